@@ -1,0 +1,1 @@
+"""Which phrases are worth emphasising, and how to mark them."""

@@ -1,0 +1,1 @@
+"""Which neighbouring paragraphs read better the other way round, and why."""

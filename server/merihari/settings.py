@@ -1,0 +1,29 @@
+"""One set of settings for the editor and the command line."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Level = Literal["low", "normal", "high"]
+Notation = Literal["kakuyomu", "aozora"]
+
+
+@dataclass(frozen=True)
+class OrderSettings:
+    enabled: bool = True
+    sensitivity: Level = "normal"
+
+
+@dataclass(frozen=True)
+class EmphasisSettings:
+    enabled: bool = True
+    amount: Level = "normal"
+    notation: Notation = "kakuyomu"  # 傍点 in plain text
+
+
+@dataclass(frozen=True)
+class Settings:
+    order: OrderSettings = OrderSettings()
+    emphasis: EmphasisSettings = EmphasisSettings()
+    models: Path | None = None
+    exclude: tuple[str, ...] = ()

@@ -1,0 +1,154 @@
+"""Prose into sentences and Sudachi words."""
+
+import re
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, lru_cache
+from itertools import count, takewhile
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from sudachipy import Dictionary, Tokenizer
+
+from merihari.text.prose import ATOM, Prose
+
+# Sudachi refuses over 49,149 bytes, or 65,535 once normalised; one character can grow to 33.
+_LONGEST_INPUT = 1900
+_STOP_OR_BRACKET = re.compile(r"[。！？!?]+|[「『（(]|[」』）)]")
+_QUOTATION_GOES_ON = re.compile("[とっがをはのにでもやな、。]|$")
+
+
+class Tag(IntEnum):
+    """A coarse part of speech. Models store these numbers."""
+
+    NOUN = 0
+    PROPER_NOUN = 1
+    NUMBER = 2
+    PRONOUN = 3
+    VERB = 4
+    ADJECTIVE = 5
+    ADJECTIVAL_NOUN = 6
+    ADVERB = 7
+    ADNOMINAL = 8
+    CONJUNCTION = 9
+    INTERJECTION = 10
+    PREFIX = 11
+    SUFFIX = 12
+    PARTICLE = 13
+    AUXILIARY = 14
+    SYMBOL = 15
+    ATOM = 16  # code, math or a URL
+
+
+_TAGS = {
+    "名詞": Tag.NOUN, "固有名詞": Tag.PROPER_NOUN, "数詞": Tag.NUMBER, "代名詞": Tag.PRONOUN, "動詞": Tag.VERB,
+    "形容詞": Tag.ADJECTIVE, "形状詞": Tag.ADJECTIVAL_NOUN, "副詞": Tag.ADVERB, "連体詞": Tag.ADNOMINAL,
+    "接続詞": Tag.CONJUNCTION, "感動詞": Tag.INTERJECTION, "接頭辞": Tag.PREFIX, "接尾辞": Tag.SUFFIX,
+    "助詞": Tag.PARTICLE, "助動詞": Tag.AUXILIARY, "助動詞語幹": Tag.AUXILIARY,
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Words:
+    """The words of one run of prose as parallel arrays, without white space. Offsets are into `text`."""
+
+    text: str
+    starts: NDArray[np.int32]
+    ends: NDArray[np.int32]
+    keys: NDArray[np.uint32]  # `key` of each word's normalised dictionary form
+    parts: NDArray[np.uint16]  # indexes `parts_of_speech()`, conjugation included
+    tags: NDArray[np.uint8]
+    sentences: NDArray[np.int32]  # the first word of each sentence, then the number of words
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def surface(self, first: int, last: int | None = None) -> str:
+        """The text of one word, or of words `first` to `last` inclusive."""
+        return self.text[self.starts[first] : self.ends[first if last is None else last]]
+
+
+def key(form: str) -> int:
+    """A word's id. It needs no table, so it is the same in training and serving."""
+    return crc32(form.lower().encode())
+
+
+def words_of(prose: Prose) -> Words:
+    return tokenize(prose.text, prose.atoms)
+
+
+@lru_cache(maxsize=1 << 15)
+def tokenize(text: str, atoms: tuple[str, ...] = ()) -> Words:
+    """Equal text gives the very same object while it is cached, so `Words` can key other caches."""
+    rows = [
+        (start + offset, end + offset, crc32(form.lower().encode()), morpheme.part_of_speech_id())
+        for offset, piece in _pieces(text)
+        for morpheme in _tokenizer().tokenize(piece)
+        if (start := morpheme.begin()) < (end := morpheme.end()) and not (form := morpheme.normalized_form()).isspace()
+    ]
+    table = np.array(rows, np.int64).reshape(-1, 4)
+    starts, ends = table[:, 0].astype(np.int32), table[:, 1].astype(np.int32)
+    keys, parts = table[:, 2].astype(np.uint32), table[:, 3].astype(np.uint16)
+    tags = _tags()[parts]
+    for match, content in zip(re.finditer(ATOM, text), atoms, strict=False):
+        word = ends.searchsorted(match.end())
+        keys[word], tags[word] = key(content), Tag.ATOM
+    firsts = {0, len(rows), *starts.searchsorted(_sentence_ends(text)).tolist()}
+    return Words(text, starts, ends, keys, parts, tags, np.array(sorted(firsts), np.int32))
+
+
+@cache
+def parts_of_speech() -> tuple[tuple[str, ...], ...]:
+    return tuple(takewhile(bool, map(_dictionary().pos_of, count())))  # type: ignore[arg-type]
+
+
+def _sentence_ends(text: str) -> list[int]:
+    """A stop inside brackets ends nothing, unless the brackets are never closed."""
+    ends: list[int] = []
+    opened: list[int] = []  # for each open bracket, the number of ends before it
+    for match in _STOP_OR_BRACKET.finditer(text):
+        mark, end = match[0], match.end()
+        if mark in "「『（(":
+            opened.append(len(ends))
+        elif mark not in "」』）)":
+            if "。" in mark or not _QUOTATION_GOES_ON.match(text, end):
+                ends.append(end)
+        elif opened:
+            del ends[opened.pop() :]
+            if not opened and text[end - 2] == "。" and mark in "」』" and not _QUOTATION_GOES_ON.match(text, end):
+                ends.append(end)
+    return ends
+
+
+def _pieces(text: str) -> Iterator[tuple[int, str]]:
+    start = 0
+    while len(text) - start > _LONGEST_INPUT:
+        limit = start + _LONGEST_INPUT
+        end = text.rfind("。", start, limit) + 1 or text.rfind("、", start, limit) + 1 or limit
+        yield start, text[start:end]
+        start = end
+    yield start, text[start:]
+
+
+@cache
+def _dictionary() -> Dictionary:
+    return Dictionary()
+
+
+@cache
+def _tags() -> NDArray[np.uint8]:
+    return np.array([_TAGS.get(part[1], _TAGS.get(part[0], Tag.SYMBOL)) for part in parts_of_speech()], np.uint8)
+
+
+_local = threading.local()
+
+
+def _tokenizer() -> Tokenizer:
+    """One for each thread, since they are not safe to share."""
+    if not hasattr(_local, "tokenizer"):
+        _local.tokenizer = _dictionary().tokenizer(mode="A")
+    tokenizer: Tokenizer = _local.tokenizer
+    return tokenizer

@@ -1,0 +1,1 @@
+"""Builds models and runs the papers' experiments. Never imported while serving."""

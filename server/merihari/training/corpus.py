@@ -1,0 +1,66 @@
+"""Folders of documents, read and tokenised once."""
+
+import pickle
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import joblib
+
+from merihari.errors import MerihariError
+from merihari.files import DOCUMENT_SUFFIXES, read_file, syntax_of
+from merihari.text.document import Document
+from merihari.text.reader import read
+from merihari.text.words import Words, words_of
+from merihari.training.progress import parallel
+
+# Hugo's `fig-quote` holds other people's text, which the document's licence does not cover.
+_QUOTED = re.compile(r"(\{\{[<%] *fig-quote\b[^\n]*?[>%]\}\}).*?(\{\{[<%] */fig-quote *[>%]\}\})", re.DOTALL)
+_BATCH = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    source: str  # the subfolder that it came from: one author or one project
+    name: str
+    document: Document
+    words: tuple[tuple[Words, ...], ...]  # for each block, for each of its runs of prose
+
+
+def load(folders: Iterable[Path], cache: Path | None = None) -> list[Sample]:
+    """Every document under `folders`, in a fixed order. `cache` keeps the tokenised text between runs."""
+    entries = [
+        (path.relative_to(folder).parts[0] if path.parent != folder else folder.name, path)
+        for folder in folders
+        for path in _documents(folder)
+    ]
+    batches = [entries[start : start + _BATCH] for start in range(0, len(entries), _BATCH)]
+    stores = [cache / f"{_fingerprint(batch)}.pickle" if cache else None for batch in batches]
+    samples = [sample for store in stores if store and store.exists() for sample in pickle.loads(store.read_bytes())]
+    missing = [job for job in zip(batches, stores, strict=True) if not (job[1] and job[1].exists())]
+    samples += [sample for batch in parallel(_read_batch, missing, "Reading") for sample in batch]
+    return sorted(samples, key=lambda sample: (sample.source, sample.name))
+
+
+def _documents(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise MerihariError(f"{folder}: no such folder")
+    return sorted(path for path in folder.rglob("*") if path.suffix.lower() in DOCUMENT_SUFFIXES and path.is_file())
+
+
+def _fingerprint(batch: Sequence[tuple[str, Path]]) -> str:
+    return joblib.hash([(source, str(path), path.stat().st_mtime_ns) for source, path in batch])
+
+
+def _read_batch(batch: Sequence[tuple[str, Path]], store: Path | None) -> list[Sample]:
+    samples = []
+    for source, path in batch:
+        document = read(_QUOTED.sub(r"\1\n\2", read_file(path).text), syntax_of(path))
+        words = tuple(tuple(words_of(prose) for prose in block.prose) for block in document.blocks)
+        samples.append(Sample(source, str(path), document, words))
+    if store:
+        store.parent.mkdir(parents=True, exist_ok=True)
+        with store.open("wb") as file:
+            pickle.dump(samples, file, pickle.HIGHEST_PROTOCOL)
+    return samples
