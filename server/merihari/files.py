@@ -1,22 +1,63 @@
-"""Documents on disk."""
+"""Documents on disk: read in the encoding that they were saved in, and written without disturbing it."""
 
+import codecs
+import errno
+import os
+import shutil
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
-from merihari.errors import MerihariError
+from merihari.errors import LimitError, MerihariError
 from merihari.text.document import Syntax
+from merihari.text.edits import Edit
+from merihari.text.reader import MAX_CHARACTERS
 
 MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdx"})
 DOCUMENT_SUFFIXES = MARKDOWN_SUFFIXES | {".txt"}
 
+_MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
+_NAMES = {"utf_8": "UTF-8", "cp932": "Shift_JIS", "euc_jp": "EUC-JP", "utf_16": "UTF-16"}
+_BOMS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
+
 
 @dataclass(frozen=True)
 class SavedText:
+    name: str
     data: bytes
     encoding: str
     text: str  # line ends untouched, without a BOM
+
+    def edited(self, edits: Iterable[Edit]) -> bytes:
+        """The file with the edits spliced in. Encoding the text again would respell characters such as 髙."""
+        edits = sorted(edits)
+        bom, codec = next((pair for pair in _BOMS.items() if self.data.startswith(pair[0])), (b"", self.encoding))
+        body = self.data[len(bom) :]
+        cuts = _byte_offsets(body, codec, [offset for edit in edits for offset in (edit.start, edit.end)])
+        places = [slice(start, end) for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+        moved = {self.text[edit.start : edit.end]: body[place] for edit, place in zip(edits, places, strict=True)}
+        pieces, position = [bom], 0
+        for edit, place in zip(edits, places, strict=True):
+            old = self.text[edit.start : edit.end]
+            if edit.text in moved:
+                new = moved[edit.text]
+            else:  # marks around the old text leave its bytes as they are
+                new = body[place].join(self._encode(part, codec) for part in _around(old, edit.text))
+            pieces += [body[position : place.start], new]
+            position = place.stop
+        return b"".join([*pieces, body[position:]])
+
+    def _encode(self, text: str, codec: str) -> bytes:
+        for character in text:
+            # A codec may also swap in a look-alike without a word, as cp932 does for 〜.
+            if character.encode(codec, "replace").decode(codec) != character:
+                encoding = _NAMES[self.encoding]
+                raise MerihariError(f"{self.name}: {encoding} cannot hold {character!r}; save the file as UTF-8")
+        return text.encode(codec)
 
 
 def syntax_of(path: Path) -> Syntax:
@@ -25,15 +66,77 @@ def syntax_of(path: Path) -> Syntax:
 
 def decode(data: bytes, name: str) -> SavedText:
     # `chunk_size=0` switches off the heuristics, which refuse good Shift_JIS and garble short UTF-8.
-    encodings = ["utf_8", "cp932", "euc_jp", "utf_16"]
-    match = from_bytes(data, cp_isolation=encodings, steps=1, chunk_size=0, preemptive_behaviour=False).best()
+    match = from_bytes(data, cp_isolation=list(_NAMES), steps=1, chunk_size=0, preemptive_behaviour=False).best()
     if match is None:
         raise MerihariError(f"{name}: not text in UTF-8, Shift_JIS, EUC-JP or UTF-16")
-    return SavedText(data, match.encoding, str(match))
+    return SavedText(name, data, match.encoding, str(match))
+
+
+def read_stream(stream: BinaryIO, name: str) -> SavedText:
+    data = stream.read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise LimitError(f"{name}: over the limit of {MAX_CHARACTERS:,} characters")
+    return decode(data, name)
 
 
 def read_file(path: Path) -> SavedText:
     try:
-        return decode(path.read_bytes(), str(path))
+        with path.open("rb") as file:
+            return read_stream(file, str(path))
     except OSError as error:
         raise MerihariError(f"{path}: {error.strerror}") from error
+
+
+def save_edits(path: Path, saved: SavedText, edits: Iterable[Edit]) -> None:
+    """Apply edits that were worked out for `saved`, unless the file has moved on since."""
+    data = saved.edited(edits)
+    if read_file(path).data != saved.data:
+        raise MerihariError(f"{path}: changed since it was read, so nothing was written")
+    write_atomically(path, data)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Whatever happens, the file is either as it was or wholly new. It keeps its mode, and a symlink is followed."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".merihari-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                _inherit(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise MerihariError(f"{path}: cannot write: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _inherit(original: Path, draft: Path) -> None:
+    status = original.stat()
+    # Renaming would get past a read-only flag, and /dev/null must stay what it is.
+    if not (original.is_file() and status.st_mode & 0o222 and os.access(original, os.W_OK)):
+        raise PermissionError(errno.EACCES, "not a writable file")
+    if hasattr(os, "chown"):
+        with suppress(OSError):  # only root may give a file away, as it must in a container
+            os.chown(draft, status.st_uid, status.st_gid)
+    shutil.copymode(original, draft)
+
+
+def _around(old: str, new: str) -> list[str]:
+    return new.split(old, 1) if old else [new]
+
+
+def _byte_offsets(data: bytes, codec: str, offsets: Sequence[int]) -> list[int]:
+    """Where each of the ascending character offsets lies in `data`."""
+    decoder = codecs.getincrementaldecoder(codec)()
+    found, position, characters = [], 0, 0
+    for offset in offsets:
+        # A character takes at least a byte, so a step of one byte for each missing character never overshoots.
+        while (step := offset - characters) > 0 and position < len(data):
+            characters += len(decoder.decode(data[position : position + step]))
+            position += step
+        found.append(position)
+    return found

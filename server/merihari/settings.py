@@ -26,4 +26,5 @@ class Settings:
     order: OrderSettings = OrderSettings()
     emphasis: EmphasisSettings = EmphasisSettings()
     models: Path | None = None
-    exclude: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()  # in .gitignore's syntax
+    exclude_root: Path | None = None  # the folder that those patterns start from; not itself a setting
