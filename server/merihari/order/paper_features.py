@@ -132,9 +132,14 @@ def row_of(feature: int) -> int:
     return feature >> _ROW
 
 
+def word_of(feature: int) -> int:
+    """The word's key, for a feature of a1 or a2."""
+    return feature & (1 << _TAG) - 1
+
+
 def describe(feature: int, spellings: Mapping[int, str]) -> str:
     """Such as `a12A > 3` or `a1B しかし (conjunction)`. `spellings` gives the words for their keys."""
-    row, side, value = row_of(feature), "B" if feature & SIDE_B else "A", feature & 0xFFFFFFFF
+    row, side, value = row_of(feature), "B" if feature & SIDE_B else "A", word_of(feature)
     if row > 2:
         return f"a{row}{side if f'a{row}A' in COUNT_NAMES else ''} {_RANGE_NAMES[value]}"
     half = "" if row == 1 else " before は" if feature & _BEFORE_WA else " after は"

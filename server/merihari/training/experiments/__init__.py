@@ -1,0 +1,1 @@
+"""The two papers' experiments, on the product's own features."""
