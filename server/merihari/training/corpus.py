@@ -1,6 +1,7 @@
 """Folders of documents, read and tokenised once."""
 
 import pickle
+import random
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -28,13 +29,15 @@ class Sample:
     words: tuple[tuple[Words, ...], ...]  # for each block, for each of its runs of prose
 
 
-def load(folders: Iterable[Path], cache: Path | None = None) -> list[Sample]:
-    """Every document under `folders`, in a fixed order. `cache` keeps the tokenised text between runs."""
+def load(folders: Iterable[Path], cache: Path | None = None, limit: int | None = None, seed: int = 0) -> list[Sample]:
+    """The documents under `folders`, or `limit` of them, in a fixed order. `cache` keeps the tokenised text."""
     entries = [
         (path.relative_to(folder).parts[0] if path.parent != folder else folder.name, path)
         for folder in folders
         for path in _documents(folder)
     ]
+    if limit is not None and len(entries) > limit:
+        entries = sorted(random.Random(seed).sample(entries, limit))
     batches = [entries[start : start + _BATCH] for start in range(0, len(entries), _BATCH)]
     stores = [cache / f"{_fingerprint(batch)}.pickle" if cache else None for batch in batches]
     samples = [sample for store in stores if store and store.exists() for sample in pickle.loads(store.read_bytes())]
