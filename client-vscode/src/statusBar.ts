@@ -1,0 +1,74 @@
+// The status bar item: loading, the number of findings or the error, and the switch for highlights.
+
+import { type Command, Disposable, l10n, languages, MarkdownString, StatusBarAlignment, ThemeColor, window } from "vscode";
+
+import { isServed } from "./documents";
+import type { Marker } from "./marker";
+import { OPEN_SETTINGS, RESTART, SHOW_LOG } from "./notices";
+import type { Server, Status } from "./server";
+
+interface Look {
+  text: string;
+  lines: string[];
+  command: string;
+}
+
+const LINKS = [OPEN_SETTINGS, RESTART, SHOW_LOG];
+
+export function showStatus(server: Server, marker: Marker): Disposable {
+  const item = window.createStatusBarItem("status", StatusBarAlignment.Right);
+  item.name = "Merihari";
+
+  function update(): void {
+    const document = window.activeTextEditor?.document;
+    if (!document || !isServed(document)) {
+      item.hide();
+      return;
+    }
+    const findings = languages.getDiagnostics(document.uri).filter(({ source }) => source === "merihari").length;
+    const { text, lines, command } = lookOf(server.status, findings, marker.isOn(document));
+    item.text = text;
+    item.command = command;
+    item.tooltip = tooltipOf(lines);
+    item.accessibilityInformation = { label: `Merihari: ${lines.join(" ")}` };
+    item.backgroundColor = server.status.state === "error" ? new ThemeColor("statusBarItem.errorBackground") : undefined;
+    item.show();
+  }
+
+  update();
+  return Disposable.from(
+    item,
+    server.onDidChange(update),
+    marker.onDidChange(update),
+    languages.onDidChangeDiagnostics(update),
+    window.onDidChangeActiveTextEditor(update),
+  );
+}
+
+function lookOf({ state, message }: Status, findings: number, highlighting: boolean): Look {
+  switch (state) {
+    case "loading":
+      return { text: "$(loading~spin) Merihari", lines: [l10n.t("Loading…")], command: SHOW_LOG.command };
+    case "error":
+      return { text: `$(error) Merihari: ${l10n.t("error")}`, lines: [message ?? ""], command: SHOW_LOG.command };
+    case "ready":
+      return {
+        text: `${highlighting ? "$(eye)" : "$(eye-closed)"} Merihari: ${String(findings)}`,
+        lines: [
+          l10n.t("Paragraph order findings: {0}.", findings),
+          highlighting ? l10n.t("Click to hide highlights.") : l10n.t("Click to show highlights."),
+        ],
+        command: "merihari.client.toggleHighlights",
+      };
+  }
+}
+
+function tooltipOf(lines: string[]): MarkdownString {
+  const tooltip = new MarkdownString();
+  tooltip.isTrusted = { enabledCommands: LINKS.map(({ command }) => command) };
+  return tooltip.appendText(lines.join("\n")).appendMarkdown(`\n\n${LINKS.map(linkTo).join(" · ")}`);
+}
+
+function linkTo({ title, command, arguments: values = [] }: Command): string {
+  return `[${title}](command:${command}?${encodeURIComponent(JSON.stringify(values))})`;
+}
