@@ -14,6 +14,12 @@ _RUBY = re.compile(
     "|[｜|]([^｜|（）()\n]{1,20})[（(][ぁ-ヺー]{1,30}[）)]"
     f"|({_KANJI}{{1,20}}|[A-Za-zＡ-Ｚａ-ｚ]{{1,30}})《[ぁ-ヺーゝゞ・／″＼ 　]{{1,60}}》"
 )
+# Any of them, whole: nothing may be inserted into one.
+NOTATION = re.compile("|".join(pattern.pattern for pattern in (_SIDE_DOTS, _RUBY, _MISSING_CHARACTER, _NOTE)))
+
+
+def without_ruby(text: str) -> str:
+    return _RUBY.sub(lambda match: match[match.lastindex or 0], text)
 
 
 def strip_notation(draft: Draft) -> None:
