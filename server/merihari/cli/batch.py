@@ -4,13 +4,14 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
 from functools import partial
+from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 from merihari.cli.sources import Source
-from merihari.cli.terminal import complain, describe
+from merihari.cli.terminal import complain, describe, progress_bar
 from merihari.errors import MerihariError
 
 Result = TypeVar("Result")
@@ -32,11 +33,14 @@ class Batch(Generic[Result]):
         self.errors: list[str] = []
 
     def __iter__(self) -> Iterator[Result]:
-        for outcome in self._collected() if self._progress else self._outcomes():
-            if isinstance(outcome, _Failure):
-                self.fail(outcome.message)
-            else:
-                yield outcome
+        with closing(self._outcomes()) as outcomes:
+            for done in range(len(self._sources)):
+                with progress_bar(done, len(self._sources)) if self._progress else nullcontext():
+                    outcome = next(outcomes)
+                if isinstance(outcome, _Failure):
+                    self.fail(outcome.message)
+                else:
+                    yield outcome
 
     def fail(self, message: str) -> None:
         """A bad model or settings file fails every document alike, and is reported once."""
@@ -44,15 +48,7 @@ class Batch(Generic[Result]):
             self.errors.append(message)
             complain(message)
 
-    def _collected(self) -> list[Result | _Failure]:
-        """The bar has the terminal to itself, and the results follow it."""
-        from rich.console import Console
-        from rich.progress import track
-
-        console = Console(stderr=True)
-        return list(track(self._outcomes(), "Checking", len(self._sources), console=console, transient=True))
-
-    def _outcomes(self) -> Iterator[Result | _Failure]:
+    def _outcomes(self) -> Generator[Result | _Failure, None, None]:
         worth = sum(source.size() for source in self._sources) // _BYTES_A_WORKER
         workers = min(_cores(), len(self._sources), worth)
         if workers < 2 or any(source.is_stream() for source in self._sources):
@@ -60,19 +56,19 @@ class Batch(Generic[Result]):
             return
         # Imported here to keep them out of a single file's start-up. joblib's pool cannot start in a frozen program.
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-        from multiprocessing import active_children, get_context
+        from multiprocessing import get_context
 
-        with ProcessPoolExecutor(workers, get_context("spawn"), _watch_parent) as pool:
-            try:
-                with _interrupts_ignored():
-                    outcomes = pool.map(self._work, self._sources)
-                yield from outcomes
-            except BrokenExecutor as error:
-                raise MerihariError("a worker process was killed, perhaps for want of memory") from error
-            except BaseException:
-                for worker in active_children():
-                    worker.terminate()
-                raise
+        pool = ProcessPoolExecutor(workers, get_context("spawn"), _watch_parent)
+        try:
+            # The first jobs start the workers.
+            with _interrupts_ignored():
+                first = pool.map(self._work, self._sources[:workers])
+            yield from chain(first, pool.map(self._work, self._sources[workers:]))
+        except BrokenExecutor as error:
+            raise MerihariError("a worker process was killed, perhaps for want of memory") from error
+        finally:
+            with _interrupts_ignored():
+                pool.shutdown(cancel_futures=True)
 
 
 def _attempt(work: Callable[[Source], Result], source: Source) -> Result | _Failure:

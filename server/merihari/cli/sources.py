@@ -1,5 +1,6 @@
 """A document named on the command line: a file, or `-` for standard input."""
 
+import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,11 @@ class Source:
         """Standard input counts as a file in the current folder, for settings and dismissals."""
         return Path(self.name)
 
+    def from_here(self) -> Path:
+        """The file itself, past any symlink: relative to the current folder if it lies inside, else absolute."""
+        real, here = Path(os.path.realpath(self.name)), Path.cwd().resolve()
+        return real.relative_to(here) if real.is_relative_to(here) else real
+
     def size(self) -> int:
         try:
             return self.path.stat().st_size
@@ -30,7 +36,7 @@ class Source:
 
     def is_stream(self) -> bool:
         """Only this process can read it: standard input, or a shell's `<(command)`."""
-        return self.name == STDIN or self.name.startswith(("/dev/", "/proc/"))
+        return self.name == STDIN or self.name.startswith(("/dev/stdin", "/dev/fd/", "/proc/self/fd/"))
 
     def read(self) -> tuple[SavedText, Document]:
         piped = self.name == STDIN

@@ -3,6 +3,8 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -10,12 +12,17 @@ from merihari.errors import MerihariError
 from merihari.messages import Language, language_of
 
 # Controls, line separators, bidirectional overrides, undecodable bytes, and the bracket of a CI log's `##[command]`.
-_ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[")
+ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[")
 
 
 def visible(text: str) -> str:
     """One line that shows every character and obeys none."""
-    return _ACTIVE.sub(lambda match: _spelt(ord(match[0])), text)
+    return ACTIVE.sub(lambda match: _spelt(ord(match[0])), text)
+
+
+def visible_lines(text: str) -> list[str]:
+    """A passage that keeps its lines and tabs."""
+    return ["\t".join(map(visible, line.split("\t"))) for line in re.split(r"\r\n?|\n", text)]
 
 
 def _spelt(code: int) -> str:
@@ -28,8 +35,13 @@ def language() -> Language:
     return language_of(next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None))
 
 
+def say(line: str = "", *, err: bool = False) -> None:
+    """Styles are dropped unless the line goes to a terminal."""
+    click.echo(line, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
 def complain(message: str) -> None:
-    click.echo(f"merihari: {visible(message)}", err=True)
+    say(f"merihari: {visible(message)}", err=True)
 
 
 def describe(error: Exception) -> str:
@@ -48,3 +60,18 @@ def describe(error: Exception) -> str:
 def emit(data: bytes) -> None:
     """Write to standard output in the data's own encoding and line ends, whatever the terminal's are."""
     click.echo(data, nl=False)
+
+
+@contextmanager
+def progress_bar(done: int, total: int) -> Iterator[None]:
+    """Drawn only while waiting, so that results and questions always find a clean line."""
+    bar = f"[{'=' * (30 * done // total):30}] {done:,}/{total:,}"
+    try:
+        click.echo(f"{bar}\r", nl=False, err=True)
+        yield
+    finally:
+        click.echo(f"{' ' * len(bar)}\r", nl=False, err=True)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

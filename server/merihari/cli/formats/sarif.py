@@ -1,0 +1,70 @@
+"""Findings as SARIF 2.1.0, for code scanning."""
+
+import os
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from merihari import __version__
+from merihari.cli.checked import CODE, Checked
+from merihari.cli.formats.json import emit_json
+from merihari.cli.run import Run
+from merihari.messages import Language, Message
+from merihari.text.edits import swap
+from merihari.text.prose import Span
+
+Object = dict[str, object]
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_RULES = {
+    CODE: Message("隣り合う段落を入れ替えると読みやすくなります", "Two paragraphs read better the other way round"),
+    "emphasis": Message("強調するとよい語句です", "A phrase is worth emphasising"),
+}
+_SWAP = Message("2 つの段落を入れ替える", "Swap the two paragraphs")
+
+
+def write_sarif(run: Run) -> None:
+    results = [result for checked in run for result in _results(checked, run.language)]
+    rules = [{"id": code, "shortDescription": _text(about.text(run.language))} for code, about in _RULES.items()]
+    failures = [{"level": "error", "message": _text(error)} for error in run.errors]
+    only_run = {
+        "tool": {"driver": {"name": "Merihari", "version": __version__, "rules": rules}},
+        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures}],
+        "columnKind": "unicodeCodePoints",
+        "newlineSequences": ["\r\n", "\n", "\r"],
+        "results": results,
+    }
+    emit_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [only_run]})
+
+
+def _results(checked: Checked, language: Language) -> Iterator[Object]:
+    path = checked.source.from_here()
+    artifact = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
+
+    def region(span: Span) -> Object:
+        start, end = map(checked.position, span)
+        return {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column}
+
+    def locations(span: Span) -> list[Object]:
+        return [{"physicalLocation": {"artifactLocation": artifact, "region": region(span)}}]
+
+    def result(code: str, message: str, span: Span) -> Object:
+        return {"ruleId": code, "level": "note", "message": _text(message), "locations": locations(span)}
+
+    for finding in checked.findings:
+        replacements = [
+            {"deletedRegion": region((edit.start, edit.end)), "insertedContent": {"text": edit.text}}
+            for edit in swap(checked.document, finding.block)
+        ]
+        changes = [{"artifactLocation": artifact, "replacements": replacements}]
+        yield result(CODE, finding.message.text(language), finding.underline) | {
+            "relatedLocations": locations(finding.counterpart),
+            "fixes": [{"description": _text(_SWAP.text(language)), "artifactChanges": changes}],
+        }
+    for each in checked.highlights:
+        yield result("emphasis", f"{each.phrase} ({each.reason.text(language)})", (each.start, each.end))
+
+
+def _text(message: str) -> Object:
+    """Even in a plain message, brackets make a link and braces a placeholder."""
+    return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\[\]\\]", r"\\\g<0>", message))}

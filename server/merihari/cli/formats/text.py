@@ -1,0 +1,49 @@
+"""Findings for a person at a terminal."""
+
+import unicodedata
+
+from click import style
+
+from merihari.cli.checked import CODE, Checked
+from merihari.cli.run import Run
+from merihari.cli.terminal import say, visible
+from merihari.messages import Language, Message
+from merihari.order.finding import Finding
+
+_COLUMNS_SHOWN = 68
+_EMPHASIS = Message("強調", "emphasis")
+
+
+def write_text(run: Run) -> None:
+    for checked in run:
+        for finding in checked.findings:
+            show_finding(checked, finding, run.language, _COLUMNS_SHOWN)
+            say()
+        for highlight in checked.highlights:
+            phrase = style(visible(highlight.phrase), fg="black", bg="bright_yellow")
+            reason = style(f"({visible(highlight.reason.text(run.language))})", dim=True)
+            say(f"{_place(checked, highlight.start)} {_EMPHASIS.text(run.language)}: {phrase} {reason}")
+        if checked.highlights:
+            say()
+
+
+def show_finding(checked: Checked, finding: Finding, language: Language, columns: int) -> None:
+    message = style(visible(finding.message.text(language)), fg="cyan")
+    say(f"{_place(checked, finding.underline[0])} {message} {style(f'[{CODE}]', dim=True)}")
+    for block, (start, _) in enumerate((finding.first, finding.second), finding.block):
+        gutter = style(f"{checked.position(start).line:6} |", dim=True)
+        say(f"{gutter} {visible(_opening(checked.paragraph(block), columns))}")
+
+
+def _place(checked: Checked, offset: int) -> str:
+    name, (line, column) = visible(checked.source.name), checked.position(offset)
+    # In a GitHub Actions log, a line that opens with `::` is a command.
+    return style(f"{'./' if name.lstrip().startswith('::') else ''}{name}:{line}:{column}:", bold=True)
+
+
+def _opening(text: str, columns: int) -> str:
+    for index, character in enumerate(text):
+        columns -= 2 if unicodedata.east_asian_width(character) in "WFA" else 1
+        if columns < 0:
+            return f"{text[:index]}…"
+    return text
