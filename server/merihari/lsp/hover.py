@@ -1,0 +1,47 @@
+"""Why a phrase is highlighted, and how a doubtful pair would read once swapped."""
+
+import re
+
+from lsprotocol import types
+
+from merihari.lsp.session import Session
+from merihari.lsp.wording import excerpt
+from merihari.messages import Message
+
+_PREVIEW = Message("入れ替えると、この順になります：", "After the swap, they read in this order:")
+_PREVIEW_LENGTH = 120
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+def register(ls: Session) -> None:
+    ls.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
+
+
+async def _hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
+    buffer = ls.buffers.get(params.text_document.uri)
+    if not buffer or not (snapshot := await buffer.highlighted()) or not (document := snapshot.document):
+        return None
+    formats = ls.supports("text_document.hover.content_format") or ()
+    kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
+
+    def literal(text: str) -> str:
+        return _PUNCTUATION.sub(r"\\\g<0>", text) if kind is types.MarkupKind.Markdown else text
+
+    lines = snapshot.revision.lines
+    offset = lines.offset(params.position)
+    sections = []
+    for finding in snapshot.findings:
+        for start, end in (finding.underline, finding.counterpart):
+            if start <= offset <= end:
+                swapped = (document.blocks[finding.block + step].prose[0].shown() for step in (1, 0))
+                items = (f"{n}. {literal(excerpt(text, _PREVIEW_LENGTH))}" for n, text in enumerate(swapped, 1))
+                sections.append(((start, end), "\n".join([literal(_PREVIEW.text(ls.language)), "", *items])))
+                break
+    for highlight in snapshot.highlights_in((offset, offset))[-1:]:
+        reason = excerpt(highlight.reason.text(ls.language), _PREVIEW_LENGTH)
+        sections.append(((highlight.start, highlight.end), literal(reason)))
+    if not sections:
+        return None
+    return types.Hover(
+        types.MarkupContent(kind, "\n\n".join(text for _, text in sections)), lines.range(sections[0][0])
+    )

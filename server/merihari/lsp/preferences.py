@@ -1,0 +1,86 @@
+"""What applies to one document: its settings and dismissals, and what stands in for any that are faulty."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from merihari import dismissals
+from merihari.analysis import Analyzer
+from merihari.configuration import KEYS, find_settings, is_excluded
+from merihari.errors import MerihariError, ModelError
+
+NAMES = frozenset(key.partition(".")[0] for key in KEYS)
+# These share the section with the server's settings, but are the client's own business.
+_CLIENT_KEYS = frozenset({"status", "trace", "server"})
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """Unequal whenever the document needs analysing again."""
+
+    analyzer: Analyzer
+    excluded: bool
+    models_changed: float | None
+    faults: tuple[str, ...]
+
+
+def explicit(section: object) -> dict[str, object]:
+    """The keys that an editor has set, dotted. Some editors wrap them in the section's name."""
+    if not isinstance(section, Mapping):
+        return {}
+    values = explicit(section.get("merihari"))
+    for key, value in section.items():
+        if key in ("order", "emphasis") and isinstance(value, Mapping):
+            values |= {f"{key}.{name}": inner for name, inner in value.items()}
+        elif key != "merihari" and key not in _CLIENT_KEYS:
+            values[key] = value
+    # Lua writes an empty table as a list.
+    return {key: value for key, value in values.items() if value is not None and (value != [] or key == "exclude")}
+
+
+def find(path: Path | None, folder: Path | None, language: str, overrides: Mapping[str, object]) -> Preferences:
+    """A faulty setting or file is left out and named, and the rest still applies."""
+    faults, usable = [], {}
+    for key, value in overrides.items():
+        if key == "models" and isinstance(value, str) and folder:
+            value = value.replace("${workspaceFolder}", str(folder))
+        try:
+            find_settings(None, {key: value})
+            usable[key] = value
+        except MerihariError as error:
+            faults.append(str(error))
+    # Fiction uses emphasis differently.
+    defaults = {"emphasis.enabled": language != "novel"}
+    try:
+        settings = find_settings(path, usable, folder or (path and path.parent), defaults=defaults)
+    except MerihariError as error:
+        faults.append(str(error))
+        settings = find_settings(None, usable, defaults=defaults)
+    try:
+        dismissed = dismissals.load_for(path, folder)
+    except MerihariError as error:
+        faults.append(str(error))
+        dismissed = dismissals.Dismissals()
+    excluded = path is not None and is_excluded(path, settings)
+    return Preferences(Analyzer(settings, dismissed), excluded, _changed(settings.models), tuple(faults))
+
+
+def load(preferences: Preferences) -> tuple[Analyzer | None, tuple[str, ...]]:
+    """An analyzer whose models are read, and every fault. The shipped models stand in for a bad folder."""
+    analyzer, faults = preferences.analyzer, preferences.faults
+    if preferences.excluded:
+        return None, faults
+    for settings in (analyzer.settings, replace(analyzer.settings, models=None)):
+        try:
+            analyzer = replace(analyzer, settings=settings)
+            analyzer.load()
+            return analyzer, faults
+        except ModelError as error:
+            faults += (str(error),)
+    return None, faults
+
+
+def _changed(models: Path | None) -> float | None:
+    """Saving a model renames a file in its folder, which moves the folder's time."""
+    return os.path.getmtime(models) if models and os.path.isdir(models) else None  # noqa: PTH112, PTH204 (Path's raise)

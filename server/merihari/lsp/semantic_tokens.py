@@ -1,0 +1,79 @@
+"""Highlights as semantic tokens: whole, by range, or as a change to the last answer."""
+
+from collections.abc import Iterable
+from uuid import uuid4
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from merihari.emphasis.highlight import Highlight
+from merihari.lsp.buffer import Buffer, Snapshot
+from merihari.lsp.positions import Lines
+from merihari.lsp.session import Session
+
+# A standard type shows in every editor without set-up; the modifier is what a theme can single out.
+LEGEND = types.SemanticTokensLegend(token_types=["keyword"], token_modifiers=["emphasis"])
+
+_NUMBERS_PER_TOKEN = 5
+
+
+def register(ls: Session) -> None:
+    ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)(_full)
+    ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, LEGEND)(_delta)
+    ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)(_range)
+
+
+async def _full(ls: Session, params: types.SemanticTokensParams) -> types.SemanticTokens | None:
+    if (buffer := ls.buffers.get(params.text_document.uri)) is None:
+        return types.SemanticTokens([])
+    snapshot = await _highlighted(buffer)
+    if ls.wants_status and buffer.analyzer and not buffer.analyzer.settings.emphasis.enabled:
+        return None  # how the status bar tells "switched off" from "nothing to stress"
+    result_id, data = buffer.sent_tokens = uuid4().hex, _encode(snapshot.revision.lines, snapshot.highlights)
+    return types.SemanticTokens(data, result_id)
+
+
+async def _delta(
+    ls: Session, params: types.SemanticTokensDeltaParams
+) -> types.SemanticTokens | types.SemanticTokensDelta | None:
+    buffer = ls.buffers.get(params.text_document.uri)
+    old_id, old = buffer.sent_tokens if buffer else (None, [])
+    tokens = await _full(ls, types.SemanticTokensParams(params.text_document))
+    if tokens is None or old_id != params.previous_result_id:
+        return tokens
+    new = list(tokens.data)
+    start = _shared_tokens(old, new)
+    end = _shared_tokens(old[start:][::-1], new[start:][::-1])
+    edit = types.SemanticTokensEdit(start, len(old) - end - start, new[start : len(new) - end])
+    return types.SemanticTokensDelta([] if old == new else [edit], tokens.result_id)
+
+
+async def _range(ls: Session, params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
+    if (buffer := ls.buffers.get(params.text_document.uri)) is None:
+        return types.SemanticTokens([])
+    snapshot = await _highlighted(buffer)
+    lines = snapshot.revision.lines
+    return types.SemanticTokens(_encode(lines, snapshot.highlights_in(lines.span(params.range))))
+
+
+async def _highlighted(buffer: Buffer) -> Snapshot:
+    if snapshot := await buffer.highlighted():
+        return snapshot
+    # Unlike an empty answer, this leaves the editor's highlights standing until it asks again.
+    raise JsonRpcException("the document has changed", types.LSPErrorCodes.ContentModified.value)
+
+
+def _encode(lines: Lines, highlights: Iterable[Highlight]) -> list[int]:
+    edges = (edge for each in highlights for piece in lines.by_line((each.start, each.end)) for edge in piece)
+    positions = lines.positions(edges)
+    data, last_line, last_start = [], 0, 0
+    for (line, start), (_, end) in zip(positions, positions, strict=True):
+        data += [line - last_line, start - last_start if line == last_line else start, end - start, 0, 1]
+        last_line, last_start = line, start
+    return data
+
+
+def _shared_tokens(old: list[int], new: list[int]) -> int:
+    """How many numbers both begin with, in whole tokens."""
+    differences = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return next(differences, min(len(old), len(new))) // _NUMBERS_PER_TOKEN * _NUMBERS_PER_TOKEN

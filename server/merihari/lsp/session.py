@@ -1,0 +1,72 @@
+"""The state of one connection, and its ways of speaking to the writer."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from merihari import __version__
+from merihari.lsp import scope
+from merihari.lsp.buffer import Buffer
+from merihari.messages import Language, Message
+
+log = logging.getLogger("merihari")
+
+
+class Session(LanguageServer):
+    def __init__(self, flags: dict[str, object]) -> None:
+        super().__init__("merihari", __version__)
+        self.buffers: dict[str, Buffer] = {}
+        self.language: Language = "en"
+        self.starting_settings = flags  # from the command line and initializationOptions
+        self.pushed_settings: dict[str, object] = {}
+        self.wants_status = False
+        self.is_ready = False
+        self._status: dict[str, str] = {}
+        self._told: set[str] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def supports(self, capability: str) -> Any:
+        """The client's value for a dotted capability, or None."""
+        found: object = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return found
+
+    def folder_of(self, buffer: Buffer) -> Path | None:
+        uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
+        return scope.folder_of(buffer.path, [path for uri in uris if (path := scope.path_of(uri))])
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)  # the loop itself holds tasks only weakly
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def tell(self, message: Message | str, kind: types.MessageType = types.MessageType.Info) -> None:
+        text = message if isinstance(message, str) else message.text(self.language)
+        # VS Code makes a link of [text](command:…) in a notification, and these may quote a file's name or contents.
+        self.window_show_message(types.ShowMessageParams(kind, "Merihari: " + text.replace("](", "] (")))
+
+    def warn_once(self, message: str, key: str | None = None) -> None:
+        if (key or message) not in self._told:
+            self._told.add(key or message)
+            log.warning("%s", message)
+            self.tell(message, types.MessageType.Warning)
+
+    def report_status(self) -> None:
+        faults = (fault for buffer in self.buffers.values() for fault in (*buffer.faults, buffer.failure) if fault)
+        status = {"state": "ready" if self.is_ready else "loading"}
+        if fault := next(faults, None):
+            status = {"state": "error", "message": fault}
+        if self.wants_status and status != self._status:
+            self._status = status
+            self.protocol.notify("merihari/status", status)
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """To the log: pygls would put a notification in front of the writer on every keystroke."""
+        log.info("%s", error)

@@ -1,0 +1,53 @@
+"""The server's copy of each open document."""
+
+from lsprotocol import types
+
+from merihari.lsp import configuration, scheduler, scope
+from merihari.lsp.buffer import Buffer, Revision, Snapshot
+from merihari.lsp.holdback import end_of_change
+from merihari.lsp.positions import Lines
+from merihari.lsp.session import Session
+
+
+def register(ls: Session) -> None:
+    # These replace pygls's own, whose copy goes wrong after U+2028 and which keeps an entry for every edit.
+    builtin = ls.protocol.fm.builtin_features
+    del builtin[types.TEXT_DOCUMENT_DID_OPEN], builtin[types.TEXT_DOCUMENT_DID_CHANGE]
+    del builtin[types.TEXT_DOCUMENT_DID_CLOSE]
+    ls.feature(types.TEXT_DOCUMENT_DID_OPEN)(_did_open)
+    ls.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_did_change)
+    ls.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_did_close)
+
+
+def _did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
+    item = params.text_document
+    _close(ls, item.uri)
+    language = str(getattr(item.language_id, "value", item.language_id))
+    if syntax := scope.syntax_for(item.uri, language):
+        encoding = types.PositionEncodingKind(ls.workspace.position_encoding).value
+        snapshot = Snapshot(Revision(Lines.of(item.text, encoding), item.version))
+        buffer = ls.buffers[item.uri] = Buffer(item.uri, language, syntax, scope.path_of(item.uri), snapshot)
+        ls.spawn(configuration.refresh(ls, [buffer], ask_editor=True))
+
+
+def _did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
+    if (buffer := ls.buffers.get(params.text_document.uri)) is None:
+        return
+    lines, cursor = buffer.snapshot.revision.lines, buffer.snapshot.revision.cursor
+    for change in params.content_changes:
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            lines, cursor = lines.edited(change.range, change.text)
+        else:
+            lines, cursor = Lines.of(change.text, lines.encoding), end_of_change(lines.text, change.text)
+    scheduler.analyse(ls, buffer, Revision(lines, params.text_document.version, cursor), scheduler.TYPING_PAUSE)
+
+
+def _did_close(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
+    _close(ls, params.text_document.uri)
+
+
+def _close(ls: Session, uri: str) -> None:
+    if buffer := ls.buffers.pop(uri, None):
+        buffer.snapshot.supersede()
+        ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+        ls.report_status()

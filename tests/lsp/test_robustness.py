@@ -1,0 +1,129 @@
+import asyncio
+import json
+import random
+import subprocess
+
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+import merihari
+from lsp.harness import PATIENCE, SERVE
+from lsp.texts import AWKWARD, FIRST, LAST, MISORDERED, NEXT, NOTE, ORDERED
+from merihari.text.reader import MAX_CHARACTERS
+
+in_session = pytest.mark.asyncio(loop_scope="session")
+
+TYPED = [
+    "あ",
+    "。",
+    "😀",
+    "𠮷",
+    "\n",
+    "\r\n",
+    "\n\n",
+    "\u2028",
+    "\x0c",
+    "**",
+    "「",
+    "```",
+    "",
+    f"\n\n{FIRST}\n\n",
+    NEXT,
+]
+
+
+@in_session
+async def test_past_a_limit_the_editor_hears_once_and_goes_on(editor):
+    huge, deep = editor.open("a" * (MAX_CHARACTERS + 1), "huge.md"), editor.open(">" * 5000 + "深い。", "deep.md")
+    for tab in (huge, deep):
+        assert await tab.diagnostics() == []
+        tab.edit((0, 0, ">"))
+        assert (await tab.highlights(), await tab.diagnostics(), await tab.actions(0)) == ([], [], [])
+    assert sorted(message.split(": ")[1] for message in editor.messages) == ["deep.md", "huge.md"]
+    assert len(await editor.open(MISORDERED).diagnostics()) == 1
+    huge.replace_all(MISORDERED)
+    assert len(await huge.diagnostics()) == 1
+
+
+@in_session
+async def test_a_lone_surrogate_is_carried_through_a_swap(editor):
+    tab = editor.open(MISORDERED.replace("少量", "\ud83d少量"))
+    await tab.diagnostics(1)
+    assert await tab.hover(tab.text.index("次に"))
+    await editor.run(await tab.action("Swap the two", tab.text.index("次に")))
+    assert tab.text == ORDERED.replace("少量", "\ud83d少量")
+
+
+@in_session
+async def test_random_work_on_several_documents_ends_as_a_fresh_analysis_would(editor):
+    chance = random.Random(5)
+    tabs = {name: editor.open(text, name) for name, text in {"a.md": AWKWARD, "b.md": NOTE, "c.md": MISORDERED}.items()}
+    protocol, requests = editor.client.protocol, []
+    for _ in range(6):
+        for _ in range(60):
+            name = chance.choice(sorted(tabs))
+            tab, roll = tabs[name], chance.random()
+            if roll < 0.6:
+                start = chance.randrange(len(tab.text) + 1)
+                edges = (start, min(start + chance.choice([0, 0, 1, 5]), len(tab.text)))
+                # No position lies between CR and LF.
+                tab.edit((*(at - (tab.text[at - 1 : at + 1] == "\r\n") for at in edges), chance.choice(TYPED)))
+            elif roll < 0.9:
+                params, number = types.SemanticTokensParams(tab.identifier), f"random-{len(requests)}"
+                sent = protocol.send_request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, params, msg_id=number)
+                requests.append(asyncio.wrap_future(sent))
+                if chance.random() < 0.5:
+                    protocol.notify(types.CANCEL_REQUEST, types.CancelParams(number))
+            elif roll < 0.95:
+                tab.close()
+                tabs[name] = editor.open(tab.text, name)
+            else:
+                await asyncio.sleep(0.01)
+        for tab in tabs.values():
+            # Ending on a finished pair puts the cursor where nothing is held back.
+            tab.edit((0, 0, f"{NEXT}\n\n{FIRST}\n\n# {LAST}\n\n"))
+        for tab in tabs.values():
+            await assert_fresh(editor, tab)
+    answers = await asyncio.gather(*requests, return_exceptions=True)
+    assert {each.code for each in answers if isinstance(each, JsonRpcException)} <= {-32800, -32801}
+    assert editor.messages == []
+
+
+async def assert_fresh(editor, tab):
+    expected = merihari.analyze(tab.text)
+    covered = [at for span in expected.emphasis for at in range(*span) if tab.text[at] not in "\r\n"]
+    assert [at for span in await tab.highlights() for at in range(*span)] == covered
+    flagged = [pair for pair in expected.pairs if pair.flagged]
+    for diagnostic, pair in zip(await tab.diagnostics(), flagged, strict=True):
+        assert pair.first[0] <= tab.offset(diagnostic.range.start) < pair.second[1]
+    # "Emphasise all" spans the server's whole text, and a move sends a piece of it back.
+    for action in await tab.actions(0, only=["refactor.rewrite.emphasize.all"]):
+        assert action.command.arguments[-1] == len(tab.text)
+
+
+def framed(method, params, number=None):
+    message = {"jsonrpc": "2.0", "method": method, "params": params} | ({"id": number} if number else {})
+    body = json.dumps(message, ensure_ascii=False).encode("utf-8", "surrogateescape")
+    return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+
+
+def test_the_server_outlives_bad_messages_but_not_its_input():
+    def opening(name, text):
+        item = {"uri": f"untitled:{name}", "languageId": "markdown", "version": 1, "text": text}
+        return framed("textDocument/didOpen", {"textDocument": item})
+
+    book = "".join(f"{number}番目の倉庫には、古い帳簿が残っていました。\n\n" for number in range(50_000))
+    with subprocess.Popen(SERVE, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as server:
+        server.stdin.write(framed("initialize", {"capabilities": {}}, 1) + framed("initialized", {}))
+        server.stdin.write(b"Content-Length: 5\r\n\r\n{oops" + framed("textDocument/didOpen", {}))
+        server.stdin.write(opening("stray-byte", MISORDERED + "\udcff") + opening("book", book))
+        server.stdin.flush()
+        output = b""
+        while b"paragraph-order" not in output:
+            more = server.stdout.read1()
+            assert more
+            output += more
+        _, log = server.communicate(timeout=PATIENCE)
+    assert server.returncode == 0
+    assert b"Traceback" not in log
