@@ -1,0 +1,104 @@
+"""Documents with their authors' bold as labels."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from merihari.emphasis.context import IN_COMPOUND, Code, Run, runs_of, tag_set
+from merihari.emphasis.table import WordTable
+from merihari.text.prose import Mark
+from merihari.text.words import Tag, key
+from merihari.training.corpus import Sample
+
+# Outside this range of bold, a document says little about which of its words matter.
+USUAL_SHARE = (0.01, 0.5)
+_LONGEST_TERM = 8
+_IN_TERM = IN_COMPOUND | tag_set(Tag.SYMBOL)
+
+
+class Label(IntEnum):
+    PLAIN = 0
+    TERM = 1
+    CLAUSE = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    source: str
+    name: str
+    runs: list[Run]
+    table: WordTable
+    labels: NDArray[np.uint8]
+    run_starts: NDArray[np.intp]  # the first row of each run, then the number of rows
+
+    @property
+    def bold(self) -> NDArray[np.bool_]:
+        return self.labels > 0
+
+    @property
+    def share(self) -> float:
+        return float(np.average(self.bold, weights=self.table.lengths))
+
+    @property
+    def uses_bold(self) -> bool:
+        return USUAL_SHARE[0] <= self.share <= USUAL_SHARE[1]
+
+    @property
+    def in_paragraph(self) -> NDArray[np.bool_]:
+        in_paragraph: NDArray[np.bool_] = self.table.codes[:, Code.BLOCK] == 1
+        return in_paragraph
+
+    def spans(self) -> NDArray[np.intp]:
+        """The first row and the end of each bold span."""
+        return _spans(self.bold, self.run_starts)
+
+
+def examples_of(samples: Iterable[Sample]) -> list[Example]:
+    """A wholly bold paragraph is a heading or a call-out, and is left out."""
+    examples = []
+    for sample in samples:
+        runs = [run for run in runs_of(sample.document, sample.words) if not (run.prose.marks & Mark.BOLD).all()]
+        if runs:
+            table = WordTable.of(runs)
+            starts = np.cumsum([0, *(len(run.words) for run in runs)])
+            examples.append(Example(sample.source, sample.name, runs, table, _labels(table, starts), starts))
+    return examples
+
+
+def with_bold(examples: Iterable[Example]) -> list[Example]:
+    """Those that show where their author puts bold.
+
+    An encyclopedia's bold marks only its headwords, and the 傍点 of old books mostly sets off words written in kana.
+    """
+    return [
+        example
+        for example in examples
+        if 0 < example.share <= USUAL_SHARE[1] and "wiki" not in example.source and not example.name.endswith(".txt")
+    ]
+
+
+def source_weights(examples: Sequence[Example]) -> dict[str, float]:
+    """At most 1, and less for a source with so much bold that its habits would pass for everyone's."""
+    bold: Counter[str] = Counter()
+    for example in examples:
+        bold[example.source] += int(example.bold.sum())
+    enough = max(bold.total() / 25, 1)
+    return {source: min(1.0, (enough / max(count, 1)) ** 0.6) for source, count in bold.items()}
+
+
+def _spans(bold: NDArray[np.bool_], run_starts: NDArray[np.intp]) -> NDArray[np.intp]:
+    goes_on = np.concatenate([[False], bold[1:] & bold[:-1], [False]])
+    goes_on[run_starts] = False
+    return np.column_stack([np.flatnonzero(bold & ~goes_on[:-1]), np.flatnonzero(bold & ~goes_on[1:]) + 1])
+
+
+def _labels(table: WordTable, run_starts: NDArray[np.intp]) -> NDArray[np.uint8]:
+    labels = np.zeros(len(table), np.uint8)
+    in_term = _IN_TERM[table.tags] | (table.keys == key("の"))
+    for start, end in _spans((table.marks & Mark.BOLD) > 0, run_starts):
+        labels[start:end] = Label.TERM if end - start <= _LONGEST_TERM and in_term[start:end].all() else Label.CLAUSE
+    return labels
