@@ -1,5 +1,6 @@
 """What a reader yields: a document of blocks, each holding the prose that it shows."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -61,5 +62,13 @@ class Document:
     def pairs(self) -> Iterator[int]:
         """The index of each paragraph that has another after it, with nothing but blank space between."""
         for index, (first, second) in enumerate(zip(self.blocks, self.blocks[1:], strict=False)):
-            if first.kind is second.kind is Kind.PARAGRAPH and not self.source[first.end : second.start].strip():
+            if first.kind is second.kind is Kind.PARAGRAPH and self.touches_next(index):
                 yield index
+
+    def touches_next(self, index: int) -> bool:
+        """Whether only blank space, or Markdown's hard line break, lies between this block and the next."""
+        return self.source[self.blocks[index].end : self.blocks[index + 1].start].strip() in ("", "\\")
+
+    def block_at(self, offset: int) -> int:
+        """The index of the last block that starts at or before `offset`, or -1."""
+        return bisect_right(self.blocks, offset, key=lambda block: block.start) - 1

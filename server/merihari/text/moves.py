@@ -1,9 +1,8 @@
 """Moves of paragraphs that leave the rest of the document reading as it did."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from merihari.text.document import Block, Document, Kind
@@ -14,9 +13,12 @@ from merihari.text.reader import read
 PASSAGE_LENGTHS = range(3, 9)
 
 _LED_IN = frozenset({Kind.CODE, Kind.LIST, Kind.IMAGE, Kind.TABLE, Kind.MATH, Kind.QUOTE, Kind.LINK})
-_DEFINITIONS = re.compile(r"(?:\s*\[[^\]\n]+\]:[^\n]*)*\s*")
-_BLANK_BEFORE = re.compile(r"\n[^\S\n]*\n\Z")
-_BLANK_AFTER = re.compile(r"[^\S\n]*(?:\n[^\S\n]*)?\Z|[^\S\n]*\n[^\S\n]*\n")
+_DEFINITIONS = re.compile(r"(?:\s*+\[[^\]\n]++\]:[^\n]*+)*+\s*+")
+_AFTER_BLANK = re.compile(r"\n[^\S\n]*\n\Z")
+_AFTER_SENTENCE = re.compile(r"[\n。][^\S\n]*\n\Z|\n「[^\n]*」\r?\n\Z")
+_BEFORE_BLANK = re.compile(r"[^\S\n]*+(?:\Z|\n[^\S\n]*+(?:\n|\Z))")
+_BEFORE_OWN_LINE = re.compile(r"\r?\n(?:　|「[^\n]*」\r?\n)")
+_LOOK_BACK = 200
 
 
 class Unit(NamedTuple):
@@ -28,34 +30,34 @@ class Unit(NamedTuple):
 
 
 def units(document: Document) -> list[Unit]:
-    found: list[Unit] = []
-    for index, block in enumerate(document.blocks):
-        if block.kind is Kind.PARAGRAPH:
-            found.append(Unit(index, index, block.span))
-        elif block.kind in _LED_IN and found and found[-1].last_block == index - 1:
-            first, _, (start, end) = found[-1]
-            if not document.source[end : block.start].strip():
-                found[-1] = Unit(first, index, (start, block.end))
-    return found
+    return list(_units(document, range(len(document.blocks))))
 
 
 def passage(document: Document, selection: Span) -> list[Unit] | None:
     """The units that the selection touches, if they are 3 to 8 and no heading or container's edge parts them."""
-    chosen = [unit for unit in units(document) if unit.span[0] < selection[1] and selection[0] < unit.span[1]]
+    first, last = (max(document.block_at(offset), 0) for offset in selection)
+    while first > 0 and document.blocks[first].kind in _LED_IN:
+        first -= 1
+    nearby = _units(document, range(first, min(last + 1, len(document.blocks))))
+    touched = (unit for unit in nearby if unit.span[0] < selection[1] and selection[0] < unit.span[1])
+    chosen = list(islice(touched, PASSAGE_LENGTHS.stop))
     return chosen if len(chosen) in PASSAGE_LENGTHS and _are_neighbours(document, chosen) else None
 
 
+def neighbours(document: Document, offset: int, direction: int) -> list[Unit] | None:
+    """The unit of the paragraph at `offset` and the one before (-1) or after (1), in document order."""
+    index = document.block_at(offset)
+    if index < 0 or (block := document.blocks[index]).kind is not Kind.PARAGRAPH:
+        return None
+    if document.source[block.end : offset].strip(" \t"):
+        return None
+    pair = sorted(islice(_units(document, range(index, len(document.blocks) if direction > 0 else -1, direction)), 2))
+    return pair if len(pair) == 2 and _are_neighbours(document, pair) else None
+
+
 def swap_with_neighbour(document: Document, offset: int, direction: int) -> tuple[Edit, ...] | None:
-    """Exchange the paragraph at `offset` with the one before (-1) or after (1), each with what it leads in."""
-    found = units(document)
-    index = bisect_right(found, offset, key=lambda unit: unit.span[0]) - 1
-    if index < 0 or not 0 <= index + direction < len(found):
-        return None
-    end = document.blocks[found[index].first_block].end
-    if offset > end and document.source[end:offset].strip(" \t"):
-        return None
-    first = min(index, index + direction)
-    return move(document, found[first : first + 2], (1, 0))
+    pair = neighbours(document, offset, direction)
+    return move(document, pair, (1, 0)) if pair else None
 
 
 def swap_is_safe(document: Document, index: int) -> bool:
@@ -69,7 +71,7 @@ def move(document: Document, units: Sequence[Unit], order: Sequence[int]) -> tup
     if not _are_neighbours(document, units):
         return None
     edits = rearrange(document.source, [unit.span for unit in units], order)
-    if all(_fits_anywhere(document, unit) for unit in units):
+    if set.intersection(*(_shapes(document, unit) for unit in units)):
         return edits
     expected = list(document.blocks)
     for place, taken in reversed(list(zip(units, order, strict=True))):
@@ -77,6 +79,15 @@ def move(document: Document, units: Sequence[Unit], order: Sequence[int]) -> tup
         expected[place.first_block : place.last_block + 1] = arriving
     moved = read(apply(document.source, edits), document.syntax)
     return edits if moved.title == document.title and _outline(moved.blocks) == _outline(expected) else None
+
+
+def _units(document: Document, indices: range) -> Iterator[Unit]:
+    blocks = document.blocks
+    for first in (index for index in indices if blocks[index].kind is Kind.PARAGRAPH):
+        last = first
+        while last + 1 < len(blocks) and blocks[last + 1].kind in _LED_IN and document.touches_next(last):
+            last += 1
+        yield Unit(first, last, (blocks[first].start, blocks[last].end))
 
 
 def _outline(blocks: Iterable[Block]) -> list[tuple[Kind, int]]:
@@ -95,11 +106,20 @@ def _are_neighbours(document: Document, units: Sequence[Unit]) -> bool:
     return True
 
 
-def _fits_anywhere(document: Document, unit: Unit) -> bool:
-    """The usual case, which spares reading the document again: finished sentences between blank lines."""
+def _shapes(document: Document, unit: Unit) -> set[str]:
+    """The usual ways in which a paragraph stands. Any that share one can change places without a second reading."""
     (start, end), source = unit.span, document.source
-    return (
-        unit.first_block == unit.last_block
-        and source[end - 1] == "。"
-        and bool(_BLANK_BEFORE.search(source, max(start - 20, 0), start) and _BLANK_AFTER.match(source, end))
-    )
+    text, before = source[start:end], source[max(start - _LOOK_BACK, 0) : start]
+    is_dialogue = text[0] + text[-1] == "「」"
+    if unit.first_block != unit.last_block or not (text[-1] == "。" or is_dialogue):
+        return set()
+    ends_group = _BEFORE_BLANK.match(source, end)
+    shapes = {"between blank lines"} if ends_group and not is_dialogue and _AFTER_BLANK.search(before) else set()
+    if "\n" not in text and _AFTER_SENTENCE.search(before):
+        if document.syntax == "markdown":
+            shapes.update(["indented line"] if text[0] == "　" else [])
+        elif text[0] == "　" or is_dialogue:
+            shapes.update(["line of a novel"] if ends_group or _BEFORE_OWN_LINE.match(source, end) else [])
+        else:
+            shapes.add("line")
+    return shapes

@@ -1,47 +1,165 @@
-"""Plain text into blocks."""
+"""Plain text into blocks. A line is a paragraph, unless the text is wrapped or has a sentence a line."""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import dataclass
 
+from merihari.text.cache import cached_by_text
 from merihari.text.document import Block, Kind
-from merihari.text.inline import URL
-from merihari.text.prose import Draft, Prose
-from merihari.text.ruby import strip_notation
+from merihari.text.lines import Line, read_line, read_prose
+from merihari.text.title import is_title
 
-_LINE = re.compile(r"[^\n \t](?:[^\n]*[^\n \t])?")
-_LEGEND = re.compile(r"^-{20,} *\n【テキスト中に現れる記号について】.*?^-{20,}", re.MULTILINE | re.DOTALL)
-_FOOTER = re.compile(r"\n底本：")
-_HEADING = re.compile(r"^\s*(?:[■□◆◇]|【[^】]*】\s*$)|見出し(?:終わり)?］")
-_ITEM = re.compile(r"\s*[・･●○](?![・･●○])")
-_SENTENCE_END = re.compile("[。！？!?」』]")
+_LEGEND = re.compile(r"\n-{20,}\s+(?:【テキスト中に現れる記号について】|《》：).*?\n-{20,}", re.DOTALL)
+_FOOTER = re.compile(r"\n(?:底本[：:]|［＃本文終わり］)")
+_CREDITS = re.compile(r"(?:\n[^\n。]*[^\s。] ?){1,4}(?=\n\s*\n)")
+_PARTICLE_ENDS = re.compile("(?:[をがで]|(?<!こ)と|(?<!も)の|(?<!と)は)$")
+_LONGEST_NAME = 15
+_LONGEST_GROUP = 10  # lines, on average
+_LONG_LINE = 240  # in UTF-8 bytes, as `Line.width` is
+_NARROWEST_MARGIN = 60
+
+_read_lines = cached_by_text(lambda text: (read_prose(text),))
+
+
+@dataclass(slots=True)
+class _Chunk:
+    """A line, with those that it was wrapped onto."""
+
+    start: int
+    end: int
+    first: Line
+    last: Line
+    is_indented: bool
+    follows_blank: bool
+    lines: int = 1
 
 
 def read_plain(text: str) -> tuple[list[Block], str]:
     """The blocks and the title."""
-    legend = _LEGEND.search(text, 0, 20_000)
-    footer = _FOOTER.search(text)
-    start, end = legend.end() if legend else 0, footer.start() if footer else len(text)
-    blocks = [Block(Kind.MATTER, 0, start)] if legend else []
-    for line in _LINE.finditer(text, start, end):
-        if not line[0].isspace():
-            kind, prose = _line(line[0])
-            blocks.append(Block(kind, *line.span(), prose))
-    if footer:
-        blocks.append(Block(Kind.MATTER, end + 1, len(text.rstrip())))
-    first = text.lstrip().partition("\n")[0].strip()
-    return blocks, first if len(first) <= 40 and not _SENTENCE_END.search(first) else ""
+    legend, footer = _LEGEND.search(text, 0, 5_000), _FOOTER.search(text)
+    if legend or footer:
+        blocks = _aozora(text, legend.end() if legend else 0, footer.start() if footer else len(text))
+    else:
+        chunks = _unwrapped(_lines(text, 0, len(text)))
+        _mark_title(text, chunks)
+        blocks = [_block(text, chunk) for chunk in (_grouped(chunks) if _is_grouped(chunks) else chunks)]
+    headings = (block.prose[0].shown() for block in blocks if block.kind is Kind.HEADING)
+    return blocks, next(headings, "").strip("■□◆◇▼▽★☆◎# 　")
 
 
-@lru_cache(maxsize=1 << 15)
-def _line(line: str) -> tuple[Kind, tuple[Prose, ...]]:
-    draft = Draft(line)
-    draft.atomise(URL)
-    strip_notation(draft)
-    prose = draft.finish()
-    if not prose.text:
-        return Kind.MARKUP, ()
-    if _HEADING.search(line):
-        return Kind.HEADING, (prose,)
-    if not prose.is_japanese():
-        return Kind.FOREIGN if re.search(r"\w", prose.text) else Kind.BREAK, ()
-    return Kind.LIST if _ITEM.match(line) else Kind.PARAGRAPH, (prose,)
+def _aozora(text: str, legend_end: int, footer_start: int) -> list[Block]:
+    """Its rules say that a line is a paragraph, and that the title and the author come first."""
+    blocks, start = [], 0
+    if (first := next(_lines(text, 0, min(footer_start, 1000)), None)) and first.first.prose:
+        credits = _CREDITS.match(text, first.end + text.startswith(" ", first.end), footer_start + 1)
+        if legend_end or credits or is_title(first.first.prose[0].text):
+            blocks.append(Block(Kind.HEADING, first.start, first.end, first.first.prose))
+            start, legend_end = first.end, legend_end or (credits.end() if credits else 0)
+    if legend_end > start:
+        blocks.append(_matter(text, start, legend_end))
+    blocks += [_block(text, line) for line in _lines(text, max(start, legend_end), footer_start)]
+    return [*blocks, _matter(text, max(footer_start, legend_end), len(text))] if footer_start < len(text) else blocks
+
+
+def _matter(text: str, start: int, end: int) -> Block:
+    piece = text[start:end].rstrip()
+    return Block(Kind.MATTER, start + len(piece) - len(piece.lstrip()), start + len(piece))
+
+
+def _lines(text: str, start: int, end: int) -> Iterator[_Chunk]:
+    follows_blank = True
+    for whole in text[start:end].split("\n"):
+        if not whole or whole.isspace():
+            follows_blank = True
+        else:
+            source = whole.strip(" \t")
+            line, first = read_line(source), start + whole.index(source[0])
+            # A byte order mark was blanked to a space, which is no indent.
+            is_indented = source[0] == "　" or first > max(start, 1)
+            yield _Chunk(first, first + len(source), line, line, is_indented, follows_blank)
+            follows_blank = False
+        start += len(whole) + 1
+
+
+def _unwrapped(lines: Iterator[_Chunk]) -> list[_Chunk]:
+    chunks: list[_Chunk] = []
+    reached_margin = False
+    for line in lines:
+        if line.follows_blank or line.is_indented:
+            goes_on = False
+        elif reached_margin:
+            goes_on = line.first.opens_midway or (line.first.kind is Kind.PARAGRAPH and not line.first.is_dialogue)
+        else:
+            goes_on = chunks[-1].last.runs_into(line.first) and not (len(chunks) == 1 and _is_headline(chunks[0], line))
+        # A sentence that happens to end at the margin does not end its paragraph.
+        reached_margin = goes_on and _ends_at_margin(chunks[-1].last, line.first)
+        if goes_on:
+            _extend(chunks[-1], line)
+        else:
+            chunks.append(line)
+    return chunks
+
+
+def _ends_at_margin(previous: Line, line: Line) -> bool:
+    return not previous.ends_in_comma and _NARROWEST_MARGIN <= previous.width <= line.width <= previous.width + 3
+
+
+def _is_headline(first: _Chunk, second: _Chunk) -> bool:
+    """A first line without a stop is the title, unless it plainly stops in mid-sentence."""
+    text = first.first.prose[0].text if first.first.prose else ""
+    is_wrapped = first.first.width >= _NARROWEST_MARGIN and second.first.width <= first.first.width + 3
+    return first.lines == 1 and not (first.is_indented or is_wrapped or _PARTICLE_ENDS.search(text)) and is_title(text)
+
+
+def _is_grouped(chunks: list[_Chunk]) -> bool:
+    """Whether blank lines or indents, and not line ends, are what parts this writer's paragraphs."""
+    count = breaks = joins = indents = wrapped = paragraph_like = 0
+    for previous, chunk in zip([None, *chunks], chunks, strict=False):
+        if not _is_sentences(chunk):
+            continue
+        count += 1
+        wrapped += chunk.lines > 1
+        indents += chunk.is_indented
+        paragraph_like += chunk.lines == 1 and (chunk.first.has_several_sentences or chunk.first.width > _LONG_LINE)
+        if previous and _is_sentences(previous):
+            breaks += chunk.follows_blank
+            joins += not (chunk.follows_blank or chunk.is_indented)
+    if wrapped * 2 >= count:
+        breaks += max(indents - 1, 0)
+    return 0 < joins <= _LONGEST_GROUP * breaks and paragraph_like * 4 <= count
+
+
+def _is_sentences(chunk: _Chunk) -> bool:
+    return chunk.first.kind is Kind.PARAGRAPH and chunk.last.is_finished and not chunk.first.is_dialogue
+
+
+def _grouped(chunks: list[_Chunk]) -> list[_Chunk]:
+    groups: list[_Chunk] = []
+    for chunk in chunks:
+        if not (chunk.follows_blank or chunk.is_indented) and _is_sentences(groups[-1]) and _is_sentences(chunk):
+            _extend(groups[-1], chunk)
+        else:
+            groups.append(chunk)
+    return groups
+
+
+def _extend(chunk: _Chunk, following: _Chunk) -> None:
+    chunk.end, chunk.last, chunk.lines = following.end, following.last, chunk.lines + following.lines
+
+
+def _block(text: str, chunk: _Chunk) -> Block:
+    prose = chunk.first.prose if chunk.lines == 1 else _read_lines(text[chunk.start : chunk.end])
+    return Block(chunk.first.kind, chunk.start, chunk.end, prose)
+
+
+def _mark_title(text: str, chunks: list[_Chunk]) -> None:
+    """Make the title line a heading, and keep the author's name under it out of the prose."""
+    opening = (chunk for chunk in chunks[:-1] if chunk.first.kind is not Kind.MARKUP)
+    for chunk, kind in zip(opening, (Kind.HEADING, Kind.MATTER), strict=False):
+        if chunk.lines > 1 or chunk.first.kind not in (Kind.PARAGRAPH, Kind.FOREIGN):
+            return
+        prose = _read_lines(text[chunk.start : chunk.end])
+        is_name = len(prose[0].text) <= _LONGEST_NAME and not chunk.first.is_finished
+        if not is_title(prose[0].text) or (kind is Kind.MATTER and not is_name):
+            return
+        chunk.first = Line(kind, prose if kind is Kind.HEADING else ())

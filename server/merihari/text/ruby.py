@@ -2,34 +2,58 @@
 
 import re
 
-from merihari.text.prose import Draft, Mark
+from merihari.text.draft import Draft
+from merihari.text.prose import Mark
 
 _SIDE_DOTS = re.compile("《《([^《》\n]{1,200})》》")
-_SIDE_DOTS_NOTE = re.compile("［＃「([^］\n]{1,200})」に[^］\n]{0,8}傍[点線]］")
-_MISSING_CHARACTER = re.compile("※［＃[^］\n]{0,300}］")
+_SIDE_DOTS_NOTE = re.compile("［＃「([^［］\n]{1,200})」に[^］\n]{0,8}傍[点線]］")
+_SIDE_DOTS_RANGE = re.compile("［＃[^［］\n]{0,6}傍[点線]］([^［\n]{1,200})［＃[^［］\n]{0,6}傍[点線]終わり］")
+_MISSING_CHARACTER = re.compile("※［＃[^［］\n]{0,300}］")
 _NOTE = re.compile("［＃(?:[^［］\n]|［[^［］\n]{0,300}］){0,300}］")
-_KANJI = "[一-鿿㐀-䶿\uf900-\ufaff\U00020000-\U0003ffff々〆〇ヶ〓]"
+_KANJI = "[一-鿿㐀-䶿\uf900-\ufaff\U00020000-\U0003ffff々〆〇ヶ〓\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+# Without a ｜, the base is the run of one script before the reading.
+_BASE = f"{_KANJI}{{1,20}}+|[A-Za-zＡ-Ｚａ-ｚ0-9０-９Α-ωА-я]{{1,30}}+|〔[^〔〕\n]{{1,50}}〕"
 _RUBY = re.compile(
-    "[｜|]([^｜|《》\n]{1,50})《[^《》\n]{1,60}》"
-    "|[｜|]([^｜|（）()\n]{1,20})[（(][ぁ-ヺー]{1,30}[）)]"
-    f"|({_KANJI}{{1,20}}|[A-Za-zＡ-Ｚａ-ｚ]{{1,30}})《[ぁ-ヺーゝゞ・／″＼ 　]{{1,60}}》"
+    "[｜|]([^｜|《》\n]{1,50}+)《[^《》\n]{1,60}》"
+    "|[｜|]([^｜|（）()\n]{1,20}+)[（(][ぁ-ヺー]{1,30}[）)]"
+    f"|({_BASE})《[ぁ-ヺーゝゞヽヾ・／″＼ 　\u3099\u309aｦ-ﾟ]{{1,60}}》"
 )
+# Narou's shorthand. In Markdown, and with katakana, the same form is an ordinary gloss.
+_BRACKETED_READING = re.compile(f"({_KANJI}{{1,20}}+)[（(][ぁ-ゖー\u3099\u309a]{{1,20}}[）)]")
+_READING_OPENS = re.compile("[（(][ぁ-ゖ]")
 # Any of them, whole: nothing may be inserted into one.
-NOTATION = re.compile("|".join(pattern.pattern for pattern in (_SIDE_DOTS, _RUBY, _MISSING_CHARACTER, _NOTE)))
+NOTATION = re.compile(
+    "|".join(part.pattern for part in (_SIDE_DOTS, _RUBY, _BRACKETED_READING))
+    + f"|{_KANJI}{{0,20}}+(?:※?{_NOTE.pattern}{_KANJI}{{0,20}}+){{1,9}}《[^《》\n]{{1,60}}》|※?{_NOTE.pattern}"
+)
 
 
 def without_ruby(text: str) -> str:
-    return _RUBY.sub(lambda match: match[match.lastindex or 0], text)
+    return _BRACKETED_READING.sub(r"\1", _RUBY.sub(lambda match: match[match.lastindex or 0], text))
 
 
 def strip_notation(draft: Draft) -> None:
-    if "《" not in draft.text and "［＃" not in draft.text and "｜" not in draft.text and "|" not in draft.text:
-        return
-    draft.keep(_SIDE_DOTS, Mark.BOLD)
-    draft.replace(_MISSING_CHARACTER, lambda _: "〓")
-    draft.keep(_RUBY, Mark.RUBY)
+    text = draft.text
+    has_notes = "［＃" in text
+    if "《《" in text:
+        draft.keep(_SIDE_DOTS, Mark.BOLD)
+    if has_notes:
+        draft.replace(_MISSING_CHARACTER, lambda _: "〓")
+    if "《" in text or "｜" in text or "|" in text:
+        draft.keep(_RUBY, Mark.RUBY)
+    if has_notes:
+        draft.keep(_SIDE_DOTS_RANGE, Mark.BOLD)
+        _mark_quoted(draft)
+        draft.keep(_NOTE)
+
+
+def strip_bracketed_readings(draft: Draft) -> None:
+    if _READING_OPENS.search(draft.text):
+        draft.keep(_BRACKETED_READING, Mark.RUBY)
+
+
+def _mark_quoted(draft: Draft) -> None:
     for note in _SIDE_DOTS_NOTE.finditer(draft.text):
         if draft.text.endswith(note[1], 0, note.start()):
             for index in range(note.start() - len(note[1]), note.start()):
                 draft.marks[index] |= Mark.BOLD
-    draft.keep(_NOTE)

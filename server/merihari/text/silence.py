@@ -1,7 +1,6 @@
 """Comments with which the writer silences a passage."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from merihari.text.document import Block, Document, Kind
@@ -38,7 +37,7 @@ def _directives(document: Document) -> Iterator[tuple[str, int, int]]:
     for match in _DIRECTIVE.finditer(source):
         if not (comment := _COMMENT_OPENS.search(source, max(match.start() - 24, 0), match.start())):
             continue
-        index = bisect_right(document.blocks, comment.start(), key=lambda block: block.start) - 1
+        index = document.block_at(comment.start())
         if index >= 0 and not _is_quoted(document, document.blocks[index], comment.start()):
             yield match[1], index, match.end()
 

@@ -32,7 +32,7 @@ def stretches(document: Document, span: Span) -> Iterator[Span]:
 
 
 def _run_at(document: Document, offset: int) -> tuple[Prose, int] | None:
-    index = bisect_right(document.blocks, offset, key=lambda block: block.start) - 1
+    index = document.block_at(offset)
     if index < 0:
         return None
     block = document.blocks[index]

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache
 from itertools import count, takewhile
 from zlib import crc32
 
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sudachipy import Dictionary, Tokenizer
 
+from merihari.text.cache import cached_by_text
 from merihari.text.prose import ATOM, Prose
 
 # Sudachi refuses over 49,149 bytes, or 65,535 once normalised; one character can grow to 33.
@@ -80,7 +81,7 @@ def words_of(prose: Prose) -> Words:
     return tokenize(prose.text, prose.atoms)
 
 
-@lru_cache(maxsize=1 << 15)
+@cached_by_text
 def tokenize(text: str, atoms: tuple[str, ...] = ()) -> Words:
     """Equal text gives the very same object while it is cached, so `Words` can key other caches."""
     rows = [
