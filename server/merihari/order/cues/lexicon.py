@@ -29,3 +29,8 @@ def pattern(section: str, name: str) -> re.Pattern[str]:
 def classes(section: str) -> re.Pattern[str]:
     """A match's `lastgroup` names the list that it came from. Earlier lists win."""
     return re.compile("|".join(f"(?P<{name}>{words})" for name, words in entries(section).items()))
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(table("lexicon")["words"][name].split())

@@ -22,6 +22,10 @@ def mark_of(match: re.Match[str], kind: str = "") -> Mark:
     return Mark(kind or match.lastgroup or "", *match.span())
 
 
+def starts_a_word(words: Words, offset: int) -> bool:
+    return bool(words.starts[min(words.starts.searchsorted(offset), len(words) - 1)] == offset)
+
+
 def ends_a_word(words: Words, offset: int) -> bool:
     """Tells まず from まずい."""
     return bool(words.ends[min(words.ends.searchsorted(offset), len(words) - 1)] == offset)

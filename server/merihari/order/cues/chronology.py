@@ -1,0 +1,56 @@
+"""Dates, times and ages that run backwards."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from merihari.order.cues.moments import Moment
+from merihari.order.cues.paragraph import Paragraph
+from merihari.order.cues.scene import Clash, Scene
+
+_MEMORY = 3  # paragraphs on each side that show which way time runs
+
+
+def clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:
+    elapsed = earlier.moments.get("elapsed")
+    if elapsed and scene.opens == "document" and len(earlier.moments) == 1 and "elapsed" not in later.moments:
+        for start in islice(later.moments.values(), 1):
+            yield Clash("time", elapsed.mark, start.mark, scene.short)
+    for scale, this in earlier.moments.items():
+        that = later.moments.get(scale)
+        if not that or not that.precedes(this) or later.find("flashback", 0, later.first_end):
+            continue
+        if scale != "year" and _is_another_day(earlier, later, scale):
+            continue
+        before, after = _nearest(scene.before(), scale), _nearest(scene.after(), scale)
+        fits_before, fits_after = bool(before and not that.precedes(before)), bool(after and not after.precedes(this))
+        against = bool(before and not fits_before) or bool(after and not fits_after)
+        if against and not (fits_before or fits_after):
+            continue  # newest first, or a flashback that lasts
+        opens, leads = this.mark.start == that.mark.start == 0, this.leads and that.leads
+        onward = bool(earlier.opens_with("onward", this.mark.end)) and not later.opens_with("onward", that.mark.end)
+        if against:
+            if opens:
+                yield Clash("time", this.mark, that.mark, scene.short and fits_after)
+        elif fits_before or fits_after:
+            # News gives its lead, then the background, then the plan: so the next paragraph alone proves less.
+            settled = (fits_before and (leads or fits_after)) or (onward and this.leads)
+            yield Clash("time", this.mark, that.mark, opens or (scene.short and settled) or (onward and leads))
+        elif leads or scale == "year":
+            plain = opens and earlier.brief and later.brief and not later.opens_with("onward", that.mark.end)
+            yield Clash("time-alone", this.mark, that.mark, plain or (onward and leads))
+
+
+def _is_another_day(earlier: Paragraph, later: Paragraph, scale: str) -> bool:
+    """Hours, months and seasons start again."""
+    if later.find("afresh", 0, later.first_end):
+        return True
+    return any(
+        other != scale and (other not in earlier.moments or earlier.moments[other].precedes(moment))
+        for other, moment in later.moments.items()
+        if other in ("year", "date", "day", "weekday", "count日")
+        and moment.mark.start < later.moments[scale].mark.start
+    )
+
+
+def _nearest(paragraphs: Iterator[Paragraph], scale: str) -> Moment | None:
+    return next((each.moments[scale] for each in islice(paragraphs, _MEMORY) if scale in each.moments), None)

@@ -1,0 +1,69 @@
+"""Words that point back at something, and places where a thing is given its name."""
+
+from typing import NamedTuple
+
+from merihari.order.cues.lexicon import classes, listed, pattern
+from merihari.order.cues.marks import Mark, ends_a_word, mark_of, starts_a_word
+from merihari.text.words import Tag, Words
+
+_MOST = 8  # of each kind in one paragraph
+_NOUNS = frozenset({Tag.NOUN, Tag.PROPER_NOUN})
+_NOUN_PARTS = _NOUNS | {Tag.NUMBER, Tag.PREFIX, Tag.SUFFIX, Tag.ATOM}
+_MODIFIERS = frozenset({Tag.ADJECTIVE, Tag.ADNOMINAL})
+
+
+class Pointer(NamedTuple):
+    mark: Mark
+    noun: str  # what it says that it points at: the 制度 of この新制度, the 社 of 同社
+
+
+class Name(NamedTuple):
+    mark: Mark
+    name: str
+
+
+def pointers_in(words: Words, end: int) -> tuple[Pointer, ...]:
+    pointers = []
+    for match, _ in zip(classes("pointer").finditer(words.text, 0, end), range(_MOST), strict=False):
+        if not starts_a_word(words, match.start()):
+            continue
+        if match.lastgroup in ("determiner", "above") and (pointer := _with_noun(words, *match.span())):
+            pointers.append(pointer)
+        elif match.lastgroup != "determiner" and ends_a_word(words, match.end()):
+            pointers.append(Pointer(mark_of(match), match[0][1:] if match.lastgroup == "same" else ""))
+    return tuple(pointers)
+
+
+def _with_noun(words: Words, start: int, end: int) -> Pointer | None:
+    first = int(words.starts.searchsorted(end))
+    head = last = None
+    for index, tag in enumerate(words.tags[first : first + 6].tolist(), first):
+        if tag in _NOUN_PARTS:
+            head, last = index if tag in _NOUNS else head, index
+        elif index > first or tag not in _MODIFIERS:
+            break
+    if head is None or last is None:
+        return None
+    noun = words.surface(head)
+    deictic = noun in listed("deictic") and words.text.startswith("この", start)
+    kind = "deictic" if deictic else "shell" if noun in listed("shell") or noun in listed("deictic") else "noun"
+    return Pointer(Mark(kind, start, int(words.ends[last])), noun)
+
+
+def names_in(text: str) -> tuple[Name, ...]:
+    return tuple(
+        Name(Mark(kind, *match.span(match.lastindex or 0)), match[match.lastindex or 0].strip())
+        for kind in ("alias", "abbreviation", "term", "gloss")
+        for match, _ in zip(pattern("naming", kind).finditer(text), range(_MOST), strict=False)
+    )
+
+
+def surname_in(words: Words, end: int) -> Mark | None:
+    """The 田村 of 田村さん, but not of 田村美咲さん."""
+    match = pattern("words", "honorific").search(words.text, 0, end)
+    if not match or not starts_a_word(words, match.start()):
+        return None
+    index = int(words.starts.searchsorted(match.start())) - 1
+    alone = index == 0 or words.tags[index - 1] != Tag.PROPER_NOUN
+    named = index >= 0 and words.tags[index] == Tag.PROPER_NOUN
+    return Mark("name", int(words.starts[index]), match.start()) if named and alone else None

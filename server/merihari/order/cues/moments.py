@@ -1,0 +1,108 @@
+"""Dates, times and ages, as ranges on a scale."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from merihari.order.cues.lexicon import classes, pattern, table
+from merihari.order.cues.marks import Mark, ends_a_word, mark_of, numbers_in, starts_a_word
+from merihari.text.words import Words
+
+_REACH = 60  # a time further in than this does not date the paragraph
+_YEAR, _MONTH = 10_000, 100
+_HOURS_PER = {"分": 1 / 60, "時": 1, "日": 24, "週": 168, "月": 720, "年": 8760}
+_AGE_ON_ENTERING = {"小": 6, "中": 12, "高": 15, "大": 18}
+_UNIT = re.compile("[分時日週月年回度]")
+
+
+class Moment(NamedTuple):
+    mark: Mark
+    scale: str  # only moments on one scale can be compared
+    first: float
+    last: float
+    leads: bool  # the paragraph opens with it, or with a subject and then it
+
+    def precedes(self, other: "Moment") -> bool:
+        return self.last < other.first
+
+
+def moments_in(words: Words, end: int) -> dict[str, Moment]:
+    """The first moment on each scale before `end`."""
+    moments: dict[str, Moment] = {}
+    text, end = words.text, min(end, _REACH)
+    names, periods = _periods()
+    for match in classes("moment").finditer(text, 0, end):
+        if pattern("words", "undating").match(text, match.end()):
+            continue
+        scale, first, last = _measure(match.lastgroup or "", re.sub("[（(].*[）)]", "", match[0]))
+        moments.setdefault(scale, Moment(mark_of(match), scale, first, last, _leads(text, match.start())))
+    for match in names.finditer(text, 0, end):
+        if starts_a_word(words, match.start()) and ends_a_word(words, match.end()):
+            scale, first, last = periods[(match.lastindex or 0) - 1]
+            moments.setdefault(scale, Moment(mark_of(match, "period"), scale, first, last, _leads(text, match.start())))
+    return moments
+
+
+def _leads(text: str, start: int) -> bool:
+    return not start or bool(pattern("words", "subject").fullmatch(text, 0, start))
+
+
+@cache
+def _periods() -> tuple[re.Pattern[str], list[tuple[str, float, float]]]:
+    names, periods = [], []
+    for scale, ranges in table("lexicon")["period"].items():
+        for name, (first, last) in ranges.items():
+            names.append(f"({name})")
+            periods.append((scale, first * _YEAR, (last + 1) * _YEAR - 1) if scale == "year" else (scale, first, last))
+    return re.compile("|".join(names)), periods
+
+
+def _measure(kind: str, text: str) -> tuple[str, float, float]:
+    numbers = numbers_in(text)
+    match kind:
+        case "year":
+            year = (numbers[0] + table("lexicon")["era"].get(text[:2], 0)) * _YEAR
+            if len(numbers) > 1:
+                first, last = _day_of_year(numbers[1:], text)
+                return "year", year + first, year + last
+            return "year", year, year + (10 if text.endswith("代") else 1) * _YEAR - 1
+        case "century":
+            return "year", (numbers[0] - 1) * 100 * _YEAR, numbers[0] * 100 * _YEAR - 1
+        case "date":
+            return "date", *_day_of_year(numbers, text)
+        case "clock":
+            hour = _hour(numbers, text)
+            return "clock", hour, hour
+        case "age" if text[0] in _AGE_ON_ENTERING:
+            age = _AGE_ON_ENTERING[text[0]] + numbers[0] - 1
+            return "age", age, age
+        case "age":
+            return "age", numbers[0], numbers[0] + (9 if text.endswith("代") else 0)
+        case "ago":
+            return "ago", -numbers[0], -numbers[0]
+        case "elapsed":
+            hours = numbers[0] * _HOURS_PER[_UNIT.findall(text)[0]]
+            return "elapsed", hours, hours
+        case "count":
+            number = numbers[0] if numbers else 1 if text == "初日" else _YEAR
+            return "count" + _UNIT.findall(text)[0], number, number
+        case "weekday":
+            day = "月火水木金土日".index(text[0])
+            return "weekday", day, day
+        case _:
+            return kind, numbers[0], numbers[0]
+
+
+def _day_of_year(numbers: list[int], text: str) -> tuple[int, int]:
+    parts = {"上旬": (1, 10), "中旬": (11, 20), "下旬": (21, 31), "月末": (25, 31)}
+    first, last = (numbers[1], numbers[1]) if len(numbers) > 1 else parts.get(text[-2:], (1, 31))
+    return numbers[0] * _MONTH + first, numbers[0] * _MONTH + last
+
+
+def _hour(numbers: list[int], text: str) -> float:
+    hour, minutes = numbers[0], 30 if text.endswith("半") else sum(numbers[1:])
+    afternoon = (hour < 12 and text.startswith(("午後", "夕方", "夜", "晩"))) or (hour < 6 and text.startswith("昼"))
+    # Without 午後, a day's story still means the afternoon by 三時.
+    unmarked = hour < 5 and not text.startswith(("午前", "早朝", "朝", "深夜", "0"))
+    late = text.startswith("深夜")
+    return hour + minutes / 60 + (12 if afternoon or unmarked or (late and 9 < hour <= 12) else 24 if late else 0)
