@@ -111,7 +111,10 @@ def _value(key: str, value: object, folder: Path) -> object:
     if key == "exclude":
         if not isinstance(value, list | tuple) or not all(isinstance(pattern, str) for pattern in value):
             raise ValueError(f'exclude is {value!r}; it must be a list of patterns, such as ["drafts/"]')
-        _patterns(tuple(value))
+        try:
+            _patterns(tuple(value))
+        except ValueError as error:
+            raise ValueError(f"exclude has a malformed pattern: {error}") from error
         return tuple(value), folder
     # 1 equals True, so the types are compared too.
     if not any(value == choice and type(value) is type(choice) for choice in _CHOICES[key]):

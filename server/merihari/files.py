@@ -33,7 +33,7 @@ class SavedText:
     text: str  # line ends untouched, without a BOM
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
-        """The file with the edits spliced in. Encoding the text again would respell characters such as 髙."""
+        """The file with the edits spliced in. Text that moves keeps its bytes: encoding it again would respell 髙."""
         edits = sorted(edits)
         bom, codec = next((pair for pair in _BOMS.items() if self.data.startswith(pair[0])), (b"", self.encoding))
         body = self.data[len(bom) :]
@@ -42,11 +42,7 @@ class SavedText:
         moved = {self.text[edit.start : edit.end]: body[place] for edit, place in zip(edits, places, strict=True)}
         pieces, position = [bom], 0
         for edit, place in zip(edits, places, strict=True):
-            old = self.text[edit.start : edit.end]
-            if edit.text in moved:
-                new = moved[edit.text]
-            else:  # marks around the old text leave its bytes as they are
-                new = body[place].join(self._encode(part, codec) for part in _around(old, edit.text))
+            new = moved[edit.text] if edit.text in moved else self._encode(edit.text, codec)
             pieces += [body[position : place.start], new]
             position = place.stop
         return b"".join([*pieces, body[position:]])
@@ -123,10 +119,6 @@ def _inherit(original: Path, draft: Path) -> None:
         with suppress(OSError):  # only root may give a file away, as it must in a container
             os.chown(draft, status.st_uid, status.st_gid)
     shutil.copymode(original, draft)
-
-
-def _around(old: str, new: str) -> list[str]:
-    return new.split(old, 1) if old else [new]
 
 
 def _byte_offsets(data: bytes, codec: str, offsets: Sequence[int]) -> list[int]:

@@ -45,7 +45,9 @@ def command(
     if write:
         if edits:
             save_edits(source.path, saved, edits)
-        say(_report(visible(file), len(highlights) if edits else 0).text(language()), err=True)
+        # Aozora's note follows its phrase; the other marks enclose theirs.
+        enclosing = document.syntax == "markdown" or settings.emphasis.notation != "aozora"
+        say(_report(visible(file), len(edits) // 2 if enclosing else len(edits)).text(language()), err=True)
     elif sys.stdout.isatty():
         say("\n".join(visible_lines(apply(saved.text, edits))).removesuffix("\n"))
     else:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec, Pattern
+from pathspec import GitIgnoreSpec
 
 from merihari.cli.sources import STDIN
 from merihari.configuration import absolute
@@ -61,14 +61,14 @@ def _rules_above(folder: Path) -> list[_Rules]:
 
 
 def _read(root: Path, file: Path) -> _Rules:
-    lines: list[str] = []
-    patterns: list[Pattern] = []
+    lines, sound = [], []
     with suppress(OSError):
         lines = file.read_text("utf-8-sig", "surrogateescape").split("\n")
     for line in lines:
         with suppress(ValueError):  # git passes over a malformed line too
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return _Rules(root, GitIgnoreSpec(patterns))
+            GitIgnoreSpec.from_lines([line])
+            sound.append(line)
+    return _Rules(root, GitIgnoreSpec.from_lines(sound))
 
 
 def _skipped(path: Path, rules: Sequence[_Rules], ending: str = "") -> bool:
