@@ -2,23 +2,27 @@
 
 import re
 import threading
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
-from itertools import count, takewhile
+from itertools import compress, count, takewhile
+from operator import eq
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from sudachipy import Dictionary, Tokenizer
+from sudachipy import Dictionary, Morpheme, Tokenizer
 
 from merihari.text.cache import cached_by_text
 from merihari.text.prose import ATOM, Prose
 
 # Sudachi refuses over 49,149 bytes, or 65,535 once normalised; one character can grow to 33.
 _LONGEST_INPUT = 1900
-_STOP_OR_BRACKET = re.compile(r"[。！？!?]+|[「『（(]|[」』）)]")
+_SPACE = re.compile(r"\s")
+_ATOM = re.compile(ATOM)
+_STOP_OR_BRACKET = re.compile(r"[。！？!?「『（(」』）)](?:(?<=[。！？!?])[。！？!?]*)?")
 _QUOTATION_GOES_ON = re.compile("[とっがをはのにでもやな、。]|$")
 
 
@@ -84,21 +88,28 @@ def words_of(prose: Prose) -> Words:
 @cached_by_text
 def tokenize(text: str, atoms: tuple[str, ...] = ()) -> Words:
     """Equal text gives the very same object while it is cached, so `Words` can key other caches."""
-    rows = [
-        (start + offset, end + offset, crc32(form.lower().encode()), morpheme.part_of_speech_id())
-        for offset, piece in _pieces(text)
-        for morpheme in _tokenizer().tokenize(piece)
-        if (start := morpheme.begin()) < (end := morpheme.end()) and not (form := morpheme.normalized_form()).isspace()
-    ]
-    table = np.array(rows, np.int64).reshape(-1, 4)
-    starts, ends = table[:, 0].astype(np.int32), table[:, 1].astype(np.int32)
-    keys, parts = table[:, 2].astype(np.uint32), table[:, 3].astype(np.uint16)
-    tags = _tags()[parts]
-    for match, content in zip(re.finditer(ATOM, text), atoms, strict=False):
-        word = ends.searchsorted(match.end())
+    edges = [0]
+    forms: list[str] = []
+    part_ids: list[int] = []
+    for offset, piece in _pieces(text):
+        # `map` keeps the loop over words out of Python, where it would cost as much as Sudachi does.
+        morphemes = list(_tokenizer().tokenize(piece))
+        edges += map(offset.__add__, map(Morpheme.end, morphemes)) if offset else map(Morpheme.end, morphemes)
+        forms += map(Morpheme.normalized_form, morphemes)
+        part_ids += map(Morpheme.part_of_speech_id, morphemes)
+    starts, ends = edges[:-1], edges[1:]
+    if _SPACE.search(text) or any(map(eq, starts, ends)):
+        shown = [start < end and not form.isspace() for start, end, form in zip(starts, ends, forms, strict=True)]
+        starts, ends = list(compress(starts, shown)), list(compress(ends, shown))
+        forms, part_ids = list(compress(forms, shown)), list(compress(part_ids, shown))
+    keys = np.fromiter(map(crc32, map(str.encode, map(str.lower, forms))), np.uint32, len(forms))
+    parts = np.array(part_ids, np.uint16)
+    tags = _tags().take(parts)
+    for content, match in zip(atoms, _ATOM.finditer(text), strict=False):
+        word = bisect_left(ends, match.end())
         keys[word], tags[word] = key(content), Tag.ATOM
-    firsts = {0, len(rows), *starts.searchsorted(_sentence_ends(text)).tolist()}
-    return Words(text, starts, ends, keys, parts, tags, np.array(sorted(firsts), np.int32))
+    firsts = sorted({0, len(forms), *(bisect_left(starts, end) for end in _sentence_ends(text))})
+    return Words(text, np.array(starts, np.int32), np.array(ends, np.int32), keys, parts, tags, np.array(firsts, np.int32))
 
 
 @cache
@@ -150,6 +161,6 @@ _local = threading.local()
 def _tokenizer() -> Tokenizer:
     """One for each thread, since they are not safe to share."""
     if not hasattr(_local, "tokenizer"):
-        _local.tokenizer = _dictionary().tokenizer(mode="A")
+        _local.tokenizer = _dictionary().tokenizer(mode="A", fields={"pos", "normalized_form"})
     tokenizer: Tokenizer = _local.tokenizer
     return tokenizer
