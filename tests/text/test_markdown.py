@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from merihari.text.prose import Mark
@@ -141,7 +143,7 @@ def test_bold_is_read_as_its_author_meant_it(source):
 @pytest.mark.parametrize("lead", ["", "# 献立\n"])
 def test_indented_lines_are_paragraphs(lead, line_end):
     lines = [f"　{A}", f"　{B}", "「いただきます」", f"　{C}"]
-    assert pairs(lead + line_end.join(lines)) == list(zip(lines, lines[1:], strict=False))
+    assert pairs(lead + line_end.join(lines)) == list(pairwise(lines))
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def paragraphs(source: str) -> list[Span]:
     """Each stretch that the parser reads as inline text, from the start of its line."""
     shadow = _NOT_ASCII.sub(lambda run: "," * len(run[0]), source)  # so that byte offsets are code points
-    spans = []
+    spans: list[Span] = []
     for is_inline, run in groupby(_inline_spans(shadow), bool):
         if is_inline:
             starts, ends = zip(*filter(None, run), strict=True)

@@ -25,7 +25,7 @@ _WORD = re.compile(r"\w")
 _STOP_INSIDE = re.compile("。[^」』）)]")
 _ENDS_SENTENCE = re.compile(r"(?:[。！？!?…‥♪]|[ぁ-ゖ]\.)[」』）)]*$|[（(]笑[）)]$|[☀-➿\U0001f300-\U0001faff]$")
 _ENDS_WITHOUT_STOP = re.compile("(?:[でま]す|ません|[でま]した|しょう|ください)[ねよ]?$|[:：]$")
-_OPENS_MIDWAY = re.compile("[。、」』）ぁぃぅぇぉっゃゅょーを](?![っーて])|ので|が、")
+OPENS_MIDWAY = re.compile("[。、」』）ぁぃぅぇぉっゃゅょーを](?![っーて])|ので|が、")
 _ENDS_PHRASE = re.compile("[ぁ-ゖ]$")
 _WIDEST_WRAP = 150  # in UTF-8 bytes, which stand in for columns: 50 full-width characters
 _USUAL_WRAP = 105
@@ -67,7 +67,7 @@ def read_prose(text: str) -> Prose:
 def read_line(source: str) -> Line:
     prose = read_prose(source)
     text, kind = prose.text, _kind(source, prose)
-    opens_midway = bool(_OPENS_MIDWAY.match(text))
+    opens_midway = bool(OPENS_MIDWAY.match(text))
     if kind not in (Kind.PARAGRAPH, Kind.LIST, Kind.FOREIGN) and not opens_midway:
         return Line(kind, (prose,) if kind is Kind.HEADING or (kind is Kind.QUOTE and prose.is_japanese()) else ())
     width, ending = len(text.encode()), text[-8:]

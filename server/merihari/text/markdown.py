@@ -14,7 +14,8 @@ _TITLE = re.compile(r"""^title[ \t]*+[:=][ \t]*+(?:[>|]-?\s++)?(?:"(.*)"|'(.*)'|
 
 def read_markdown(text: str) -> tuple[list[Block], str]:
     """The blocks and the title."""
-    blocks, title, body = [], "", 0
+    blocks: list[Block] = []
+    title, body = "", 0
     # Without a field at the top, the two rules have prose between them.
     if (matter := _FRONT_MATTER.match(text)) and _FIELD.match(matter[2].lstrip()):
         body = matter.end() + 1
@@ -25,7 +26,8 @@ def read_markdown(text: str) -> tuple[list[Block], str]:
             blocks.append(Block(kind, *trimmed(text, start, end)))
             continue
         for found, first, last, prose in parse(text[start:end]):
-            blocks.append(Block(found, first + start, last + start, prose))
+            # This runs for every block on every keystroke, and takes half as long as `Block(...)`.
+            blocks.append(tuple.__new__(Block, (found, first + start, last + start, prose)))
     headings = (block.prose[0].shown() for block in blocks if block.kind is Kind.HEADING and block.prose)
     return blocks, title or next(headings, "") or _title_line(text, blocks)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from merihari.text.document import Block, Document, Kind
 from merihari.text.edits import Edit, apply, rearrange
+from merihari.text.lines import OPENS_MIDWAY, read_prose
 from merihari.text.prose import Span
 from merihari.text.reader import read
 
@@ -97,6 +98,8 @@ def _outline(blocks: Iterable[Block]) -> list[tuple[Kind, int]]:
 def _are_neighbours(document: Document, units: Sequence[Unit]) -> bool:
     """Only definitions of footnotes and links may lie between them. Those show nothing, and stay where they are."""
     for first, second in pairwise(units):
+        if first.last_block + 1 == second.first_block and document.touches_next(first.last_block):
+            continue
         between = document.blocks[first.last_block + 1 : second.first_block]
         notes = [edge for block in between if block.kind is Kind.NOTE for edge in block.span]
         edges = [first.span[1], *notes, second.span[0]]
@@ -112,6 +115,8 @@ def _shapes(document: Document, unit: Unit) -> set[str]:
     text, before = source[start:end], source[max(start - _LOOK_BACK, 0) : start]
     is_dialogue = text[0] + text[-1] == "「」"
     if unit.first_block != unit.last_block or not (text[-1] == "。" or is_dialogue):
+        return set()
+    if OPENS_MIDWAY.match(read_prose(text[:_LOOK_BACK]).text):
         return set()
     ends_group = _BEFORE_BLANK.match(source, end)
     shapes = {"between blank lines"} if ends_group and not is_dialogue and _AFTER_BLANK.search(before) else set()

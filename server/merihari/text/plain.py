@@ -7,18 +7,17 @@ from dataclasses import dataclass
 from merihari.text.cache import cached_by_text
 from merihari.text.document import Block, Kind
 from merihari.text.lines import Line, read_line, read_prose
+from merihari.text.prose import Prose
 from merihari.text.title import is_title
 
 _LEGEND = re.compile(r"\n-{20,}\s+(?:【テキスト中に現れる記号について】|《》：).*?\n-{20,}", re.DOTALL)
 _FOOTER = re.compile(r"\n(?:底本[：:]|［＃本文終わり］)")
 _CREDITS = re.compile(r"(?:\n[^\n。]*[^\s。] ?){1,4}(?=\n\s*\n)")
-_PARTICLE_ENDS = re.compile("(?:[をがで]|(?<!こ)と|(?<!も)の|(?<!と)は)$")
+_PARTICLE_ENDS = re.compile("(?:[をがでな]|(?<!こ)と|(?<!も)の|(?<!と)は)$")
 _LONGEST_NAME = 15
 _LONGEST_GROUP = 10  # lines, on average
 _LONG_LINE = 240  # in UTF-8 bytes, as `Line.width` is
 _NARROWEST_MARGIN = 60
-
-_read_lines = cached_by_text(lambda text: (read_prose(text),))
 
 
 @dataclass(slots=True)
@@ -150,6 +149,11 @@ def _extend(chunk: _Chunk, following: _Chunk) -> None:
 def _block(text: str, chunk: _Chunk) -> Block:
     prose = chunk.first.prose if chunk.lines == 1 else _read_lines(text[chunk.start : chunk.end])
     return Block(chunk.first.kind, chunk.start, chunk.end, prose)
+
+
+@cached_by_text
+def _read_lines(source: str) -> tuple[Prose]:
+    return (read_prose(source),)
 
 
 def _mark_title(text: str, chunks: list[_Chunk]) -> None:

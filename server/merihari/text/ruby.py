@@ -5,6 +5,7 @@ import re
 from merihari.text.draft import Draft
 from merihari.text.prose import Mark
 
+_BOLD, _RUBY_MARK = int(Mark.BOLD), int(Mark.RUBY)  # flags are slow to combine
 _SIDE_DOTS = re.compile("《《([^《》\n]{1,200})》》")
 _SIDE_DOTS_NOTE = re.compile("［＃「([^［］\n]{1,200})」に[^］\n]{0,8}傍[点線]］")
 _SIDE_DOTS_RANGE = re.compile("［＃[^［］\n]{0,6}傍[点線]］([^［\n]{1,200})［＃[^［］\n]{0,6}傍[点線]終わり］")
@@ -36,24 +37,24 @@ def strip_notation(draft: Draft) -> None:
     text = draft.text
     has_notes = "［＃" in text
     if "《《" in text:
-        draft.keep(_SIDE_DOTS, Mark.BOLD)
+        draft.keep(_SIDE_DOTS, _BOLD)
     if has_notes:
         draft.replace(_MISSING_CHARACTER, lambda _: "〓")
     if "《" in text or "｜" in text or "|" in text:
-        draft.keep(_RUBY, Mark.RUBY)
+        draft.keep(_RUBY, _RUBY_MARK)
     if has_notes:
-        draft.keep(_SIDE_DOTS_RANGE, Mark.BOLD)
+        draft.keep(_SIDE_DOTS_RANGE, _BOLD)
         _mark_quoted(draft)
         draft.keep(_NOTE)
 
 
 def strip_bracketed_readings(draft: Draft) -> None:
     if _READING_OPENS.search(draft.text):
-        draft.keep(_BRACKETED_READING, Mark.RUBY)
+        draft.keep(_BRACKETED_READING, _RUBY_MARK)
 
 
 def _mark_quoted(draft: Draft) -> None:
     for note in _SIDE_DOTS_NOTE.finditer(draft.text):
         if draft.text.endswith(note[1], 0, note.start()):
             for index in range(note.start() - len(note[1]), note.start()):
-                draft.marks[index] |= Mark.BOLD
+                draft.marks[index] |= _BOLD

@@ -10,7 +10,7 @@ from merihari.text.words import Tag, Words, words_of
 
 _MOST_WORDS_ADDED = 3
 _MOST_WORDS_CUT = 12
-_BRACKETS = ("「」", "『』", "（）", "()", "【】", "〈〉", "《》", "［］", "[]", "“”", "〔〕")
+_BRACKETS = tuple(zip("「『（(【〈《［[“〔", "」』）)】〉》］]”〕", strict=True))
 _STOP = re.compile("[。、！？!?]")
 _BOUND_TO_PREVIOUS = (Tag.AUXILIARY, Tag.SUFFIX)
 

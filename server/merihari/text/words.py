@@ -23,7 +23,10 @@ _LONGEST_INPUT = 1900
 _SPACE = re.compile(r"\s")
 _ATOM = re.compile(ATOM)
 _STOP_OR_BRACKET = re.compile(r"[。！？!?「『（(」』）)](?:(?<=[。！？!?])[。！？!?]*)?")
-_QUOTATION_GOES_ON = re.compile("[とっがをはのにでもやな、。]|$")
+_QUOTATION_GOES_ON = re.compile(
+    "と(?!ころ|ても|にかく|りあえず|はいえ|もかく|き|く)|って|は(?![いじ])|も(?![うしちっ])|や(?![はっが])"
+    "|で[すし]|など|なんて|みたい|[がをのに、。]|$"
+)
 
 
 class Tag(IntEnum):
@@ -109,12 +112,14 @@ def tokenize(text: str, atoms: tuple[str, ...] = ()) -> Words:
         word = bisect_left(ends, match.end())
         keys[word], tags[word] = key(content), Tag.ATOM
     firsts = sorted({0, len(forms), *(bisect_left(starts, end) for end in _sentence_ends(text))})
-    return Words(text, np.array(starts, np.int32), np.array(ends, np.int32), keys, parts, tags, np.array(firsts, np.int32))
+    return Words(
+        text, np.array(starts, np.int32), np.array(ends, np.int32), keys, parts, tags, np.array(firsts, np.int32)
+    )
 
 
 @cache
 def parts_of_speech() -> tuple[tuple[str, ...], ...]:
-    return tuple(takewhile(bool, map(_dictionary().pos_of, count())))  # type: ignore[arg-type]
+    return tuple(takewhile(bool, map(_dictionary().pos_of, count())))
 
 
 def _sentence_ends(text: str) -> list[int]:
