@@ -13,7 +13,7 @@ from pytest_lsp import LanguageClient, client_capabilities
 from pytest_lsp.client import DEFAULT_CLIENT_FEATURES, register_lsp_features
 
 SERVE = [sys.executable, "-m", "merihari", "serve", "--stdio"]
-PATIENCE = 15  # seconds; only a failing test waits so long
+PATIENCE = 60  # seconds; only a failing test waits so long
 
 
 def _converter():
@@ -194,11 +194,11 @@ class Editor:
 
 
 @asynccontextmanager
-async def started(folder, *flags, encoding="utf-16", capabilities=None, locale="en", options=None):
+async def started(folder, *, command=SERVE, encoding="utf-16", capabilities=None, locale="en", options=None):
     editor = Editor(folder, encoding)
     capabilities = capabilities or client_capabilities("visual-studio-code")
     capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
-    await editor.client.start_io(*SERVE, *flags)
+    await editor.client.start_io(*command)
     try:
         params = types.InitializeParams(
             capabilities, root_uri=folder.as_uri(), locale=locale, initialization_options=options

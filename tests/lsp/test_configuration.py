@@ -4,7 +4,7 @@ import shutil
 import pytest
 from lsprotocol import types
 
-from lsp.harness import eventually, started
+from lsp.harness import SERVE, eventually, started
 from lsp.texts import MISORDERED, NOTE
 from merihari import dismissals, storage
 from merihari.text.reader import read
@@ -88,8 +88,8 @@ async def test_the_shipped_models_stand_in_for_bad_ones(editor, models, cause):
 
 async def test_a_bare_client_starts_with_its_options_and_hears_the_status(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
-    options = {"status": True, "models": "~/mine", "emphasis": {"enabled": False}}
-    async with started(tmp_path, capabilities=types.ClientCapabilities(), options=options) as editor:
+    command, options = [*SERVE, "--models", "~/mine"], {"status": True, "emphasis": {"enabled": False}}
+    async with started(tmp_path, command=command, capabilities=types.ClientCapabilities(), options=options) as editor:
         tab = editor.open(BOTH)
         await tab.diagnostics(1)
         assert await tab.tokens() is None

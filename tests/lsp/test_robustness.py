@@ -2,13 +2,14 @@ import asyncio
 import json
 import random
 import subprocess
+import sys
 
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 import merihari
-from lsp.harness import PATIENCE, SERVE
+from lsp.harness import PATIENCE, SERVE, started
 from lsp.texts import AWKWARD, FIRST, LAST, MISORDERED, NEXT, NOTE, ORDERED
 from merihari.text.reader import MAX_CHARACTERS
 
@@ -40,10 +41,26 @@ async def test_past_a_limit_the_editor_hears_once_and_goes_on(editor):
         assert await tab.diagnostics() == []
         tab.edit((0, 0, ">"))
         assert (await tab.highlights(), await tab.diagnostics(), await tab.actions(0)) == ([], [], [])
-    assert sorted(message.split(": ")[1] for message in editor.messages) == ["deep.md", "huge.md"]
+    assert sorted(message.split()[1] for message in editor.messages) == ["deep.md", "huge.md"]
     assert len(await editor.open(MISORDERED).diagnostics()) == 1
     huge.replace_all(MISORDERED)
     assert len(await huge.diagnostics()) == 1
+
+
+@in_session
+async def test_a_fault_of_our_own_in_one_document_leaves_the_others(tmp_path):
+    faulty = (
+        "import merihari.text.reader as reader, merihari.cli; read = reader.read;"
+        "reader.read = lambda text, syntax: 1 / 0 if '故障' in text else read(text, syntax); merihari.cli.main()"
+    )
+    async with started(tmp_path, command=[sys.executable, "-c", faulty, "serve"]) as editor:
+        broken, sound = editor.open("故障" + MISORDERED, "broken.md"), editor.open(MISORDERED)
+        assert (await broken.highlights(), await broken.diagnostics()) == ([], [])
+        assert len(await sound.diagnostics()) == 1
+        broken.edit((0, 2, ""))
+        assert len(await broken.diagnostics()) == 1
+        [message] = editor.messages
+        assert "broken.md" in message and "ZeroDivisionError" in message
 
 
 @in_session
@@ -56,7 +73,22 @@ async def test_a_lone_surrogate_is_carried_through_a_swap(editor):
 
 
 @in_session
-async def test_random_work_on_several_documents_ends_as_a_fresh_analysis_would(editor):
+async def test_random_work_on_several_documents_ends_as_a_fresh_analysis_would(tmp_path):
+    # The real server, with one more request that shows its copy of a document.
+    revealing = """
+from merihari.lsp import lifecycle, server
+def create(flags, create=lifecycle.create):
+    session = create(flags)
+    session.feature("test/text")(lambda params: session.buffers[params.uri].snapshot.revision.lines.text)
+    return session
+lifecycle.create = create
+server.serve(None)
+"""
+    async with started(tmp_path, command=[sys.executable, "-c", revealing]) as editor:
+        await work_at_random(editor)
+
+
+async def work_at_random(editor):
     chance = random.Random(5)
     tabs = {name: editor.open(text, name) for name, text in {"a.md": AWKWARD, "b.md": NOTE, "c.md": MISORDERED}.items()}
     protocol, requests = editor.client.protocol, []
@@ -91,15 +123,13 @@ async def test_random_work_on_several_documents_ends_as_a_fresh_analysis_would(e
 
 
 async def assert_fresh(editor, tab):
+    assert await editor.client.protocol.send_request_async("test/text", {"uri": tab.uri}) == tab.text
     expected = merihari.analyze(tab.text)
     covered = [at for span in expected.emphasis for at in range(*span) if tab.text[at] not in "\r\n"]
     assert [at for span in await tab.highlights() for at in range(*span)] == covered
     flagged = [pair for pair in expected.pairs if pair.flagged]
     for diagnostic, pair in zip(await tab.diagnostics(), flagged, strict=True):
         assert pair.first[0] <= tab.offset(diagnostic.range.start) < pair.second[1]
-    # "Emphasise all" spans the server's whole text, and a move sends a piece of it back.
-    for action in await tab.actions(0, only=["refactor.rewrite.emphasize.all"]):
-        assert action.command.arguments[-1] == len(tab.text)
 
 
 def framed(method, params, number=None):

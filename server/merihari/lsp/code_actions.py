@@ -13,7 +13,7 @@ from merihari.lsp.wording import excerpt
 from merihari.messages import Message
 from merihari.order.finding import Finding
 from merihari.text.document import Document
-from merihari.text.moves import passage, swap_with_neighbour
+from merihari.text.moves import neighbours, passage
 from merihari.text.prose import Span
 
 _FIX = "quickfix"
@@ -95,10 +95,10 @@ def _moves(document: Document, span: Span, is_asked: bool) -> Iterator[_Offer]:
             f"{len(units)}つの段落を最もよい順に並べる", f"Put these {len(units)} paragraphs in the best order"
         )
         yield _Offer(title, _PASSAGE, commands.REORDER, span)
-    if is_asked and swap_with_neighbour(document, span[0], -1):
+    if is_asked and neighbours(document, span[0], -1):
         title = Message("前の段落と入れ替える", "Swap with the previous paragraph")
         yield _Offer(title, _PREVIOUS, commands.SWAP_WITH_PREVIOUS, span)
-    if is_asked and swap_with_neighbour(document, span[0], 1):
+    if is_asked and neighbours(document, span[0], 1):
         yield _Offer(
             Message("次の段落と入れ替える", "Swap with the next paragraph"), _NEXT, commands.SWAP_WITH_NEXT, span
         )

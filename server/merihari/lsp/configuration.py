@@ -10,6 +10,7 @@ from pygls.exceptions import JsonRpcException
 from merihari.lsp import preferences, scheduler
 from merihari.lsp.buffer import Buffer
 from merihari.lsp.session import Session
+from merihari.messages import Message
 
 # Files are polled, since Neovim on Linux watches none, and no editor watches above its workspace.
 _POLL_SECONDS = 2
@@ -66,7 +67,8 @@ async def _configure(ls: Session, buffer: Buffer, ask_editor: bool) -> bool:
             return False
         buffer.preferences, buffer.analyzer, buffer.faults = found, analyzer, faults
         for fault in faults:
-            ls.warn_once(fault)
+            message = Message(f"次のものを使わずに続けます: {fault}", f"{fault} (going on without it)")
+            ls.warn_once(message, key=fault)
         scheduler.analyse(ls, buffer, buffer.snapshot.revision)
         return before is not None
 

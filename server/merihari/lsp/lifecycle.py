@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-from pathlib import Path
 
 from lsprotocol import types
 
@@ -20,8 +19,8 @@ from merihari.lsp.session import Session
 from merihari.messages import language_of
 
 
-def create(models: Path | None) -> Session:
-    ls = Session({"models": models.expanduser().absolute()} if models else {})
+def create(flags: dict[str, object]) -> Session:
+    ls = Session(flags)
     ls.feature(types.INITIALIZE)(_initialize)
     ls.feature(types.INITIALIZED)(_initialized)
     ls.feature(types.SHUTDOWN)(_shutdown)
@@ -35,7 +34,7 @@ def _initialize(ls: Session, params: types.InitializeParams) -> None:
     # Terminal editors send no locale, but pass on their environment.
     locales = (params.locale, *map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
     ls.language = language_of(next(filter(None, locales), None))
-    ls.starting_settings |= preferences.explicit(options)
+    ls.starting_settings = ls.starting_settings | preferences.explicit(options)
     ls.wants_status = isinstance(options, dict) and options.get("status") is True
     if not ls.supports("text_document.semantic_tokens"):
         inlay_hints.register(ls)
@@ -53,6 +52,6 @@ def _shutdown(ls: Session, params: None) -> None:
 
 
 async def _load(ls: Session) -> None:
-    await asyncio.to_thread(lambda: preferences.load(preferences.find(None, None, "", ls.starting_settings)))
+    await asyncio.to_thread(preferences.warm_up, ls.starting_settings)
     ls.is_ready = True
     ls.report_status()

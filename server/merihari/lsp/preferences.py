@@ -1,7 +1,9 @@
 """What applies to one document: its settings and dismissals, and what stands in for any that are faulty."""
 
 import os
+import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,10 +11,12 @@ from merihari import dismissals
 from merihari.analysis import Analyzer
 from merihari.configuration import KEYS, find_settings, is_excluded
 from merihari.errors import MerihariError, ModelError
+from merihari.text.reader import read
 
 NAMES = frozenset(key.partition(".")[0] for key in KEYS)
 # These share the section with the server's settings, but are the client's own business.
 _CLIENT_KEYS = frozenset({"status", "trace", "server"})
+_LOADING = threading.Lock()  # or two threads would each read a copy of the models
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ def find(path: Path | None, folder: Path | None, language: str, overrides: Mappi
         settings = find_settings(None, usable, defaults=defaults)
     try:
         dismissed = dismissals.load_for(path, folder)
-    except MerihariError as error:
+    except (MerihariError, OSError) as error:
         faults.append(str(error))
         dismissed = dismissals.Dismissals()
     excluded = path is not None and is_excluded(path, settings)
@@ -74,11 +78,20 @@ def load(preferences: Preferences) -> tuple[Analyzer | None, tuple[str, ...]]:
     for settings in (analyzer.settings, replace(analyzer.settings, models=None)):
         try:
             analyzer = replace(analyzer, settings=settings)
-            analyzer.load()
+            with _LOADING:
+                analyzer.load()
             return analyzer, faults
-        except ModelError as error:
-            faults += (str(error),)
+        except (ModelError, OSError, MemoryError) as error:
+            faults += (str(error) or repr(error),)
     return None, faults
+
+
+def warm_up(flags: Mapping[str, object]) -> None:
+    """Read what the first document is likely to need. A fault is reported when a document meets it."""
+    with suppress(Exception):
+        analyzer, _ = load(find(None, None, "", flags))
+        if analyzer:
+            analyzer.highlights(read("辞書を読み込みます。", "plain"))
 
 
 def _changed(models: Path | None) -> float | None:

@@ -8,6 +8,7 @@ from merihari.lsp import diagnostics
 from merihari.lsp.buffer import Buffer, Revision, Snapshot
 from merihari.lsp.holdback import is_held_back
 from merihari.lsp.session import Session
+from merihari.messages import Message
 from merihari.text.document import Document
 from merihari.text.reader import read
 
@@ -32,14 +33,17 @@ async def _run(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) ->
     except MerihariError as error:
         failure = str(error)
     except Exception as error:
-        failure = f"could not be analysed: {error!r}"
+        failure = f"internal error: {error!r}"
     if snapshot.superseded.is_set():
         return
     snapshot.highlighted.set()
-    buffer.failure = failure and f"{buffer.path.name if buffer.path else buffer.uri}: {failure}"
-    if buffer.failure:
-        # By document, since the count in the message changes with every keystroke.
-        ls.warn_once(buffer.failure, key=buffer.uri)
+    buffer.failure = None
+    if failure:
+        name = buffer.path.name if buffer.path else buffer.uri
+        message = Message(f"{name} を解析できません: {failure}", f"{name} cannot be analysed: {failure}")
+        buffer.failure = message.text(ls.language)
+        # By document, since the count in a limit's message changes with every keystroke.
+        ls.warn_once(message, key=buffer.uri)
     diagnostics.publish(ls, buffer.uri, snapshot)
     ls.report_status()
 

@@ -52,10 +52,10 @@ class Session(LanguageServer):
         # VS Code makes a link of [text](command:…) in a notification, and these may quote a file's name or contents.
         self.window_show_message(types.ShowMessageParams(kind, "Merihari: " + text.replace("](", "] (")))
 
-    def warn_once(self, message: str, key: str | None = None) -> None:
-        if (key or message) not in self._told:
-            self._told.add(key or message)
-            log.warning("%s", message)
+    def warn_once(self, message: Message, key: str) -> None:
+        if key not in self._told:
+            self._told.add(key)
+            log.warning("%s", message.en)
             self.tell(message, types.MessageType.Warning)
 
     def report_status(self) -> None:
@@ -69,4 +69,5 @@ class Session(LanguageServer):
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """To the log: pygls would put a notification in front of the writer on every keystroke."""
-        log.info("%s", error)
+        if getattr(error, "code", None) != types.LSPErrorCodes.ContentModified:
+            log.warning("%s", error)

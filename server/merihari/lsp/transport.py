@@ -11,7 +11,7 @@ import sys
 import threading
 
 from pygls.io_ import StdoutWriter, run_async
-from pygls.protocol import JsonRPCProtocol
+from pygls.server import JsonRPCServer
 
 # Stands for a byte that is not UTF-8, which Neovim passes on. Losing the whole message would lose an edit.
 UNKNOWN_BYTE = "\x1a"
@@ -25,7 +25,7 @@ class _Input(asyncio.StreamReader):
         return _ESCAPED_BYTE.sub(lambda _: f"\\u{ord(UNKNOWN_BYTE):04x}", body).encode()
 
 
-async def converse(protocol: JsonRPCProtocol) -> None:
+async def converse(server: JsonRPCServer) -> None:
     """Handle messages until the input closes."""
     loop, reader = asyncio.get_running_loop(), _Input()
 
@@ -36,6 +36,6 @@ async def converse(protocol: JsonRPCProtocol) -> None:
         finally:
             loop.call_soon_threadsafe(reader.feed_eof)
 
-    protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
     threading.Thread(target=feed, daemon=True).start()
-    await run_async(threading.Event(), reader, protocol)
+    await run_async(threading.Event(), reader, server.protocol, error_handler=server.report_server_error)
