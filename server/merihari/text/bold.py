@@ -13,7 +13,8 @@ from merihari.text.prose import Span
 _INLINE = {"Emphasis", "Strong", "Link", "Image"}
 _LITERAL = {"CodeBlock", "HtmlBlock", "Heading"}
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]+")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+# The parser refuses surrogates, and takes the rest for spaces where CommonMark does not.
+_MISREAD = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 
 
 def paragraphs(source: str) -> list[Span]:
@@ -63,7 +64,7 @@ def markers(spans: Sequence[Span]) -> list[Edit]:
 
 def renders(paragraph: str, spans: Sequence[Span]) -> bool:
     """Whether bold around these spans adds just that many `<strong>` elements."""
-    paragraph = _SURROGATE.sub("\ufffd", paragraph)
+    paragraph = _MISREAD.sub("あ", paragraph)
     tagged = apply(
         paragraph, [Edit(edge, edge, "\ue000\ue001"[side]) for span in spans for side, edge in enumerate(span)]
     )

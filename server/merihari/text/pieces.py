@@ -30,7 +30,7 @@ _KINDS = {
     "FootnoteDefinition": Kind.NOTE,
 }  # fmt: skip
 _NO_MARKUP = re.compile(r"(?:(?:[^\x00-\x7f]|[A-Za-z])[^\n*_`~$\[<&\\|]*+\n)++")
-_PARAGRAPH_LINE = re.compile(r"\n(?=　)|(?<=[。！？」』])\\? *+\n(?=[「『])")
+_PARAGRAPH_LINE = re.compile(r"\n(?=　)|(?<=[。！？」』*])\\? *+\n(?=\**[「『])")
 _HARD_BREAK = re.compile(r"\\ ?\n\Z")
 _NOT_A_TAG = re.compile(r"""<(?=/?[^\x00-\x7f]|\w++ [^<>="'\x80-\U0010ffff]*+[^\x00-\x7f])""", re.ASCII)
 _WIDE_BLANK_LINE = re.compile(r"\n[^\S\n]++(?=\n)")
@@ -56,8 +56,8 @@ def trimmed(text: str, start: int, end: int) -> Span:
 
 def _split_at_indents(piece: str, block: Block) -> Iterator[Block]:
     """Lines that open with a full-width space are paragraphs, as is the dialogue among them."""
-    opening = piece[block.start]
-    is_run = opening == "　" or (opening in "「『" and piece.find("\n　", block.start, block.end) >= 0)
+    opening = piece[block.start : block.start + 3].lstrip("*")[:1]
+    is_run = opening == "　" or (opening in ("「", "『") and piece.find("\n　", block.start, block.end) >= 0)
     cuts = [match.end() for match in _PARAGRAPH_LINE.finditer(piece, block.start, block.end)] if is_run else []
     if not cuts or block.kind is Kind.TABLE:
         yield block
@@ -125,7 +125,8 @@ def _paragraph_kind(prose: Prose, has_image: bool) -> Kind:
             return Kind.IMAGE
         if not prose.text.strip(ATOM + " ") or all(mark & Mark.LINK.value for mark in marks):
             return Kind.LINK
-        if all(mark & Mark.BOLD.value for mark in marks) or _UNSPACED_HEADING.match(prose.text):
+        is_dialogue = prose.text[0] + prose.text[-1] == "「」"
+        if (all(mark & Mark.BOLD.value for mark in marks) and not is_dialogue) or _UNSPACED_HEADING.match(prose.text):
             return Kind.HEADING
     return Kind.PARAGRAPH if prose.is_japanese() else Kind.FOREIGN
 

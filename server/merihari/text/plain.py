@@ -114,28 +114,35 @@ def _is_grouped(chunks: list[_Chunk]) -> bool:
     """Whether blank lines or indents, and not line ends, are what parts this writer's paragraphs."""
     count = breaks = joins = indents = wrapped = paragraph_like = 0
     for previous, chunk in zip([None, *chunks], chunks, strict=False):
+        breaks += chunk.follows_blank and previous is not None and _is_finished(previous) and _is_finished(chunk)
         if not _is_sentences(chunk):
             continue
         count += 1
         wrapped += chunk.lines > 1
         indents += chunk.is_indented
         paragraph_like += chunk.lines == 1 and (chunk.first.has_several_sentences or chunk.first.width > _LONG_LINE)
-        if previous and _is_sentences(previous):
-            breaks += chunk.follows_blank
-            joins += not (chunk.follows_blank or chunk.is_indented)
+        joins += previous is not None and _continues(previous, chunk)
     if wrapped * 2 >= count:
         breaks += max(indents - 1, 0)
     return 0 < joins <= _LONGEST_GROUP * breaks and paragraph_like * 4 <= count
 
 
+def _is_finished(chunk: _Chunk) -> bool:
+    return chunk.first.kind is Kind.PARAGRAPH and chunk.last.is_finished
+
+
 def _is_sentences(chunk: _Chunk) -> bool:
-    return chunk.first.kind is Kind.PARAGRAPH and chunk.last.is_finished and not chunk.first.is_dialogue
+    return _is_finished(chunk) and not chunk.first.is_dialogue
+
+
+def _continues(previous: _Chunk, chunk: _Chunk) -> bool:
+    return not (chunk.follows_blank or chunk.is_indented) and _is_sentences(previous) and _is_sentences(chunk)
 
 
 def _grouped(chunks: list[_Chunk]) -> list[_Chunk]:
     groups: list[_Chunk] = []
     for chunk in chunks:
-        if not (chunk.follows_blank or chunk.is_indented) and _is_sentences(groups[-1]) and _is_sentences(chunk):
+        if groups and _continues(groups[-1], chunk):
             _extend(groups[-1], chunk)
         else:
             groups.append(chunk)

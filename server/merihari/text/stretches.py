@@ -27,7 +27,9 @@ def stretches(document: Document, span: Span) -> Iterator[Span]:
         return
     for low, high in _word_ranges(words, first, last):
         start, end = int(words.starts[low]), int(words.ends[high])
-        if not (prose.marks[start:end] & Mark.BOLD).any() and _is_balanced(words.text[start:end]):
+        # Some sites would pair a stray `**` with the opening marker, even where CommonMark does not.
+        is_marked = (prose.marks[start:end] & Mark.BOLD).any() or "**" in words.text[:start]
+        if not is_marked and _is_balanced(words.text[start:end]):
             yield prose.source_span(start, end, base)
 
 
