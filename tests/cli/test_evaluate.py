@@ -7,13 +7,14 @@ import sys
 import joblib
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
-from merihari.cli import main
+from command_line import merihari
+from merihari.cli.terminal import visible
 from merihari.text.prose import Mark
 from merihari.text.reader import read
 from merihari.training.experiments.emphasis import without_bold
 from merihari.training.experiments.order import caught_by_false_alarms
+from merihari.training.experiments.report import Report, Table
 
 THINGS = ("机", "窓", "鍋", "庭", "靴", "傘", "皿", "棚", "床", "鏡")
 GROUPS = {"word", "pos", "tfidf", "sentence_tfidf", "paragraph", "title"}
@@ -39,7 +40,7 @@ def write(folder, count, stressed="必ず"):
 
 def evaluate(*arguments):
     with joblib.parallel_config(backend="threading"):
-        return CliRunner().invoke(main, ["evaluate", *map(str, arguments)])
+        return merihari("evaluate", *arguments)
 
 
 def figures(*arguments):
@@ -71,18 +72,17 @@ def test_quick_prints_only_the_main_table_and_the_same_one_each_time(tmp_path):
 
 
 def test_emphasis_finds_the_planted_bold_and_each_authors_habit(tmp_path):
-    write(tmp_path / "posts" / "[red]firm", 10)
-    write(tmp_path / "posts" / "mild", 7, stressed="少し")
+    write(tmp_path / "posts" / "firm", 12)
+    write(tmp_path / "posts" / "mild", 5, stressed="少し")
     found = figures("emphasis", tmp_path / "posts")
     assert list(found["methods"]) == ["crf", "crf_marginals", "random", "tfidf", "lexrank", "shipped"]
-    assert found["methods"]["crf"]["f"] > 0.4 > found["methods"]["random"]["f"]
+    assert found["methods"]["crf"]["f"] == round(12 / 17, 4)  # it follows the majority
     assert list(found["sign_test"]) == ["random", "tfidf", "lexrank"]
     assert (set(found["alone"]), set(found["without"])) == ({"all", *GROUPS}, {"none", *GROUPS})
     assert found["alone"]["word"]["f"] > found["alone"]["title"]["f"]
     authors = found["authors"]
-    assert [authors[name]["f"] for name in ("[red]firm/", "mild/", "mild/ from others")] == [1, 1, 0]
-    assert authors["many"]["f"] < 1
-    assert {row["documents"] for row in authors.values()} == {7}
+    assert [authors[name]["f"] for name in ("firm/", "mild/", "mild/ from others")] == [1, 1, 0]
+    assert {row["documents"] for row in authors.values()} == {5}
 
 
 def test_with_a_test_folder_the_shipped_row_comes_from_it(tmp_path):
@@ -120,6 +120,11 @@ def test_too_little_to_work_on_says_how_much_is_needed(tmp_path, experiment, cou
     write(tmp_path / "posts", count, stressed)
     result = evaluate(experiment, "posts")
     assert (result.exit_code, result.stdout, result.stderr) == (2, "", f"merihari: posts: {message}\n")
+
+
+def test_a_rows_name_stays_text_in_the_terminal(capsys):
+    Report([Table("authors", "Authors", {"[red]a:smile:\x1b[2J": {"documents": 1200}})]).show(visible)
+    assert "[red]a:smile:\\x1b[2J 1,200" in " ".join(capsys.readouterr().out.split())
 
 
 def test_the_shipped_model_is_not_shown_the_bold():

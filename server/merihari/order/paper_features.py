@@ -6,13 +6,13 @@ A is the first unit of a proposed order and B the second. Counts are of distinct
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from merihari.text.cache import cached_by_text
 from merihari.text.words import Tag, Words, key
 
 Case = Literal[1, 2, 3]  # the opening pair, adjacent pairs, any two
@@ -80,7 +80,7 @@ class Preceding:
         self.nouns |= unit.nouns
 
 
-@lru_cache(maxsize=1 << 13)
+@cached_by_text
 def unit_of(words: Words) -> Unit:
     return _unit(words, words.sentences.tolist())
 

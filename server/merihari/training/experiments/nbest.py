@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,19 +36,18 @@ def best_first(states: Weights, transitions: Weights) -> Iterator[tuple[float, L
         yield -cost, tuple(path)
 
 
-def precedence(
-    sequences: Sequence[Weights], transitions: Weights, lengths: NDArray[np.int64], amount: int
-) -> NDArray[np.float64]:
+def emphasis(
+    sequences: Sequence[Weights], transitions: Weights, lengths: NDArray[np.int32], amount: int
+) -> NDArray[np.bool_]:
     """Section 4.3: the emphasis of every best labelling, then of every second best, up to `amount` characters.
 
     Within a round, the labelling nearest to its own best goes first. Label 0 is plain, and `lengths` has the words of
-    all `sequences`. The sooner a word was added, the higher its value.
+    all `sequences`.
     """
-    added = np.full(len(lengths), -np.inf)
+    added = np.zeros(len(lengths), np.bool_)
     starts = np.cumsum([0, *map(len, sequences)]).tolist()
     searches = [best_first(states, transitions) for states in sequences]
     best: dict[int, float] = {}
-    steps = count()
     while amount > 0:
         found = [
             (best.setdefault(index, path[0]) - path[0], index, path[1])
@@ -59,8 +57,8 @@ def precedence(
         if not found:
             break
         for _, index, labels in sorted(found):
-            new = [word for word, label in enumerate(labels, starts[index]) if label and added[word] == -np.inf]
-            added[new] = -next(steps)
+            new = [word for word, label in enumerate(labels, starts[index]) if label and not added[word]]
+            added[new] = True
             amount -= lengths[new].sum()
             if amount <= 0:
                 break

@@ -1,0 +1,119 @@
+"""The emphasis paper's experiments: its Tables 1, 2, 3 and 5."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from merihari.analysis import Analyzer
+from merihari.emphasis.paper_features import IdfTable
+from merihari.errors import MerihariError
+from merihari.settings import OrderSettings, Settings
+from merihari.text.document import Document
+from merihari.text.prose import Mark, Prose
+from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of, with_bold
+from merihari.training.experiments import baselines
+from merihari.training.experiments.baselines import Scores
+from merihari.training.experiments.folds import FOLDS, Output, folds, outputs
+from merihari.training.experiments.marking import Mask, Truth, size
+from merihari.training.experiments.report import Report, Table
+from merihari.training.experiments.statistics import sign_test
+from merihari.training.experiments.study import SEEN_NOTE, Study
+from merihari.training.experiments.variations import author_rows, feature_tables, paper_sized
+from merihari.training.progress import progress
+
+_BASELINES = ("random", "tfidf", "lexrank")
+_QUICK_READ, _QUICK_DOCUMENTS = 1_500, 60
+
+
+def run(study: Study, most_documents: int) -> Report:
+    usable, documents = _usable(study, study.folder)
+    test = _usable(study, study.test) if study.test else None
+    examples = usable[: min(most_documents, _QUICK_DOCUMENTS) if study.quick else most_documents]
+    idf, truth = IdfTable.count(example.table for example in usable), Truth.of(examples)
+
+    output = outputs(study, folds(examples), idf, "Cross-validating")
+    scores = _scores(examples, output, idf, study.seed) | ({} if test else {"shipped": _shipped(examples, documents)})
+    shown = _shown(truth, output, scores)
+    methods = {method: truth.measures(mask, study.seed) for method, mask in shown.items()}
+    by_document = {method: truth.f_by_document(mask) for method, mask in shown.items()}
+    signs = {method: sign_test(by_document["crf"], by_document[method])._asdict() for method in _BASELINES}
+    sizes = {"cross_validation": size(examples)}
+    report = Report(notes=[SEEN_NOTE])
+    report.tables = [
+        Table("methods", "Five-fold cross-validation, by words, at the true amount of bold (Table 1)", methods),
+        Table("sign_test", "One-sided sign test of crf against each baseline, on each document's F", signs),
+    ]
+
+    if test:
+        tested = test[0]
+        output, truth = outputs(study, [(examples, tested)], idf, "Testing"), Truth.of(tested)
+        scores = _scores(tested, output, idf, study.seed) | {"shipped": _shipped(*test)}
+        rows = {method: truth.measures(mask, study.seed) for method, mask in _shown(truth, output, scores).items()}
+        methods["shipped"], sizes["test"] = rows["shipped"], size(tested)
+        report.tables.append(Table("test", "Every method on the test documents", rows))
+        report.notes = ["The shipped row of Table 1 is from the test documents: compare it in their own table."]
+    report.curves = {method: truth.precision_by_share(values) for method, values in scores.items()}
+
+    if not study.quick:
+        few = paper_sized(examples)
+        report.tables += feature_tables(study, few, idf)
+        sizes["features"] = size(few)
+        if authors := author_rows(study, usable, most_documents, idf):
+            report.tables.append(Table("authors", "F for one author and for many (Table 5)", authors))
+        else:
+            report.notes.append(f"Table 5 needs two subfolders with {FOLDS} documents with bold in each.")
+    report.tables.append(Table("sizes", "Sizes", sizes))
+    return report
+
+
+def _usable(study: Study, folder: Path) -> tuple[list[Example], dict[str, Document]]:
+    """Those with a usual share of bold, and their documents by name."""
+    samples = [
+        sample
+        for sample in study.read(folder, _QUICK_READ)
+        if any((prose.marks & Mark.BOLD.value).any() for block in sample.document.blocks for prose in block.prose)
+    ]
+    examples = [example for example in with_bold(examples_of(samples)) if example.uses_bold]
+    if len(examples) < FOLDS:
+        raise MerihariError(
+            f"{folder}: needs at least {FOLDS} documents with {USUAL_SHARE[0]:.0%} to {USUAL_SHARE[1]:.0%} "
+            f"of their Japanese prose in bold; found {len(examples)}"
+        )
+    return examples, {sample.name: sample.document for sample in samples}
+
+
+def _scores(examples: Sequence[Example], output: Output, idf: IdfTable, seed: int) -> dict[str, Scores]:
+    chance = np.random.default_rng(seed)
+    return {
+        "crf_marginals": output.marginals,
+        "random": np.concatenate([baselines.random(example.table, chance) for example in examples]),
+        "tfidf": np.concatenate([baselines.tfidf(example.table, idf) for example in examples]),
+        "lexrank": np.concatenate([baselines.lexrank(example.table, idf) for example in examples]),
+    }
+
+
+def _shown(truth: Truth, output: Output, scores: dict[str, Scores]) -> dict[str, Mask]:
+    return {"crf": output.nbest, **{method: truth.matched(values) for method, values in scores.items()}}
+
+
+def _shipped(examples: Sequence[Example], documents: dict[str, Document]) -> Scores:
+    analyzer = Analyzer(Settings(order=OrderSettings(enabled=False)))
+    scores = []
+    for example in progress(examples, "Scoring with the shipped model"):
+        document = without_bold(documents[example.name])
+        by_start = {start: score for start, _, score in analyzer.score(document).words}
+        for piece in example.runs:
+            starts = piece.prose.starts[piece.words.starts] + document.blocks[piece.block].start
+            scores += [by_start.get(start, -np.inf) for start in starts.tolist()]
+    return np.array(scores)
+
+
+def without_bold(document: Document) -> Document:
+    """The shipped model may read the bold that a document has, and here that is the answer."""
+
+    def plain(prose: Prose) -> Prose:
+        return replace(prose, marks=prose.marks & ~np.uint8(Mark.BOLD))
+
+    return replace(document, blocks=tuple(b._replace(prose=tuple(map(plain, b.prose))) for b in document.blocks))
