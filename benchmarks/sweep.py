@@ -69,7 +69,11 @@ def _spells(source: str, word: str) -> bool:
     if re.fullmatch(r"&#?\w+;", source):
         return True
     letters = [re.escape(letter) if letter.isalnum() else ".+" if letter in (ATOM, "〓") else "." for letter in word]
-    return bool(re.fullmatch(".*?".join(letters) + r"[\ufe00-\ufe0f\U000e0100-\U000e01ef\u200b-\u200d]*", source, re.S))
+    return bool(
+        re.fullmatch(
+            ".*?".join(letters) + r"[\ufe00-\ufe0f\U000e0100-\U000e01ef\u200b-\u200d\u2060\ufeff]*", source, re.S
+        )
+    )
 
 
 def sweep_saving(document: Document, tally: Counter[str]) -> Iterator[str]:

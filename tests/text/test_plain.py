@@ -90,6 +90,19 @@ def test_lines_that_never_move(line, kind):
     assert pairs(source, "plain") == [(B, C)]
 
 
+def test_a_letters_formulas_stand_alone():
+    lines = ["令和7年4月1日", "お取引先各位", "株式会社さくら", "移転のお知らせ", f"拝啓　{A}", B, "敬具", "記", "以上"]
+    assert plain("\n".join(lines)) == lines
+
+
+def test_a_label_before_sentences_is_a_heading_and_a_signature_is_not():
+    assert plain(f"{A}\n\n作り方\n{B}\n{C}\n\n佐藤\n") == [A, "HEADING:作り方", B, C, "佐藤"]
+
+
+def test_a_footer_far_from_the_end_hides_nothing():
+    assert plain(f"{A}\n底本：「米の本」\n" + f"　{B * 10}\n" * 300)[-1] == B * 10
+
+
 def test_dialogue_lines_are_paragraphs():
     assert plain(f"　{A}\n「おはよう」\n「早いね。眠いよ」\n\n　{B}\n") == [A, "「おはよう」", "「早いね。眠いよ」", B]
 

@@ -26,7 +26,7 @@ _STOP_INSIDE = re.compile("。[^」』）)]")
 _ENDS_SENTENCE = re.compile(r"(?:[。！？!?…‥♪]|[ぁ-ゖ]\.)[」』）)]*$|[（(]笑[）)]$|[☀-➿\U0001f300-\U0001faff]$")
 _ENDS_WITHOUT_STOP = re.compile("(?:[でま]す|ません|[でま]した|しょう|ください)[ねよ]?$|[:：]$")
 OPENS_MIDWAY = re.compile("[。、」』）ぁぃぅぇぉっゃゅょーを](?![っーて])|ので|が、")
-_ENDS_PHRASE = re.compile("[ぁ-ゖ]$")
+_ENDS_PHRASE = re.compile("(?:[をがはにでとのもへやてばしりきくるたないずどす]|から|たら|がら)$")
 _WIDEST_WRAP = 150  # in UTF-8 bytes, which stand in for columns: 50 full-width characters
 _USUAL_WRAP = 105
 _NARROWEST_WRAP = 54
@@ -42,12 +42,15 @@ class Line(NamedTuple):
     stops_midway: bool = False  # at a comma, at the end of a phrase, or at a margin
     ends_in_comma: bool = False
     opens_midway: bool = False  # with what no sentence can start with
+    is_formula: bool = False
 
     def runs_into(self, following: "Line") -> bool:
         """A line without a stop may be a heading, but the rest of a wrapped sentence is no wider than its margin."""
         if following.opens_midway and self.kind in (Kind.PARAGRAPH, Kind.LIST):
             return True
         if not self.stops_midway or following.is_dialogue or following.kind not in (Kind.PARAGRAPH, Kind.FOREIGN):
+            return False
+        if following.is_formula and self.width < _NARROWEST_WRAP and not self.ends_in_comma:
             return False
         margin = max(self.width + 12, _USUAL_WRAP if self.width < _NARROWEST_WRAP else 0)
         return self.ends_in_comma or following.width <= margin
@@ -76,7 +79,10 @@ def read_line(source: str) -> Line:
     stops_midway = not is_finished and kind is not Kind.FOREIGN and _stops_midway(text, width, kind)
     shown = (prose,) if kind is Kind.PARAGRAPH or (kind is Kind.LIST and prose.is_japanese()) else ()
     several = bool(_STOP_INSIDE.search(text))
-    return Line(kind, shown, width, is_dialogue, is_finished, several, stops_midway, text[-1] == "、", opens_midway)
+    ends_in_comma, formula = text[-1] == "、", is_formula(text)
+    return Line(
+        kind, shown, width, is_dialogue, is_finished, several, stops_midway, ends_in_comma, opens_midway, formula
+    )
 
 
 def _kind(source: str, prose: Prose) -> Kind:

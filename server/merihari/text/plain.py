@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from merihari.text.cache import cached_by_text
 from merihari.text.document import Block, Kind
@@ -13,7 +14,9 @@ from merihari.text.title import is_title
 _LEGEND = re.compile(r"\n-{20,}\s+(?:【テキスト中に現れる記号について】|《》：).*?\n-{20,}", re.DOTALL)
 _FOOTER = re.compile(r"\n(?:底本[：:]|［＃本文終わり］)")
 _CREDITS = re.compile(r"(?:\n[^\n。]*[^\s。] ?){1,4}(?=\n\s*\n)")
+_LABEL = re.compile("[^、。]{1,14}[^ぁ-ゖ、。:：]")
 _PARTICLE_ENDS = re.compile("(?:[をがでな]|(?<!こ)と|(?<!も)の|(?<!と)は)$")
+_LONGEST_MATTER = 20_000  # so that in an anthology, the first footer does not hide the other works
 _LONGEST_NAME = 15
 _LONGEST_GROUP = 10  # lines, on average
 _LONG_LINE = 240  # in UTF-8 bytes, as `Line.width` is
@@ -35,12 +38,13 @@ class _Chunk:
 
 def read_plain(text: str) -> tuple[list[Block], str]:
     """The blocks and the title."""
-    legend, footer = _LEGEND.search(text, 0, 5_000), _FOOTER.search(text)
+    legend, footer = _LEGEND.search(text, 0, _LONGEST_MATTER), _FOOTER.search(text, len(text) - _LONGEST_MATTER)
     if legend or footer:
         blocks = _aozora(text, legend.end() if legend else 0, footer.start() if footer else len(text))
     else:
         chunks = _unwrapped(_lines(text, 0, len(text)))
         _mark_title(text, chunks)
+        _mark_subheadings(chunks)
         blocks = [_block(text, chunk) for chunk in (_grouped(chunks) if _is_grouped(chunks) else chunks)]
     headings = (block.prose[0].shown() for block in blocks if block.kind is Kind.HEADING)
     return blocks, next(headings, "").strip("■□◆◇▼▽★☆◎# 　")
@@ -174,3 +178,13 @@ def _mark_title(text: str, chunks: list[_Chunk]) -> None:
         if not is_title(prose[0].text) or (kind is Kind.MATTER and not is_name):
             return
         chunk.first = Line(kind, prose if kind is Kind.HEADING else ())
+
+
+def _mark_subheadings(chunks: list[_Chunk]) -> None:
+    """A few words that end in a noun, after a blank line and before sentences, head what follows."""
+    for chunk, following in pairwise(chunks[1:]):
+        line = chunk.first
+        if line.is_finished or line.is_formula or line.kind is not Kind.PARAGRAPH or chunk.lines > 1:
+            continue
+        if chunk.follows_blank and _is_finished(following) and _LABEL.fullmatch(line.prose[0].text):
+            chunk.first = Line(Kind.HEADING, line.prose)
