@@ -46,6 +46,15 @@ def load(path: Path, build: Callable[[Arrays], Model]) -> Model:
         raise ModelError(f"{path}: the model is damaged; learn it again or reinstall Merihari") from error
 
 
+def group(arrays: Arrays, prefix: str) -> dict[str, NDArray[Any]]:
+    """The arrays named `prefix.name`, by `name`."""
+    return {name.removeprefix(f"{prefix}."): array for name, array in arrays.items() if name.startswith(f"{prefix}.")}
+
+
+def prefixed(prefix: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
 def save(name: Name, folder: Path, arrays: Arrays) -> None:
     """Add a model to `folder`, keeping the other. A server may be reading it, so each file appears whole."""
     folder.mkdir(parents=True, exist_ok=True)

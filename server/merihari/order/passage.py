@@ -1,0 +1,90 @@
+"""The best order of a passage of 3 to 8 paragraphs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import accumulate, permutations
+
+import numpy as np
+
+from merihari.order.cues import objections
+from merihari.order.finding import Reordering
+from merihari.order.model import OrderModel, block_words
+from merihari.order.placement import places_as_written
+from merihari.order.sheet import BLOCKS_AFTER, BLOCKS_BEFORE, PADDING, Floats, Ints, Sheet, joined, lay_out
+from merihari.text.document import Block, Document
+from merihari.text.moves import Unit, move, passage
+from merihari.text.prose import Span
+
+_SHORTLIST = 32
+_PRECEDENCE_WEIGHT = 2.0
+
+
+def reorder(model: OrderModel, document: Document, selection: Span) -> Reordering | None:
+    if not (units := passage(document, selection)):
+        return None
+    order, gain = best_order(model, document, units)
+    edits = move(document, units, order) if gain > model.thresholds["passage"] else None
+    return Reordering(tuple(unit.span for unit in units), order if edits else tuple(range(len(units))), edits or ())
+
+
+def best_order(model: OrderModel, document: Document, units: Sequence[Unit]) -> tuple[tuple[int, ...], float]:
+    """The order, and how far it beats the present one, scaled so that one threshold suits every length.
+
+    Every order is scored by which paragraph should precede which. The best few are then read through in full.
+    """
+    start = max(units[0].first_block - BLOCKS_BEFORE, 0)
+    blocks = document.blocks[start : units[-1].last_block + 1 + BLOCKS_AFTER]
+    sheet, shift = lay_out(document, blocks, block_words(blocks)), PADDING - start
+    members = [np.arange(unit.first_block, unit.last_block + 1) + shift for unit in units]
+
+    orders = _orders(len(units))
+    earlier, later = np.triu_indices(len(units), 1)
+    paragraphs = np.array([member[0] for member in members])
+    precedes = np.zeros((len(units), len(units)), np.float32)
+    precedes[earlier, later] = model.precedences(
+        sheet, paragraphs[0] - 1, paragraphs[earlier], paragraphs[later], members[-1][-1] + 1
+    )
+    precedes += _cued(model, document, units)
+    scores = (precedes - precedes.T)[orders[:, earlier], orders[:, later]].sum(axis=1) / len(units)
+
+    shortlist = np.union1d([0], np.argsort(-scores, kind="stable")[:_SHORTLIST])
+    totals = _PRECEDENCE_WEIGHT * scores[shortlist] + _read_through(model, sheet, members, orders[shortlist])
+    best = totals.argmax()
+    return tuple(orders[shortlist[best]].tolist()), float(totals[best] - totals[0]) / len(units) ** 0.5
+
+
+def _cued(model: OrderModel, document: Document, units: Sequence[Unit]) -> Floats:
+    """What the cues say of each two paragraphs, were they to open the passage side by side."""
+    start, end = units[0].first_block, units[-1].last_block + 1
+    before, after = document.blocks[max(start - BLOCKS_BEFORE, 0) : start], document.blocks[end : end + BLOCKS_AFTER]
+    weights = np.zeros((len(units), len(units)), np.float32)
+    for one, other in zip(*np.triu_indices(len(units), 1), strict=True):
+        pair = [document.blocks[units[index].first_block] for index in (one, other)]
+        scene = _document_of([*before, *pair, *after], document)
+        if found := objections(scene, block_words(scene.blocks)).get(len(before)):
+            weights[one, other] = -found.margin(model.cue_weights)
+    return weights
+
+
+def _document_of(blocks: Sequence[Block], origin: Document) -> Document:
+    texts = [origin.source[block.start : block.end] for block in blocks]
+    starts = accumulate((len(text) + 2 for text in texts), initial=0)
+    moved = (
+        block._replace(start=at, end=at + len(text)) for block, text, at in zip(blocks, texts, starts, strict=False)
+    )
+    return replace(origin, source="\n\n".join(texts), blocks=tuple(moved))
+
+
+def _read_through(model: OrderModel, sheet: Sheet, members: Sequence[Ints], orders: Ints) -> Floats:
+    before, after = np.arange(members[0][0]), np.arange(members[-1][-1] + 1, len(sheet.kinds))
+    drafts = [sheet.select(np.concatenate([before, *(members[i] for i in order), after])) for order in orders]
+    size = len(drafts[0].kinds)
+    affected = np.arange(len(drafts))[:, None] * size + np.arange(len(before) - 1, size - len(after) + 1)
+    return model.fits(joined(drafts), places_as_written(affected.ravel()))[:, 0].reshape(affected.shape).sum(axis=1)
+
+
+@cache
+def _orders(length: int) -> Ints:
+    """The present order comes first."""
+    return np.array(list(permutations(range(length))))

@@ -1,0 +1,77 @@
+"""Trains the order model."""
+
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from itertools import groupby
+
+import numpy as np
+
+from merihari import storage
+from merihari.errors import MerihariError
+from merihari.order.lexicon import Lexicon
+from merihari.order.model import OrderModel
+from merihari.order.sheet import Sheet, lay_out
+from merihari.storage import Arrays, group, prefixed
+from merihari.training.corpus import Sample
+from merihari.training.order import calibration
+from merihari.training.order.batches import pieces_of
+from merihari.training.order.lexicon import learn_lexicon
+from merihari.training.order.stack import train_stack
+from merihari.training.progress import progress
+
+EPOCHS = 8
+_FEWEST_PAIRS, _FEWEST_DOCUMENTS = 50, 4
+
+
+def train_order(
+    samples: Sequence[Sample], held_out: Sequence[Sample], seed: int, tell: Callable[[str], None]
+) -> Arrays:
+    _require_pairs(samples, "training", _FEWEST_DOCUMENTS)
+    _require_pairs(held_out, "held-out", 1)
+    sheets = [lay_out(s.document, s.document.blocks, s.words) for s in progress(samples, "Order: laying out")]
+    if find_spec("torch"):
+        arrays = train_reader(samples, sheets, seed)
+    else:
+        tell("Order: kept the shipped network and its words. Install the `train` extra to train them too.")
+        shipped = storage.load(storage.locate("order", None), dict)
+        arrays = {name: array for name, array in shipped.items() if name.startswith(("lexicon.", "network."))}
+    stack = train_stack(samples, sheets, Lexicon(**group(arrays, "lexicon")), seed)
+    return calibrate({**arrays, **stack}, samples, held_out, seed)
+
+
+def train_reader(samples: Sequence[Sample], sheets: Sequence[Sheet], seed: int) -> Arrays:
+    """The lexicon, and the network that depends on it."""
+    from merihari.training.order.network import train_network
+
+    sources = [sample.source for sample in samples]
+    by_source = groupby(zip(sources, sheets, strict=True), key=lambda entry: entry[0])
+    lexicon = learn_lexicon([[sheet for _, sheet in entries] for _, entries in by_source], seed)
+    network = train_network(pieces_of(sources, sheets), lexicon, EPOCHS, seed)
+    return prefixed("lexicon", lexicon._asdict()) | prefixed("network", network)
+
+
+def calibrate(learnt: Arrays, samples: Sequence[Sample], held_out: Sequence[Sample], seed: int) -> Arrays:
+    unset = {"blend": np.zeros(2, np.float32), "cue_names": np.array([], str), "cue_weights": np.zeros(0)}
+    model = OrderModel({**learnt, **unset})
+    judged = calibration.judge(model, held_out, "Order: calibrating")
+    model.blend = calibration.fit_blend(judged)
+    cued = calibration.judge(model, samples, "Order: cues", only_cued=True)
+    model.cue_weights = calibration.fit_cue_weights([*cued, *judged], model.blend)
+    thresholds = calibration.fit_thresholds(judged, model)
+    thresholds["passage"] = calibration.fit_passage_threshold(model, held_out, seed)
+    return {
+        **learnt,
+        "blend": model.blend,
+        "cue_names": np.array(list(model.cue_weights), str),
+        "cue_weights": np.array(list(model.cue_weights.values())),
+        **prefixed("threshold", {name: np.array(value) for name, value in thresholds.items()}),
+    }
+
+
+def _require_pairs(samples: Sequence[Sample], role: str, fewest_documents: int) -> None:
+    pairs = [count for sample in samples if (count := len(list(sample.document.pairs())))]
+    if sum(pairs) < _FEWEST_PAIRS or len(pairs) < fewest_documents:
+        raise MerihariError(
+            f"the order model needs {_FEWEST_PAIRS} pairs of neighbouring paragraphs in {fewest_documents} or more "
+            f"{role} documents; found {sum(pairs)} in {len(pairs)}"
+        )

@@ -1,0 +1,115 @@
+"""What is chosen on held-out documents: the blend, and the thresholds. Also each cue's weight."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from merihari.order.cues import objections
+from merihari.order.model import OrderModel
+from merihari.order.objection import LOOSE_WEIGHT, Objections
+from merihari.order.passage import best_order
+from merihari.order.review import strongest, suspects, with_cues
+from merihari.order.sheet import Floats
+from merihari.order.standing import stands_alone
+from merihari.settings import Level
+from merihari.text.moves import PASSAGE_LENGTHS, Unit, passage, units
+from merihari.training.corpus import Sample
+from merihari.training.progress import progress
+
+FALSE_ALARMS: dict[Level, float] = {"low": 0.001, "normal": 0.003, "high": 0.02}
+PASSAGES_CHANGED = 0.10
+_PASSAGES = 600
+_FULL_SOURCE = 500  # pairs; a source with more counts no more in the balanced rate
+
+
+class Judged(NamedTuple):
+    sample: Sample
+    firsts: list[int]
+    opinions: Floats
+    cues: dict[int, Objections]
+
+
+def judge(model: OrderModel, samples: Sequence[Sample], label: str, only_cued: bool = False) -> list[Judged]:
+    judged = []
+    for sample in progress(samples, label):
+        cues = objections(sample.document, sample.words)
+        if firsts := list(cues if only_cued else sample.document.pairs()):
+            evidence = model.evidence(sample.document, firsts, sample.words)
+            judged.append(Judged(sample, firsts, model.opinions(evidence), cues))
+    return judged
+
+
+def fit_blend(judged: Sequence[Judged]) -> Floats:
+    opinions = np.concatenate([document.opinions for document in judged])
+    both, published = np.concatenate([opinions, -opinions]), np.repeat([1, 0], len(opinions))
+    regression = LogisticRegression(fit_intercept=False).fit(both, published, np.tile(_balance(judged), 2))
+    return np.asarray(regression.coef_[0], np.float32)
+
+
+def fit_cue_weights(judged: Sequence[Judged], blend: Floats) -> dict[str, float]:
+    """For each cue that is not decisive, the evidence that it adds to the statistics."""
+    sightings: dict[str, list[tuple[int, float]]] = defaultdict(list)
+    for document in judged:
+        for first, support in zip(document.firsts, document.opinions @ blend, strict=True):
+            for sign, side in zip((-1, 1), document.cues.get(first, ((), ())), strict=True):
+                for objection in side:
+                    if not objection.decisive:
+                        sightings[objection.cue].append((sign, support))
+    return {name: _added_evidence(*np.array(seen).T) for name, seen in sorted(sightings.items())}
+
+
+def _added_evidence(signs: Floats, supports: Floats) -> float:
+    def slope(weight: float) -> float:
+        return float(signs @ expit(-supports - signs * weight)) - (weight - LOOSE_WEIGHT)
+
+    return max(float(brentq(slope, -20, 20)), 0.0)
+
+
+def fit_thresholds(judged: Sequence[Judged], model: OrderModel) -> dict[str, float]:
+    """Each rate holds over all pairs that statistics may doubt, and again with the sources balanced."""
+    weights = np.split(_balance(judged), np.cumsum([len(document.firsts) for document in judged]))
+    doubted, alarms = np.zeros(2), []
+    for (sample, firsts, opinions, cues), weight in zip(judged, weights, strict=False):
+        margins = with_cues(dict(zip(firsts, (-opinions @ model.blend).tolist(), strict=True)), cues, model.cue_weights)
+        worth = np.array([1, weight[0]])
+        doubted += worth * sum(stands_alone(sample.document, first) for first in firsts)
+        alarms += [(found, worth) for found in strongest(suspects(sample.document, margins, cues), "high", 0)]
+    alarms.sort(key=lambda alarm: -alarm[0].strength)
+    thresholds = {}
+    for level, rate in FALSE_ALARMS.items():
+        shown = [(found.strength, worth) for found, worth in alarms if found.reason or level != "low"]
+        totals = np.cumsum([worth for _, worth in shown], axis=0).reshape(-1, 2)
+        over = np.flatnonzero((totals > rate * doubted).any(axis=1))
+        thresholds[str(level)] = shown[over[0]][0] if len(over) else 0.0
+    return thresholds | {"low": max(thresholds["low"], thresholds["normal"])}
+
+
+def fit_passage_threshold(model: OrderModel, samples: Sequence[Sample], seed: int) -> float:
+    chosen = progress(passages(samples, _PASSAGES, seed), "Order: passages")
+    gains = [best_order(model, sample.document, members)[1] for sample, members in chosen]
+    return float(np.quantile(gains or [0], 1 - PASSAGES_CHANGED))
+
+
+def passages(samples: Sequence[Sample], count: int, seed: int) -> list[tuple[Sample, list[Unit]]]:
+    """Up to `count` passages of 3 to 8 paragraphs, spread evenly over the sources."""
+    random = np.random.default_rng(seed)
+    found, taken = [], Counter[str]()
+    for sample in (samples[index] for index in random.permutation(len(samples))):
+        every = units(sample.document)
+        for start in random.permutation(len(every))[:3]:
+            members = every[start : start + random.choice(PASSAGE_LENGTHS)]
+            if whole := passage(sample.document, (members[0].span[0], members[-1].span[1])):
+                taken[sample.source] += 1
+                found.append((taken[sample.source], sample, whole))
+    return [(sample, whole) for _, sample, whole in sorted(found, key=lambda entry: entry[0])[:count]]
+
+
+def _balance(judged: Sequence[Judged]) -> Floats:
+    sources = [document.sample.source for document in judged for _ in document.firsts]
+    sizes = Counter(sources)
+    return np.array([min(1, _FULL_SOURCE / sizes[source]) for source in sources], np.float32)
