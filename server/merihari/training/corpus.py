@@ -53,7 +53,7 @@ def _documents(folder: Path) -> list[Path]:
 
 
 def _fingerprint(batch: Sequence[tuple[str, Path]]) -> str:
-    return joblib.hash([(source, str(path), path.stat().st_mtime_ns) for source, path in batch])
+    return str(joblib.hash([(source, str(path), path.stat().st_mtime_ns) for source, path in batch]))
 
 
 def _read_batch(batch: Sequence[tuple[str, Path]], store: Path | None) -> list[Sample]:

@@ -20,14 +20,12 @@ from merihari.training.order.stack import train_stack
 from merihari.training.progress import progress
 
 EPOCHS = 8
-_FEWEST_PAIRS, _FEWEST_DOCUMENTS = 50, 4
+_FEWEST_DOCUMENTS, _PAIRS_IN_EACH = 4, 10
 
 
 def train_order(
     samples: Sequence[Sample], held_out: Sequence[Sample], seed: int, tell: Callable[[str], None]
 ) -> Arrays:
-    _require_pairs(samples, "training", _FEWEST_DOCUMENTS)
-    _require_pairs(held_out, "held-out", 1)
     sheets = [lay_out(s.document, s.document.blocks, s.words) for s in progress(samples, "Order: laying out")]
     if find_spec("torch"):
         arrays = train_reader(samples, sheets, seed)
@@ -68,10 +66,11 @@ def calibrate(learnt: Arrays, samples: Sequence[Sample], held_out: Sequence[Samp
     }
 
 
-def _require_pairs(samples: Sequence[Sample], role: str, fewest_documents: int) -> None:
-    pairs = [count for sample in samples if (count := len(list(sample.document.pairs())))]
-    if sum(pairs) < _FEWEST_PAIRS or len(pairs) < fewest_documents:
-        raise MerihariError(
-            f"the order model needs {_FEWEST_PAIRS} pairs of neighbouring paragraphs in {fewest_documents} or more "
-            f"{role} documents; found {sum(pairs)} in {len(pairs)}"
-        )
+def require_pairs(samples: Sequence[Sample], held_out: Sequence[Sample]) -> None:
+    for role, documents, fewest in (("training", samples, _FEWEST_DOCUMENTS), ("held-out", held_out, 1)):
+        pairs = [count for sample in documents if (count := len(list(sample.document.pairs())))]
+        if sum(pairs) < fewest * _PAIRS_IN_EACH or len(pairs) < fewest:
+            raise MerihariError(
+                f"the order model needs {fewest * _PAIRS_IN_EACH} pairs of neighbouring paragraphs in {fewest} or more "
+                f"{role} documents; found {sum(pairs)} in {len(pairs)}"
+            )
