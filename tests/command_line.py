@@ -5,6 +5,7 @@ import re
 import select
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -94,12 +95,14 @@ class Terminal:
             assert self._read(), f"no {pattern!r} in {self.screen!r}"
         self._seen = found.end()
 
-    def type(self, keys):
-        os.write(self._keyboard, keys.encode())
+    def interrupt(self):
+        # Python's `input` misses a signal that comes between its prompt and its read, sooner than a person could.
+        time.sleep(0.5)
+        os.write(self._keyboard, b"\x03")
 
     def answer(self, line):
         self.wait_for(r"\[n\]:")
-        self.type(f"{line}\n")
+        os.write(self._keyboard, f"{line}\n".encode())
 
     def finish(self):
         """Returns once every process that holds the terminal has gone."""

@@ -105,7 +105,7 @@ def test_damaged_dismissals_are_reported_once_and_the_check_goes_on():
         (bytes(range(128, 256)) * 9, "not text"),
         ("あ" * 2_000_001, "over the limit of 2,000,000"),
         ("あ" * 3_000_000, "over the limit of 2,000,000"),
-        (">" * 5000 + "深い", "limit"),
+        (">" * 5000 + "深い", "nested"),
     ],
     ids=["missing", "binary", "long", "huge", "nested"],
 )

@@ -5,6 +5,7 @@ import pytest
 
 from command_line import ESSAY, SAVERS, merihari, write
 from merihari import analyze
+from merihari.analysis import Analyzer
 from merihari.dismissals import mute_phrase
 
 
@@ -45,9 +46,13 @@ def test_plain_text_gets_the_chosen_notation(setting, flags, marks):
     assert re.sub(marks, "", printed) == text != printed
 
 
-def test_the_amount_flag_changes_how_much_is_marked():
-    write("a.md", ESSAY + (Path(__file__).parents[2] / "README.ja.md").read_text("utf-8"))
-    assert len("".join(bold("--amount", "low", "a.md"))) < len("".join(bold("--amount", "high", "a.md")))
+def test_the_amount_flag_wins_over_the_setting(monkeypatch):
+    amounts = []
+    monkeypatch.setattr(Analyzer, "highlights", lambda self, _: amounts.append(self.settings.emphasis.amount) or ())
+    write("merihari.toml", 'emphasis.amount = "low"')
+    merihari("emphasize", write("a.md", ESSAY))
+    merihari("emphasize", "--amount", "high", "a.md")
+    assert amounts == ["low", "high"]
 
 
 def test_a_muted_phrase_is_not_marked():

@@ -41,7 +41,7 @@ def test_ctrl_c_saves_nothing():
     with Terminal("check", "--fix", "a.md") as terminal:
         terminal.answer("y")
         terminal.wait_for("Swap them")
-        terminal.type("\x03")
+        terminal.interrupt()
         assert terminal.finish() == 130
     assert "Traceback" not in terminal.screen
     assert path.read_text("utf-8") == f"{WRONG}\n{WRONG}"

@@ -58,6 +58,19 @@ def test_the_document_is_shown_whole_with_its_highlights(report):
     assert report("--no-emphasis", "a.md").locator("mark").count() == 0
 
 
+def test_a_list_keeps_its_numbers_and_its_code(report):
+    page = report(
+        write("a.md", "3. [道具](https://example.com)を入れます。\n\n   ```\n   brew tea\n   ```\n4. **注ぎ**ます。\n")
+    )
+    items = page.locator(".manuscript ul > *")
+    assert [" ".join(text.split()) for text in items.all_inner_texts()] == [
+        "道具を入れます。",
+        "``` brew tea ```",
+        "注ぎます。",
+    ]
+    assert (items.first.get_attribute("value"), page.inner_text("strong")) == ("3", "注ぎ")
+
+
 def test_several_files_get_an_index_and_errors_are_shown(report):
     page = report(write("a.md", RIGHT), write("b.md", WRONG), write("empty.md", ""), "gone.md")
     assert page.inner_text(".error").startswith("gone.md: ")

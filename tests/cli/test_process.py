@@ -51,7 +51,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_every_process_quietly():
     with Terminal("check", "--fix", "book") as terminal:
         terminal.wait_for(r"\] 0/40")
         terminal.wait_for("Swap them")
-        terminal.type("\x03")
+        terminal.interrupt()
         assert terminal.finish() == 130
     assert not re.search("Traceback|Warning|Error", terminal.screen)
 
