@@ -15,7 +15,7 @@ import click
 from speed_client import ENVIRONMENT, MERIHARI, Server, cap_memory
 from speed_references import manuscript, seconds, sudachi_pass, textlint
 
-SHORT, LONG, BOOK = 10_000, 100_000, 1_000_000
+NOTE, SHORT, LONG, BOOK = 3_000, 10_000, 100_000, 1_000_000
 RUNS = 5
 URI = "untitled:draft"
 SENTENCE = "この点は、後の章で改めて詳しく説明します。"
@@ -82,10 +82,10 @@ def hostile(text: str, scratch: Path) -> Iterator[Row]:
 
 
 def endurance(text: str, scratch: Path) -> Iterator[Row]:
-    yield f"Edits to {SHORT:,} characters", "Server memory"
-    chance, lines = random.Random(0), _paragraph_lines(text[:SHORT])
+    yield f"Edits to {NOTE:,} characters", "Server memory"
+    chance, lines = random.Random(0), _paragraph_lines(text[:NOTE])
     with Server() as server:
-        server.open(URI, text[:SHORT])
+        server.open(URI, text[:NOTE])
         for line in lines:
             server.edit(URI, line, 0, 0, "第0000に")
         for number in range(10_001):

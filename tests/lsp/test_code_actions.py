@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 from lsp.harness import eventually
 from lsp.texts import FIRST, LAST, MISORDERED, NEXT, NOTE, OPENING, ORDERED, paragraphs
 from merihari import dismissals
+from merihari.lsp.transport import UNKNOWN_BYTE
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -92,6 +93,13 @@ async def test_a_lead_in_travels_with_its_code(editor):
     await tab.diagnostics()
     await editor.run(await tab.action("Swap with the previous", tab.text.index(LAST)))
     assert tab.text == paragraphs(lead_in, LAST, OPENING)
+
+
+async def test_a_passage_with_an_unknown_byte_is_not_moved(editor):
+    tab = await opened(editor, MISORDERED.replace("少量", f"{UNKNOWN_BYTE}少量"))
+    await editor.run(await tab.action("Swap the two", IN_PAIR))
+    assert editor.edits == []
+    assert "not text" in editor.messages[0]
 
 
 async def test_a_selection_is_put_in_its_best_order_and_then_left_alone(editor):

@@ -40,6 +40,10 @@ _UNSAFE = Message(
     "文書の構造が変わってしまうため、適用しませんでした。",
     "Nothing was applied, since it would change the document's structure.",
 )
+_UNMARKABLE = Message(
+    "ルビや記号と重なって正しく表示されないため、強調を付けませんでした。",
+    "No emphasis was added, since it would not show correctly beside the ruby or symbols there.",
+)
 _NOT_TEXT = Message(
     "文字として読めないバイトを含むため、適用しませんでした。",
     "Nothing was applied, since the passage holds bytes that are not text.",
@@ -114,7 +118,10 @@ async def _reorder(ls: Session, target: _Target) -> None:
 async def _emphasize(ls: Session, target: _Target) -> None:
     spans = [(each.start, each.end) for each in target.highlights()]
     notation = target.analyzer.settings.emphasis.notation
-    await _apply(ls, target, await asyncio.to_thread(emphasize, target.document, spans, notation))
+    if edits := await asyncio.to_thread(emphasize, target.document, spans, notation):
+        await _apply(ls, target, edits)
+    else:
+        ls.tell(_UNMARKABLE)
 
 
 async def _keep_order(ls: Session, target: _Target) -> None:
