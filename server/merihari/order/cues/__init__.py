@@ -2,64 +2,62 @@
 
 from collections.abc import Sequence
 
-from merihari.messages import Message
 from merihari.order.cues import chronology, connectives, definitions, frame, questions, references, sequence
 from merihari.order.cues.lexicon import table
-from merihari.order.cues.paragraph import Paragraph, paragraph_of
-from merihari.order.cues.scene import Clash, Scene
-from merihari.order.objection import Objection, Objections
-from merihari.text.document import Block, Document
+from merihari.order.cues.paragraph import Paragraph
+from merihari.order.cues.scene import LOOSE, Clash, Layout, Scene
+from merihari.order.cues.wording import objection_of
+from merihari.order.objection import Objections
+from merihari.text.document import Document
 from merihari.text.words import Words
 
-_LOOSE = "-loose"
-NAMES: tuple[str, ...] = tuple(cue + tier for tier in ("", _LOOSE) for cue in table("reasons"))
+NAMES: tuple[str, ...] = tuple(cue + tier for tier in ("", LOOSE) for cue in table("reasons"))
 
-_JUDGES = tuple(
-    module.clashes for module in (sequence, chronology, connectives, references, definitions, questions, frame)
-)
-_LONGEST_QUOTE = 24
+_RANKS = {name: rank for rank, name in enumerate(NAMES)}
 
 
 def objections(document: Document, words: Sequence[tuple[Words, ...]]) -> dict[int, Objections]:
     """By the first block of each pair that a cue speaks about. The most telling objection comes first."""
     found = {}
+    layout = Layout(document, words)
     for block in document.pairs():
-        scene = Scene(document, words, block)
-        first, second = paragraph_of(words[block][0]), paragraph_of(words[block + 1][0])
+        scene = Scene(layout, block)
+        first, second = layout.paragraph(block), layout.paragraph(block + 1)
+        assert first and second
         written, swapped = _clashes(scene, first, second), _clashes(scene, second, first)
         # What is as wrong either way round is not cured by a swap.
         if written.keys() != swapped.keys():
             one, other = document.blocks[block : block + 2]
             found[block] = Objections(
-                tuple(_objection(clash, one, other) for cue, clash in written.items() if cue not in swapped),
-                tuple(_objection(clash, other, one) for cue, clash in swapped.items() if cue not in written),
+                tuple(objection_of(clash, one, other) for name, clash in written.items() if name not in swapped),
+                tuple(objection_of(clash, other, one) for name, clash in swapped.items() if name not in written),
             )
     return found
 
 
 def _clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> dict[str, Clash]:
-    """One for each cue: the strict before the loose, then in the order of `reasons.toml`."""
-    found = [clash for judge in _JUDGES for clash in judge(scene, earlier, later)]
+    """By name, one for each cue: the strict before the loose, then in the order of `reasons.toml`."""
+    found: list[Clash] = []
+    # Most paragraphs hold no cue at all, so each class is asked only where it could object.
+    if earlier.steps or later.steps:
+        found += sequence.clashes(scene, earlier, later)
+    if earlier.moments and later.moments:
+        found += chronology.clashes(scene, earlier, later)
+    if earlier.dependence:
+        found += connectives.clashes(scene, earlier, later)
+    if earlier.pointers or earlier.done or scene.opens:
+        found += references.clashes(scene, earlier, later)
+    if later.names or earlier.surname or scene.opens:
+        found += definitions.clashes(scene, earlier, later)
+    if later.question or scene.short:
+        found += questions.clashes(scene, earlier, later)
+    if earlier.head or scene.opens or scene.closes:
+        found += frame.clashes(scene, earlier, later)
+    if scene.before_exhibit:
+        found += frame.lead_in_clashes(scene, earlier, later)
+    if not found:
+        return {}
     best: dict[str, Clash] = {}
-    for clash in sorted(found, key=lambda clash: NAMES.index(_name(clash))):
+    for clash in sorted(found, key=lambda clash: _RANKS[clash.name]):
         best.setdefault(clash.cue, clash)
-    return best
-
-
-def _name(clash: Clash) -> str:
-    return clash.cue if clash.sure else clash.cue + _LOOSE
-
-
-def _objection(clash: Clash, earlier: Block, later: Block) -> Objection:
-    reason = table("reasons")[clash.cue]
-    sides = ((earlier, clash.earlier), (later, clash.later))
-    quotes = [_quote(block.prose[0].shown(mark.start, mark.end)) for block, mark in sides]
-    spans = [block.source_span(mark.start, mark.end) for block, mark in sides]
-    message = Message(reason["ja"].format(*quotes), reason["en"].format(*quotes))
-    underline, counterpart = reversed(spans) if reason.get("underline") == "later" else spans
-    return Objection(_name(clash), clash.sure, message, underline, counterpart)
-
-
-def _quote(text: str) -> str:
-    text = text.strip("、。 　")
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+    return {clash.name: clash for clash in best.values()}

@@ -34,9 +34,14 @@ def clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clas
         elif fits_before or fits_after:
             # News gives its lead, then the background, then the plan: so the next paragraph alone proves less.
             settled = (fits_before and (leads or fits_after)) or (onward and this.leads)
-            yield Clash("time", this.mark, that.mark, opens or (scene.short and settled) or (onward and leads))
+            topic = scene.opens and not fits_before and earlier.text.startswith("の", this.mark.end)
+            sure = (opens and not topic) or (scene.short and settled) or (onward and leads)
+            yield Clash("time", this.mark, that.mark, sure)
         elif leads or scale == "year":
-            plain = opens and earlier.brief and later.brief and not later.opens_with("onward", that.mark.end)
+            # To open on one date and go back to another is a flashback, unless the subject has not been named yet.
+            nameless = this.mark.start == 0 and "は" not in earlier.text[: earlier.first_end] and later.find("origin")
+            plain = bool(nameless and scene.short) if scene.opens else opens and earlier.brief and later.brief
+            plain = plain and not (later.opens_with("onward", that.mark.end) or later.find("pluperfect"))
             yield Clash("time-alone", this.mark, that.mark, plain or (onward and leads))
 
 

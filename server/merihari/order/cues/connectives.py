@@ -17,8 +17,9 @@ def clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clas
         return
     cue = "cause" if mark.kind == "result" else "connective"
     if scene.opens == "document":
-        # After a greeting, また may add more thanks.
-        sure = (earlier.brief or mark.kind != "then") and not (scene.previous and earlier.part == "thanks")
+        # After a greeting, また may add more thanks and その後 may ask after the reader.
+        courteous = scene.previous and (earlier.part in ("thanks", "greeting") or earlier.question)
+        sure = (earlier.brief or mark.kind not in ("then", "within")) and not courteous
         yield Clash(f"{cue}-first", mark, later.start, sure)
     elif scene.opens:
         if mark == earlier.link and mark.kind != "then":
@@ -29,34 +30,41 @@ def clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clas
 
 def _adrift(scene: Scene, previous: Paragraph, link: Mark, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:
     cue = "cause" if link.kind == "result" else "connective"
-    if link.kind not in ("example", "proviso") and len(previous.sentences) == 1 and previous.announcement:
-        yield Clash(cue, link, later.start, scene.short)
+    if link.kind not in ("example", "proviso") and _only_announces(previous):
+        yield Clash(cue, link, later.start, scene.short and link.kind not in ("then", "within"))
+    back, ahead = len(earlier.nouns & previous.nouns), len(earlier.nouns & later.nouns)
     if link.kind == "contrast" and _is_parallel(earlier, link, later) and not _is_parallel(earlier, link, previous):
-        yield Clash(
-            cue,
-            link,
-            later.start,
-            scene.short and len(earlier.nouns & later.nouns) >= len(earlier.nouns & previous.nouns),
-        )
-    if link.kind in ("result", "contrast", "proviso") and not later.find("outlook", later.sentences[-1]):
-        for need in _needs(link, earlier):
+        yield Clash(cue, link, later.start, scene.short and ahead >= back)
+    elif (scene.short or ahead > back) and not later.find("outlook", later.sentences[-1]):
+        for need, sure in _needs(link, previous, earlier, later):
             if later.find(need, section="needs") and not previous.find(need, section="needs"):
-                if scene.short or earlier.nouns & later.nouns:
-                    yield Clash(cue, link, later.start, scene.short)
-    if link.kind not in ("example", "reason", "then"):
-        back = len(earlier.nouns & previous.nouns)
-        if len(earlier.nouns & later.nouns) > back < len(previous.nouns & later.nouns):
-            yield Clash(cue, link, later.start, False)
+                yield Clash(cue, link, later.start, scene.short and sure)
+    if link.kind not in ("example", "reason", "then") and ahead > back < len(previous.nouns & later.nouns):
+        yield Clash(cue, link, later.start, False)
 
 
-def _needs(link: Mark, paragraph: Paragraph) -> tuple[str, ...]:
-    """The lexicon's lists of what this connective answers: そこで a trouble, その結果 an effort, ところが a hope."""
-    merit = ("merit",) if paragraph.find("drawback", section="needs") else ()
-    if link.kind == "proviso":
-        return merit if paragraph.text.startswith(("ただ", "但し", "もっとも")) else ()
-    if link.kind == "contrast":
-        return ("trouble",) if paragraph.text.startswith("それでも") else ("hope", *merit)
-    return ("effort", "trouble") if paragraph.find("outcome", 0, link.end) else ("trouble",)
+def _only_announces(paragraph: Paragraph) -> bool:
+    return len(paragraph.sentences) == 1 and bool(paragraph.announcement or paragraph.find("previewing"))
+
+
+def _needs(link: Mark, previous: Paragraph, paragraph: Paragraph, later: Paragraph) -> Iterator[tuple[str, bool]]:
+    """What the connective answers, as lists of the lexicon, and whether it can hardly answer anything else.
+
+    そこで answers a trouble, その結果 an action, ところが a hope, and 「欠点もある」 a merit.
+    """
+    stative = bool(previous.find("stative", previous.sentences[-1]))
+    if link.kind == "result":
+        if paragraph.find("outcome", 0, link.end):
+            yield "action", stative or bool(previous.find("background"))
+        yield "trouble", stative and bool(later.find("event"))
+    elif link.kind in ("contrast", "proviso"):
+        if paragraph.find("drawback", 0, paragraph.first_end, section="needs"):
+            yield "merit", True
+        elif paragraph.text.startswith(("ただ", "但し")):
+            yield "merit", False
+        if link.kind == "contrast":
+            persists = paragraph.text.startswith("それでも")
+            yield ("trouble", stative) if persists else ("hope", not later.find("pluperfect"))
 
 
 def _is_parallel(paragraph: Paragraph, link: Mark, other: Paragraph) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from typing import NamedTuple
 
 from merihari.text.words import Words
@@ -23,12 +24,12 @@ def mark_of(match: re.Match[str], kind: str = "") -> Mark:
 
 
 def starts_a_word(words: Words, offset: int) -> bool:
-    return bool(words.starts[min(words.starts.searchsorted(offset), len(words) - 1)] == offset)
+    return bool(words.starts[min(bisect_left(words.starts, offset), len(words) - 1)] == offset)
 
 
 def ends_a_word(words: Words, offset: int) -> bool:
     """Tells まず from まずい."""
-    return bool(words.ends[min(words.ends.searchsorted(offset), len(words) - 1)] == offset)
+    return bool(words.ends[min(bisect_left(words.ends, offset), len(words) - 1)] == offset)
 
 
 def numbers_in(text: str) -> list[int]:
@@ -37,6 +38,8 @@ def numbers_in(text: str) -> list[int]:
 
 
 def _value(numeral: str) -> int:
+    if numeral.isdecimal():
+        return int(numeral)
     rest, total = unicodedata.normalize("NFKC", numeral).translate(_DIGITS).replace("元", "1"), 0
     for unit, size in (("千", 1000), ("百", 100), ("十", 10)):
         count, found, after = rest.partition(unit)

@@ -1,8 +1,10 @@
 """Words that point back at something, and places where a thing is given its name."""
 
+from bisect import bisect_left
+from itertools import islice
 from typing import NamedTuple
 
-from merihari.order.cues.lexicon import classes, listed, pattern
+from merihari.order.cues.lexicon import listed, pattern, search_classes
 from merihari.order.cues.marks import Mark, ends_a_word, mark_of, starts_a_word
 from merihari.text.words import Tag, Words
 
@@ -23,23 +25,28 @@ class Name(NamedTuple):
 
 
 def pointers_in(words: Words, end: int) -> tuple[Pointer, ...]:
-    pointers = []
-    for match, _ in zip(classes("pointer").finditer(words.text, 0, end), range(_MOST), strict=False):
+    pointers: list[Pointer] = []
+    position = 0
+    while len(pointers) < _MOST and (match := search_classes("pointer", words.text, position, end)):
+        position = match.end()
         if not starts_a_word(words, match.start()):
             continue
         if match.lastgroup in ("determiner", "above") and (pointer := _with_noun(words, *match.span())):
-            pointers.append(pointer)
+            above = match.lastgroup == "above"
+            pointers.append(Pointer(pointer.mark._replace(kind="above"), pointer.noun) if above else pointer)
         elif match.lastgroup != "determiner" and ends_a_word(words, match.end()):
             pointers.append(Pointer(mark_of(match), match[0][1:] if match.lastgroup == "same" else ""))
     return tuple(pointers)
 
 
 def _with_noun(words: Words, start: int, end: int) -> Pointer | None:
-    first = int(words.starts.searchsorted(end))
+    first = bisect_left(words.starts, end)
     head = last = None
     for index, tag in enumerate(words.tags[first : first + 6].tolist(), first):
         if tag in _NOUN_PARTS:
             head, last = index if tag in _NOUNS else head, index
+            if index == first and words.surface(index) in listed("deictic"):
+                break
         elif index > first or tag not in _MODIFIERS:
             break
     if head is None or last is None:
@@ -51,10 +58,12 @@ def _with_noun(words: Words, start: int, end: int) -> Pointer | None:
 
 
 def names_in(text: str) -> tuple[Name, ...]:
+    kinds = ("alias", "abbreviation", "term") if pattern("words", "naming").search(text) else ("abbreviation",)
+    matches = [(kind, match) for kind in kinds for match in islice(pattern("naming", kind).finditer(text), _MOST)]
+    if gloss := len(kinds) > 1 and pattern("naming", "gloss").match(text):
+        matches.append(("gloss", gloss))
     return tuple(
-        Name(Mark(kind, *match.span(match.lastindex or 0)), match[match.lastindex or 0].strip())
-        for kind in ("alias", "abbreviation", "term", "gloss")
-        for match, _ in zip(pattern("naming", kind).finditer(text), range(_MOST), strict=False)
+        Name(Mark(kind, *match.span(match.lastindex or 0)), match[match.lastindex or 0]) for kind, match in matches
     )
 
 
@@ -63,7 +72,7 @@ def surname_in(words: Words, end: int) -> Mark | None:
     match = pattern("words", "honorific").search(words.text, 0, end)
     if not match or not starts_a_word(words, match.start()):
         return None
-    index = int(words.starts.searchsorted(match.start())) - 1
+    index = bisect_left(words.starts, match.start()) - 1
     alone = index == 0 or words.tags[index - 1] != Tag.PROPER_NOUN
     named = index >= 0 and words.tags[index] == Tag.PROPER_NOUN
     return Mark("name", int(words.starts[index]), match.start()) if named and alone else None

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from merihari.order.cues.lexicon import classes, pattern, table
+from merihari.order.cues.lexicon import NUMBER, classes, pattern, table
 from merihari.order.cues.marks import Mark, ends_a_word, mark_of, numbers_in, starts_a_word
 from merihari.text.words import Words
 
@@ -12,7 +12,11 @@ _REACH = 60  # a time further in than this does not date the paragraph
 _YEAR, _MONTH = 10_000, 100
 _HOURS_PER = {"分": 1 / 60, "時": 1, "日": 24, "週": 168, "月": 720, "年": 8760}
 _AGE_ON_ENTERING = {"小": 6, "中": 12, "高": 15, "大": 18}
-_UNIT = re.compile("[分時日週月年回度]")
+_FIRST_YEAR, _LAST_YEAR = 500, 2200  # any other number of years is a duration, or of an unknown era
+_ASIDE = re.compile("[（(].*[）)]")
+_UNIT = re.compile("[分時日週月年回度合キ]")
+
+_Range = tuple[str, float, float]
 
 
 class Moment(NamedTuple):
@@ -30,17 +34,24 @@ def moments_in(words: Words, end: int) -> dict[str, Moment]:
     """The first moment on each scale before `end`."""
     moments: dict[str, Moment] = {}
     text, end = words.text, min(end, _REACH)
-    names, periods = _periods()
-    for match in classes("moment").finditer(text, 0, end):
-        if pattern("words", "undating").match(text, match.end()):
-            continue
-        scale, first, last = _measure(match.lastgroup or "", re.sub("[（(].*[）)]", "", match[0]))
-        moments.setdefault(scale, Moment(mark_of(match), scale, first, last, _leads(text, match.start())))
+    for match in _numbered().finditer(text, 0, end):
+        prefix = pattern("words", "time_prefix").search(text, max(match.start() - 4, 0), match.start())
+        start = (prefix or match).start()
+        value = _measure(match.lastgroup or "", _ASIDE.sub("", text[start : match.end()]))
+        if value and value[0] not in moments and not _is_undated(text, start, match.end()):
+            moments[value[0]] = Moment(Mark("time", start, match.end()), *value, _leads(text, start))
+    names, periods = _named()
     for match in names.finditer(text, 0, end):
-        if starts_a_word(words, match.start()) and ends_a_word(words, match.end()):
-            scale, first, last = periods[(match.lastindex or 0) - 1]
-            moments.setdefault(scale, Moment(mark_of(match, "period"), scale, first, last, _leads(text, match.start())))
+        value = periods[match[0]]
+        whole = value[0] not in moments and starts_a_word(words, match.start()) and ends_a_word(words, match.end())
+        if whole and not _is_undated(text, *match.span()):
+            moments[value[0]] = Moment(mark_of(match, "time"), *value, _leads(text, match.start()))
     return moments
+
+
+def _is_undated(text: str, start: int, end: int) -> bool:
+    """A month after a year that was not understood cannot be compared, and a deadline dates nothing."""
+    return text[start - 1 : start] in ("年", "）", ")") or bool(pattern("words", "undating").match(text, end))
 
 
 def _leads(text: str, start: int) -> bool:
@@ -48,20 +59,33 @@ def _leads(text: str, start: int) -> bool:
 
 
 @cache
-def _periods() -> tuple[re.Pattern[str], list[tuple[str, float, float]]]:
-    names, periods = [], []
-    for scale, ranges in table("lexicon")["period"].items():
-        for name, (first, last) in ranges.items():
-            names.append(f"({name})")
-            periods.append((scale, first * _YEAR, (last + 1) * _YEAR - 1) if scale == "year" else (scale, first, last))
-    return re.compile("|".join(names)), periods
+def _numbered() -> re.Pattern[str]:
+    return re.compile(f"[元{NUMBER[1:]}(?:{classes('moment').pattern})")
 
 
-def _measure(kind: str, text: str) -> tuple[str, float, float]:
+@cache
+def _named() -> tuple[re.Pattern[str], dict[str, _Range]]:
+    periods = {
+        name: (scale, first * _YEAR, (last + 1) * _YEAR - 1) if scale == "year" else (scale, first, last)
+        for scale, ranges in table("lexicon")["period"].items()
+        for names, (first, last) in ranges.items()
+        for name in names.split()
+    }
+    return re.compile("|".join(sorted(periods, key=len, reverse=True))), periods
+
+
+def _measure(kind: str, text: str) -> _Range | None:
     numbers = numbers_in(text)
+    if not numbers:
+        return None
     match kind:
+        case "year" if text[0] in _AGE_ON_ENTERING and text[1] != "正":
+            age = _AGE_ON_ENTERING[text[0]] + numbers[0] - 1
+            return "age", age, age
         case "year":
             year = (numbers[0] + table("lexicon")["era"].get(text[:2], 0)) * _YEAR
+            if not _FIRST_YEAR * _YEAR <= year <= _LAST_YEAR * _YEAR:
+                return None
             if len(numbers) > 1:
                 first, last = _day_of_year(numbers[1:], text)
                 return "year", year + first, year + last
@@ -73,9 +97,6 @@ def _measure(kind: str, text: str) -> tuple[str, float, float]:
         case "clock":
             hour = _hour(numbers, text)
             return "clock", hour, hour
-        case "age" if text[0] in _AGE_ON_ENTERING:
-            age = _AGE_ON_ENTERING[text[0]] + numbers[0] - 1
-            return "age", age, age
         case "age":
             return "age", numbers[0], numbers[0] + (9 if text.endswith("代") else 0)
         case "ago":
@@ -84,11 +105,7 @@ def _measure(kind: str, text: str) -> tuple[str, float, float]:
             hours = numbers[0] * _HOURS_PER[_UNIT.findall(text)[0]]
             return "elapsed", hours, hours
         case "count":
-            number = numbers[0] if numbers else 1 if text == "初日" else _YEAR
-            return "count" + _UNIT.findall(text)[0], number, number
-        case "weekday":
-            day = "月火水木金土日".index(text[0])
-            return "weekday", day, day
+            return "count" + _UNIT.findall(text)[0], numbers[0], numbers[0]
         case _:
             return kind, numbers[0], numbers[0]
 

@@ -18,10 +18,17 @@ def clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clas
         answered = later.find("replying") or (scene.next and (_answer(scene.next) or scene.next.find("replying")))
         if reply and not answered:
             yield Clash("answer", reply, question, scene.short)
-    elif not (scene.next and _answer(scene.next)) and (answer := _answer(earlier)):
+    elif not (scene.next and _answer(scene.next)):
         # A question that asks for no information may be a parting thought.
-        seeks = later.find("interrogative", question.start, question.end) or scene.opens == "document"
-        yield Clash("answer", answer, question, scene.short and bool(seeks))
+        seeks = bool(later.find("interrogative", question.start, question.end)) or scene.opens == "document"
+        if answer := _answer(earlier):
+            # After an answer, では may raise the next question.
+            moves_on = later.link and not earlier.nouns & later.nouns
+            yield Clash("answer", answer, question, scene.short and seeks and not moves_on)
+        elif seeks and (advice := earlier.find("suggesting", 0, earlier.first_end)):
+            known = scene.title_nouns | (scene.previous.nouns if scene.previous else frozenset())
+            follows_up = bool((earlier.nouns & later.nouns) - known) or (scene.opens and later.link)
+            yield Clash("answer", advice, question, scene.short and not follows_up)
 
 
 def _asks(paragraph: Paragraph) -> bool:
@@ -33,4 +40,7 @@ def _answer(paragraph: Paragraph) -> Mark | None:
         return paragraph.role
     if paragraph.link and paragraph.link.kind == "reason":
         return paragraph.link
-    return paragraph.find("explaining", 0, paragraph.first_end)
+    # 「…のは…からだ」 holds its own question.
+    because = paragraph.find("because", 0, paragraph.first_end)
+    own = because and "のは" in paragraph.text[: because.start]
+    return paragraph.find("explaining", 0, paragraph.first_end) or (None if own else because and paragraph.start)

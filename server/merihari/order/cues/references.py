@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from merihari.order.cues.lexicon import listed
+from merihari.order.cues.lexicon import listed, stand_ins
 from merihari.order.cues.marks import Mark
 from merihari.order.cues.mentions import Pointer
 from merihari.order.cues.paragraph import Paragraph
@@ -19,28 +19,31 @@ def clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clas
         yield from _supplied_later(scene, pointer, earlier, later)
     if scene.opens and later.part == "body" and not later.dependence:
         yield from _opens_with_reference(scene, earlier, later)
-    if scene.previous and (both := earlier.opens_with("both")) and not later.dependence:
-        if (pair := later.find("pair", section="needs")) and not scene.previous.find("pair", section="needs"):
-            yield Clash("reference", both, pair, scene.short and not scene.previous.steps and not later.find("outlook"))
-    if (done := earlier.opens_with("done")) and not later.dependence:
-        yield from _done_too_soon(scene, done, earlier, later)
+    if scene.previous and not later.dependence and (both := earlier.opens_with("both")):
+        pair = later.find("pair", section="needs")
+        if pair and not scene.previous.find("pair", section="needs") and not scene.previous.steps:
+            yield Clash("reference", both, later.start, scene.short and not later.find("outlook"))
+    if earlier.done and not later.dependence:
+        yield from _done_too_soon(scene, earlier.done, earlier, later)
 
 
 def _supplied_later(scene: Scene, pointer: Pointer, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:
     mark, noun = pointer
-    early = mark.start < _NEAR_START
-    if mark.kind in ("noun", "same", "shell"):
-        source = later.locate(noun) or (_company(scene, later) if mark.kind == "same" and noun == "社" else None)
-        if mark.kind == "same" and not source:
-            source = later.find("person") if noun == "氏" else later.find_text(noun)
+    # The その of 「クラウドは、その形態によって」 points at the sentence's own topic.
+    own = earlier.text.startswith("その", mark.start) and earlier.find("own_topic", 0, mark.start)
+    early = mark.start < _NEAR_START and not own
+    if mark.kind == "above" and later.part == "item" and not any(each.part == "item" for each in scene.before()):
+        yield Clash("reference", mark, later.start, True)
+    elif noun and mark.kind != "deictic":
+        source = _source(scene, pointer, later)
         if not source or noun in earlier.text[: mark.start] or scene.has_said(noun):
             return
         if any(other.noun == noun for other in later.pointers):
             return
         if mark.kind == "same":
-            yield Clash("reference", mark, source, early)
-        elif mark.kind == "noun":
-            first = scene.opens == "document" and mark.start == 0
+            yield Clash("reference", mark, source, early and scene.opens != "section")
+        elif mark.kind in ("noun", "above") or source.kind in stand_ins().values():
+            first = scene.opens == "document" and mark.start == 0 and noun not in listed("at_hand")
             yield Clash("reference" if early else "reference-within", mark, source, first or (scene.short and early))
         elif mark.start == 0:
             yield Clash("reference-within", mark, source, False)
@@ -51,13 +54,22 @@ def _supplied_later(scene: Scene, pointer: Pointer, earlier: Paragraph, later: P
         person = later.find("person")
         if person and not any(each.find("person") or each.has_name or "彼" in each.text for each in scene.before()):
             yield Clash("reference", mark, person, scene.short)
-    elif mark.kind == "above" and later.part == "item" and not any(each.part == "item" for each in scene.before()):
-        yield Clash("reference", mark, later.start, True)
 
 
-def _company(scene: Scene, later: Paragraph) -> Mark | None:
-    named = any(each.has_name for each in scene.before())
-    return None if named else later.find("company") or (later.start if later.has_name else None)
+def _source(scene: Scene, pointer: Pointer, later: Paragraph) -> Mark | None:
+    """The words in `later` that the pointer could stand for."""
+    mark, noun = pointer
+    if mark.kind == "same" and noun in ("社", "氏"):
+        kind = "company" if noun == "社" else "person"
+        if any(each.has_name or each.find(kind) for each in scene.before()):
+            return None
+        return later.locate_name() or later.find(kind)
+    if found := later.locate_ending(noun):
+        return found
+    if scene.short and mark.start == 0 and (nouns := stand_ins().get(noun)):
+        supplied = any(each.find(nouns, section="stands_for") for each in scene.before())
+        return None if supplied else later.find(nouns, section="stands_for")
+    return None
 
 
 def _opens_with_reference(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:
@@ -66,7 +78,8 @@ def _opens_with_reference(scene: Scene, earlier: Paragraph, later: Paragraph) ->
         noun = earlier.pointers[0].noun
         # この may point at the title or at the thing in hand, and a story may open on 彼, それは or その日.
         shown = earlier.text.startswith("この") and (noun in listed("at_hand") or scene.has_titled(noun))
-        literary = mark.kind in ("person", "pronoun") or noun in listed("deictic")
+        shown = shown or earlier.text.startswith("これは")
+        literary = mark.kind == "person" or noun in listed("deictic") or earlier.find("story", 0, earlier.first_end)
         plain = mark.kind in ("same", "latter", "above") or (scene.short and not shown and not literary)
         if first or mark.kind != "above":
             yield Clash("reference-first", mark, later.start, first and plain)
@@ -76,9 +89,8 @@ def _opens_with_reference(scene: Scene, earlier: Paragraph, later: Paragraph) ->
 
 def _done_too_soon(scene: Scene, done: Mark, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:
     """「炒めたら」 before the paragraph that says 「炒めます」."""
-    own = later.opens_with("done")
     words = earlier.content(0, done.end)
-    ahead = words & later.content(own.end if own else 0)
+    ahead = words & later.content(later.done.end if later.done else 0)
     behind = words & scene.previous.content() if scene.previous else frozenset()
     if len(ahead) > len(behind):
         yield Clash("step-done", done, later.start, scene.short and not behind and bool(later.find("instructing")))

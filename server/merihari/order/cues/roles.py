@@ -1,37 +1,46 @@
 """What a paragraph does for the whole: it greets, announces the topic, sums up or signs off."""
 
-from merihari.order.cues.lexicon import classes, pattern
+from merihari.order.cues.lexicon import pattern, search_classes
 from merihari.order.cues.marks import Mark, mark_of
+from merihari.text.words import Tag, Words
 
-_LABEL_LENGTH = 40
-_STOPS = tuple("。！？!?」』…）)")
+_LABEL_LENGTH = 120
+_NOMINAL = frozenset({Tag.NOUN, Tag.PROPER_NOUN, Tag.NUMBER, Tag.SUFFIX, Tag.ATOM})
 _SIGNOFF_SENTENCES = 3
 
 
-def role_of(text: str, sentences: list[int]) -> Mark | None:
-    if match := classes("head").match(text):
-        return mark_of(match)
+def role_of(words: Words, sentences: list[int]) -> Mark | None:
+    """For a paragraph that none of the lexicon's `head` lists fits."""
+    text = words.text
     first_end = sentences[1] if len(sentences) > 1 else len(text)
     if text.startswith(("「", "『")):
         return None
-    opening = classes("opening").search(text, 0, first_end)
-    if opening and opening.lastgroup == "greeting":
+    if len(sentences) > 1 and pattern("words", "self_introduction").match(text, 0, first_end):
+        first_end = sentences[2] if len(sentences) > 2 else len(text)
+    opening = search_classes("opening", text, 0, first_end)
+    if opening and opening.lastgroup != "thanks":
         return mark_of(opening)
     if (
         len(sentences) <= _SIGNOFF_SENTENCES
         and "」" not in text[sentences[-1] :]
-        and (match := classes("closing").search(text, sentences[-1]))
+        and (match := search_classes("closing", text, sentences[-1], len(text)))
     ):
         return mark_of(match)
     if opening:
         return mark_of(opening)
-    if len(text) <= _LABEL_LENGTH and "。" not in text and not text.endswith(_STOPS):
-        return Mark("address" if pattern("words", "address").search(text) else "label", 0, len(text))
-    return None
+    if len(text) > _LABEL_LENGTH or pattern("words", "stop").search(text):
+        return None
+    if pattern("words", "address").search(text):
+        return Mark("address", 0, len(text))
+    # A sentence may lack its full stop, but a date, a subject line or a signature ends in a noun.
+    tags = [tag for tag in words.tags.tolist() if tag != Tag.SYMBOL]
+    return (
+        Mark("label", 0, len(text)) if (tags and tags[-1] in _NOMINAL) or text.endswith(("について", "より")) else None
+    )
 
 
 def announcement_in(text: str, sentences: list[int]) -> Mark | None:
-    """この記事では…紹介します is `announcement`; …を紹介します alone is `notice`."""
+    """この記事では…紹介します is `announcement` and points at its subject; …を紹介します alone is `bare`."""
     for start, end in zip(sentences[:4], [*sentences[1:5], len(text)], strict=False):
         if verb := pattern("announcing", "verb").search(text, max(start, end - 30), end):
             subject = pattern("announcing", "subject").search(text, start, verb.start())
@@ -42,6 +51,6 @@ def announcement_in(text: str, sentences: list[int]) -> Mark | None:
 def only_greets(text: str, sentences: list[int]) -> bool:
     """Nothing after the greeting gives a connective something to lean on."""
     return all(
-        classes("opening").search(text, start, end) or pattern("words", "self_introduction").match(text, start, end)
+        search_classes("opening", text, start, end) or pattern("words", "self_introduction").match(text, start, end)
         for start, end in zip(sentences[1:], [*sentences[2:], len(text)], strict=False)
     )

@@ -58,12 +58,13 @@ def _step_too_early(scene: Scene, earlier: Paragraph, later: Paragraph) -> Itera
             yield Clash("step-before-introduction", step.mark, later.announcement, sure)
         elif scene.opens and later.part == "body" and not later.dependence and (splits or scene.opens == "document"):
             # Without an introduction, まず, a detail of that step and 次に are a fine way to start.
-            apart = splits and scene.opens == "document" and not later.opens_with("done") and not _instructs(later)
+            detail = later.done or later.points_back or _instructs(later)
+            apart = splits and scene.opens == "document" and not detail and bool(later.nouns & scene.title_nouns)
             yield Clash("step-before-introduction", step.mark, later.start, apart)
     elif step.mark.kind == "last" and later.part == "body":
         if later.link and later.link.kind in ("addition", "then"):
             yield Clash("last-step", step.mark, later.link, scene.short and under_way and _continues(later))
-        elif scene.closes and (later.opens_with("done") or (_instructs(later) and _continues(later))):
+        elif scene.closes and (later.done or (_instructs(later) and _continues(later))):
             yield Clash("last-step", step.mark, later.start, scene.short and _continues(later))
 
 
@@ -73,14 +74,14 @@ def _step_too_late(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterat
     if step.number == 1:
         if not under_way and earlier.link and earlier.link.kind in ("addition", "then"):
             introduced = scene.previous and (scene.previous.announcement or _count(scene.previous))
-            if introduced or earlier.link.kind == "addition":
-                yield Clash("sequence", earlier.link, step.mark, bool(introduced) and scene.short)
-        elif not under_way and scene.short and (done := earlier.opens_with("done")):
+            if introduced or earlier.link.kind == "addition" or scene.short:
+                sure = scene.short and bool(introduced or (earlier.link.kind == "then" and _instructs(earlier)))
+                yield Clash("sequence", earlier.link, step.mark, sure)
+        elif not under_way and scene.short and (done := earlier.done):
             # 「引っ越しが決まったら」 may well introduce the steps.
-            if earlier.find("finished", 0, done.end) or (_instructs(earlier) and _instructs(later)):
-                yield Clash(
-                    "sequence", done, step.mark, bool(scene.previous or earlier.dependence) or _instructs(earlier)
-                )
+            both_steps = _instructs(earlier) and _instructs(later)
+            if both_steps or earlier.find("finished", 0, done.end):
+                yield Clash("sequence", done, step.mark, both_steps or bool(scene.previous or earlier.dependence))
     elif under_way and earlier.role and earlier.part in ("summary", "recap", "finish"):
         # 最後に may also bring in a parting word, which does follow the summary.
         listed = step.number is not None or (scene.short and (step.mark.kind != "last" or _continues(later)))
