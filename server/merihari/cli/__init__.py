@@ -1,5 +1,7 @@
 """The command line. Each command is `command` in the module of its name, loaded only when it is chosen."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -20,8 +22,7 @@ _SUMMARIES = {
     "train": "Build the models from folders of documents.",
     "evaluate": "Run the papers' experiments.",
 }
-# Their arrays are small, so BLAS's threads would only cost start-up time and fight the worker processes.
-_SINGLE_THREADED = ("check", "emphasize", "serve", "score")
+_SHORT_LIVED = ("check", "emphasize", "score")
 
 
 class _Commands(click.Group):
@@ -31,7 +32,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _SUMMARIES:
             return None
-        if cmd_name in _SINGLE_THREADED:
+        if cmd_name in _SHORT_LIVED:
+            # Searching for cycles among the imports, and again at exit, would take an eighth of a short run.
+            gc.set_threshold(100_000)
+            atexit.register(gc.freeze)
+        if cmd_name in (*_SHORT_LIVED, "serve"):
+            # Their arrays are small, so BLAS's threads would only cost start-up time and fight the worker processes.
             for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
                 os.environ.setdefault(variable, "1")
         command: click.Command = import_module(f"merihari.cli.{cmd_name}").command
