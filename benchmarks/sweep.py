@@ -8,6 +8,7 @@ It lists each fault, and exits 1 if there is one.
 """
 
 import argparse
+import html
 import re
 import sys
 import unicodedata
@@ -65,9 +66,7 @@ def sweep_reader(document: Document, tally: Counter[str]) -> Iterator[str]:
 
 def _spells(source: str, word: str) -> bool:
     """Whether the source has the word's letters in order, from its first character to its last, around any markup."""
-    source, word = (unicodedata.normalize("NFKC", text) for text in (source, word))
-    if re.fullmatch(r"&#?\w+;", source):
-        return True
+    source, word = (unicodedata.normalize("NFKC", text) for text in (html.unescape(source), word))
     letters = [re.escape(letter) if letter.isalnum() else ".+" if letter in (ATOM, "〓") else "." for letter in word]
     return bool(
         re.fullmatch(

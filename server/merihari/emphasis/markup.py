@@ -11,7 +11,7 @@ from merihari.text.document import Document
 from merihari.text.edits import Edit
 from merihari.text.inline import TEMPLATE_TAG, URL
 from merihari.text.prose import Span
-from merihari.text.ruby import NOTATION, without_ruby
+from merihari.text.ruby import NOTATION, PLAIN_NOTATION, without_ruby
 from merihari.text.stretches import stretches
 
 # What a dialect reads as one thing, though CommonMark would let a marker into it.
@@ -71,7 +71,7 @@ def _side_dots(document: Document, spans: Sequence[Span], notation: Notation) ->
     source, marked_to = document.source, -1
     for span in spans:
         for stretch in stretches(document, span):
-            start, end = _widened(source, stretch, NOTATION)
+            start, end = _widened(source, stretch, PLAIN_NOTATION)
             # Neither notation reaches across a line end.
             marks = [_dots(source, line.span(), notation) for line in _LINE.finditer(source, start, end)]
             if start > marked_to and all(marks):
@@ -88,7 +88,7 @@ def _dots(source: str, span: Span, notation: Notation) -> tuple[Edit, ...]:
         return ()
     if notation == "aozora":
         return () if source.endswith("※", 0, end) else (Edit(end, end, f"［＃「{text}」に傍点］"),)
-    if NOTATION.search(text) or source.endswith(("《", "｜", "|"), 0, start):
+    if PLAIN_NOTATION.search(text) or source.endswith(("《", "｜", "|"), 0, start):
         return ()
     return Edit(start, start, "《《"), Edit(end, end, "》》")
 

@@ -24,9 +24,10 @@ _BRACKETED_READING = re.compile(f"({_KANJI}{{1,20}}+)[（(][ぁ-ゖー\u3099\u30
 _READING_OPENS = re.compile("[（(][ぁ-ゖ]")
 # Any of them, whole: nothing may be inserted into one.
 NOTATION = re.compile(
-    "|".join(part.pattern for part in (_SIDE_DOTS, _RUBY, _BRACKETED_READING))
+    "|".join(part.pattern for part in (_SIDE_DOTS, _RUBY))
     + f"|{_KANJI}{{0,20}}+(?:※?{_NOTE.pattern}{_KANJI}{{0,20}}+){{1,9}}《[^《》\n]{{1,60}}》|※?{_NOTE.pattern}"
 )
+PLAIN_NOTATION = re.compile(f"{NOTATION.pattern}|{_BRACKETED_READING.pattern}")
 
 
 def without_ruby(text: str) -> str:

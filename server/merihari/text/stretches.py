@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import chain
 
 from merihari.text.document import Document
 from merihari.text.prose import Mark, Prose, Span
@@ -21,12 +22,12 @@ def stretches(document: Document, span: Span) -> Iterator[Span]:
         return
     prose, base = found
     words = words_of(prose)
-    first = int(words.ends.searchsorted(prose.ends.searchsorted(span[0] - base, "right"), "right"))
-    last = int(words.starts.searchsorted(prose.starts.searchsorted(span[1] - base))) - 1
+    phrase = int(prose.ends.searchsorted(span[0] - base, "right")), int(prose.starts.searchsorted(span[1] - base))
+    first, last = int(words.ends.searchsorted(phrase[0], "right")), int(words.starts.searchsorted(phrase[1])) - 1
     if first > last:
         return
-    for low, high in _word_ranges(words, first, last):
-        start, end = int(words.starts[low]), int(words.ends[high])
+    others = ((int(words.starts[low]), int(words.ends[high])) for low, high in _word_ranges(words, first, last))
+    for start, end in chain([phrase], others):
         # Some sites would pair a stray `**` with the opening marker, even where CommonMark does not.
         is_marked = (prose.marks[start:end] & Mark.BOLD).any() or "**" in words.text[:start]
         if not is_marked and _is_balanced(words.text[start:end]):
@@ -43,7 +44,6 @@ def _run_at(document: Document, offset: int) -> tuple[Prose, int] | None:
 
 
 def _word_ranges(words: Words, first: int, last: int) -> Iterator[tuple[int, int]]:
-    yield first, last
     lows = range(max(first - _MOST_WORDS_ADDED, 0), min(first + _MOST_WORDS_CUT, last) + 1)
     highs = range(max(last - _MOST_WORDS_CUT, first), min(last + _MOST_WORDS_ADDED + 1, len(words)))
     starts = [low for low in lows if low == first or _can_open(words, low, first)]
@@ -52,7 +52,7 @@ def _word_ranges(words: Words, first: int, last: int) -> Iterator[tuple[int, int
     ranked = []
     for low, high in ((low, high) for low in starts for high in ends if low <= high):
         kept = _letters(words, max(low, first), min(high, last))
-        if kept * 2 >= whole and (low, high) != (first, last):
+        if kept * 2 >= whole:
             # Stressing what the writer did not choose is worse than stressing a little less.
             ranked.append((whole - kept + 2 * (_letters(words, low, high) - kept), high - low, low, high))
     yield from ((low, high) for *_, low, high in sorted(ranked))
