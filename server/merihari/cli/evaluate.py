@@ -54,7 +54,7 @@ def order(pairs: int, **options: Any) -> None:
     """
     from merihari.training.experiments.order import run
 
-    _evaluate("order", run, pairs, **options)
+    _evaluate("order", lambda study: run(study, pairs), **options)
 
 
 @command.command()
@@ -66,26 +66,25 @@ def order(pairs: int, **options: Any) -> None:
     show_default=True,
     help="Cross-validate on at most this many documents with bold.",
 )
-def emphasis(documents: int, **options: Any) -> None:
+@click.option("--no-ablation", is_flag=True, help="Leave out the feature groups' tables, which take 60 more fits.")
+def emphasis(documents: int, no_ablation: bool, **options: Any) -> None:
     """The emphasis paper: its CRF and baselines, each feature group's part, and one author against many.
 
     Each subfolder of DIR is an author.
     """
     from merihari.training.experiments.emphasis import run
 
-    _evaluate("emphasis", run, documents, **options)
+    _evaluate("emphasis", lambda study: run(study, documents, ablation=not no_ablation), **options)
 
 
-def _evaluate(
-    name: str, run: "Callable[[Study, int], Report]", limit: int, form: str, plot: Path | None, **options: Any
-) -> None:
+def _evaluate(name: str, run: "Callable[[Study], Report]", form: str, plot: Path | None, **options: Any) -> None:
     from merihari.training.experiments.study import Study
 
     if plot:  # Better refused now than after an hour's work.
         if not find_spec("matplotlib"):
             raise MerihariError("--plot needs matplotlib: install merihari[plot]")
         plot.mkdir(parents=True, exist_ok=True)
-    report = run(Study(**options), limit)
+    report = run(Study(**options))
     if form == "json":
         click.echo(json.dumps(report.as_json()))
     else:

@@ -20,22 +20,24 @@ from merihari.training.experiments.marking import Mask, Truth, size
 from merihari.training.experiments.report import Report, Table
 from merihari.training.experiments.statistics import sign_test
 from merihari.training.experiments.study import SEEN_NOTE, Study
-from merihari.training.experiments.variations import author_rows, feature_tables, paper_sized
+from merihari.training.experiments.variations import author_rows, feature_tables
 from merihari.training.progress import progress
 
 _BASELINES = ("random", "tfidf", "lexrank")
 _QUICK_READ, _QUICK_DOCUMENTS = 1_500, 60
 
 
-def run(study: Study, most_documents: int) -> Report:
+def run(study: Study, most_documents: int, ablation: bool) -> Report:
     usable, documents = _usable(study, study.folder)
     test = _usable(study, study.test) if study.test else None
     examples = usable[: min(most_documents, _QUICK_DOCUMENTS) if study.quick else most_documents]
     idf, truth = IdfTable.count(example.table for example in usable), Truth.of(examples)
 
-    output = outputs(study, folds(examples), idf, "Cross-validating")
-    scores = _scores(examples, output, idf, study.seed) | ({} if test else {"shipped": _shipped(examples, documents)})
-    shown = _shown(truth, output, scores)
+    validated = outputs(study, folds(examples), idf, "Cross-validating")
+    scores = _scores(examples, validated, idf, study.seed)
+    if not test:
+        scores["shipped"] = _shipped(examples, documents)
+    shown = _shown(truth, validated, scores)
     methods = {method: truth.measures(mask, study.seed) for method, mask in shown.items()}
     by_document = {method: truth.f_by_document(mask) for method, mask in shown.items()}
     signs = {method: sign_test(by_document["crf"], by_document[method])._asdict() for method in _BASELINES}
@@ -57,9 +59,7 @@ def run(study: Study, most_documents: int) -> Report:
     report.curves = {method: truth.precision_by_share(values) for method, values in scores.items()}
 
     if not study.quick:
-        few = paper_sized(examples)
-        report.tables += feature_tables(study, few, idf)
-        sizes["features"] = size(few)
+        report.tables += feature_tables(study, examples, idf, validated) if ablation else []
         if authors := author_rows(study, usable, most_documents, idf):
             report.tables.append(Table("authors", "F for one author and for many (Table 5)", authors))
         else:

@@ -1,7 +1,7 @@
 """The order paper's experiments: its Table II, and its sections V-D and V-E."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +39,7 @@ def run(study: Study, most_pairs: int) -> Report:
     accuracies: dict[Level, dict[str, dict[str, Cell]]] = {level: {} for level in levels}
     sizes: dict[str, dict[str, Cell]] = {}
     rankings: list[Table] = []
+    margins = cache(_margins)
     for level, case in progress([(level, case) for level in levels for case in PAPER_PAIRS], "Fitting"):
         taught = draw(train, level, case, min(most_pairs, PAPER_PAIRS[case]), study.seed)
         asked = draw(test, level, case, _QUICK_PAIRS if study.quick else _TEST_PAIRS, study.seed)
@@ -51,7 +52,7 @@ def run(study: Study, most_pairs: int) -> Report:
             scores["baseline1"] = np.array([pair.baseline1 for pair in asked], np.float64)
             scores["baseline2"] = np.array([pair.baseline2 for pair in asked], np.float64)
         if level == "paragraphs":
-            scores["shipped"] = _shipped(asked, case)
+            scores["shipped"] = _shipped(asked, case, margins)
             rankings += [] if study.quick else _rankings(fit, taught, case)
             if case == 2:
                 report.curves = {method: caught_by_false_alarms(values) for method, values in scores.items()}
@@ -102,15 +103,15 @@ def _usable(study: Study, folder: Path) -> list[Sample]:
     return samples
 
 
-def _shipped(pairs: Sequence[Pair], case: Case) -> Scores:
+def _shipped(pairs: Sequence[Pair], case: Case, margins: Callable[[Sample], dict[int, float]]) -> Scores:
     if case == 3:
         model = storage.load(storage.locate("order", None), OrderModel)
         return np.array([model.precedence(pair.sample.document, pair.first, pair.second) for pair in pairs])
-    scores = []
-    for sample, group in groupby(pairs, lambda pair: pair.sample):
-        margins = {verdict.block: verdict.margin for verdict in Analyzer().order(sample.document).verdicts}
-        scores += [-margins.get(pair.first, 0.0) for pair in group]
-    return np.array(scores)
+    return np.array([-margins(pair.sample).get(pair.first, 0.0) for pair in pairs])
+
+
+def _margins(sample: Sample) -> dict[int, float]:
+    return {verdict.block: verdict.margin for verdict in Analyzer().order(sample.document).verdicts}
 
 
 def _rankings(fit: svm.Fit, taught: Sequence[Pair], case: Case) -> list[Table]:

@@ -47,13 +47,13 @@ class Report:
         console = Console(markup=False, emoji=False, highlight=False)
         for _, title, rows in self.tables:
             columns = list(dict.fromkeys(column for cells in rows.values() for column in cells))
-            table = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+            table = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
             for column in ("", *columns):
                 table.add_column(column, overflow="fold")
             for name, cells in rows.items():
                 table.add_row(escape(name), *(_text(cells.get(column, "")) for column in columns))
             console.print(title, style="bold")
-            console.print(table)
+            console.print(table, "")
         console.print("Brackets hold 95% intervals from resampling documents.", *self.notes, sep="\n")
 
 

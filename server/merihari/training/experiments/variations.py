@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
 from merihari.emphasis.paper_features import GROUPS, IdfTable
 from merihari.training.emphasis.examples import Example
 from merihari.training.experiments.folds import FOLDS, Output, folds, outputs
@@ -12,21 +10,16 @@ from merihari.training.experiments.marking import Truth, size
 from merihari.training.experiments.report import Cell, Rows, Table
 from merihari.training.experiments.study import Study
 
-_PAPER_CHARACTERS = 331 * 961
 _AUTHORS = 2
 
 
-def paper_sized(examples: Sequence[Example]) -> Sequence[Example]:
-    """The first few that hold as much text as the paper's data, since the feature tables take 65 fits."""
-    lengths = np.cumsum([example.table.lengths.sum() for example in examples])
-    return examples[: max(FOLDS, int(lengths.searchsorted(_PAPER_CHARACTERS)) + 1)]
+def feature_tables(study: Study, examples: Sequence[Example], idf: IdfTable, output: Output) -> list[Table]:
+    """`output` is from every group together."""
 
-
-def feature_tables(study: Study, examples: Sequence[Example], idf: IdfTable) -> list[Table]:
     def trial(groups: Sequence[str]) -> dict[str, Cell]:
         return _f(study, examples, outputs(study, folds(examples), idf, f"With {', '.join(groups)}", groups))
 
-    every = trial(GROUPS)
+    every = _f(study, examples, output)
     alone = {group: trial([group]) for group in GROUPS}
     without = {group: trial([other for other in GROUPS if other != group]) for group in GROUPS}
     return [
