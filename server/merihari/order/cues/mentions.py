@@ -31,6 +31,8 @@ def pointers_in(words: Words, end: int) -> tuple[Pointer, ...]:
         position = match.end()
         if not starts_a_word(words, match.start()):
             continue
+        if match[0] == "同" and not ends_a_word(words, position):
+            continue
         if match.lastgroup in ("determiner", "above") and (pointer := _with_noun(words, *match.span())):
             above = match.lastgroup == "above"
             pointers.append(Pointer(pointer.mark._replace(kind="above"), pointer.noun) if above else pointer)
