@@ -1,7 +1,7 @@
 // The first run.
 
 import { readFile } from "node:fs/promises";
-import { type ExtensionContext, l10n, ViewColumn, window, workspace } from "vscode";
+import { commands, type ExtensionContext, l10n, ViewColumn, window, workspace } from "vscode";
 
 import { inform } from "./notices";
 
@@ -9,14 +9,18 @@ const WELCOMED = "welcomed";
 
 /** Offers the walkthrough once, rather than opening it over the writer's document. */
 export async function welcome(context: ExtensionContext): Promise<void> {
-  if (!context.globalState.get(WELCOMED)) {
-    inform(l10n.t("Merihari is installed. See what it does on a short sample."), {
-      title: l10n.t("Get Started"),
-      command: "workbench.action.openWalkthrough",
-      arguments: [`${context.extension.id}#start`],
-    });
-    await context.globalState.update(WELCOMED, true);
+  if (context.globalState.get(WELCOMED)) {
+    return;
   }
+  await context.globalState.update(WELCOMED, true);
+  const walkthrough = `${context.extension.id}#start`;
+  // VS Code loads walkthroughs on first use, and until then opens its own in their place. This is that first use.
+  await Promise.allSettled([commands.executeCommand("welcome.markStepIncomplete", `${walkthrough}#sample`)]);
+  inform(l10n.t("Merihari is installed. See what it does on a short sample."), {
+    title: l10n.t("Get Started"),
+    command: "workbench.action.openWalkthrough",
+    arguments: [walkthrough],
+  });
 }
 
 /** An unsaved copy, so that the sample is as new each time. It opens beside the walkthrough. */
