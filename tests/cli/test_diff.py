@@ -30,6 +30,14 @@ def test_a_missing_final_newline_and_blank_lines_stay(mend):
     assert path.read_text("utf-8") == f"{FIRST}\n\u3000\n \n{NEXT}"
 
 
+@pytest.mark.parametrize("saver", SAVERS)
+def test_paragraphs_of_unequal_lines_at_the_very_end(mend, saver):
+    # In UTF-16, 上 holds the byte of a line feed.
+    wrapped, save = NEXT.replace("入れ、", "入れ、\n") + "以上", SAVERS[saver]
+    mend(path := write("a.md", save(f"{wrapped}\n\n{FIRST}")))
+    assert path.read_bytes() == save(f"{FIRST}\n\n{wrapped}")
+
+
 def test_several_files_with_awkward_names_and_several_swaps(mend):
     names = ["原稿/第 1 章.md", 'quote"back\\slash.md', "line\nbreak\t.md"]
     filler = f"\n## 続き\n\n{LAST}\n\n" * 3

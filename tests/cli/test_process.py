@@ -75,6 +75,21 @@ def test_a_closed_pipe_ends_it_quietly():
         assert (running.stderr.read(), running.wait()) == (b"", 141)
 
 
+@posix
+def test_being_terminated_leaves_no_worker_and_no_warning():
+    write_a_folder_worth_workers()
+    with subprocess.Popen([*PROGRAM, "check", "book"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
+        running.stdout.readline()
+        running.terminate()
+        # The pipes close only when the last process that holds them has gone.
+        assert running.communicate(timeout=60)[1] == b""
+
+
+@posix
+def test_a_closed_standard_input_is_named():
+    assert process("score", "-", preexec_fn=lambda: os.close(0)).stderr == b"merihari: -: standard input is closed\n"
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_under_the_output_is_an_error():
     with Path("/dev/full").open("wb") as full:

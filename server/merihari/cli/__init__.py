@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -36,6 +37,8 @@ class _Commands(click.Group):
             # Searching for cycles among the imports, and again at exit, would take an eighth of a short run.
             gc.set_threshold(100_000)
             atexit.register(gc.freeze)
+            # Leaving by an exception stops the workers and removes a half-written draft.
+            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         if cmd_name in (*_SHORT_LIVED, "serve"):
             # Their arrays are small, so BLAS's threads would only cost start-up time and fight the worker processes.
             for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):

@@ -40,6 +40,8 @@ class Source:
 
     def read(self) -> tuple[SavedText, Document]:
         piped = self.name == STDIN
+        if piped and sys.stdin is None:
+            raise MerihariError("-: standard input is closed")
         saved = read_stream(sys.stdin.buffer, STDIN) if piped else read_file(self.path)
         try:
             return saved, read(saved.text, self.syntax or ("markdown" if piped else syntax_of(self.path)))

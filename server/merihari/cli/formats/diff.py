@@ -1,11 +1,11 @@
 """The swaps as a patch to each file's own bytes, whatever its encoding and line ends."""
 
-import difflib
 import io
 import os
 import re
 import sys
 from collections.abc import Iterator
+from itertools import groupby, zip_longest
 
 from click import style
 
@@ -13,6 +13,7 @@ from merihari.cli.run import Run
 from merihari.cli.terminal import emit, say, visible_lines
 from merihari.text.edits import apply, swap
 
+_CONTEXT = 3
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -33,10 +34,27 @@ def write_diff(run: Run) -> None:
 
 
 def _patch(name: bytes, old: bytes, new: bytes) -> Iterator[bytes]:
+    """A swap shifts no line around it, so lines are compared in place. difflib's search is quadratic on a book."""
     # Lines end at LF alone, as they do for git and patch.
-    before, after = io.BytesIO(old).readlines(), io.BytesIO(new).readlines()
-    for line in difflib.diff_bytes(difflib.unified_diff, before, after, _label(b"a/" + name), _label(b"b/" + name)):
-        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+    rows = list(zip_longest(io.BytesIO(old), io.BytesIO(new), fillvalue=b""))
+    changed = (index for index, (before, after) in enumerate(rows) if before != after)
+    shown = {near for index in changed for near in range(index - _CONTEXT, index + _CONTEXT + 1)}
+    if shown:
+        yield b"--- %s\n+++ %s\n" % (_label(b"a/" + name), _label(b"b/" + name))
+    for is_hunk, group in groupby(range(len(rows)), shown.__contains__):
+        if is_hunk:
+            indexes = list(group)
+            yield from _hunk(indexes[0] + 1, [rows[index] for index in indexes])
+
+
+def _hunk(start: int, rows: list[tuple[bytes, bytes]]) -> Iterator[bytes]:
+    old_count, new_count = (sum(map(bool, side)) for side in zip(*rows, strict=True))
+    yield b"@@ -%d,%d +%d,%d @@\n" % (start, old_count, start, new_count)
+    for same, run in groupby(rows, lambda row: row[0] == row[1]):
+        old, new = zip(*run, strict=True)
+        for sign, lines in [(b" ", old)] if same else [(b"-", old), (b"+", new)]:
+            for line in filter(None, lines):
+                yield sign + line + (b"" if line.endswith(b"\n") else b"\n\\ No newline at end of file\n")
 
 
 def _label(name: bytes) -> bytes:
