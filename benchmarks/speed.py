@@ -150,7 +150,7 @@ def _paragraph_lines(text: str) -> list[int]:
 
 def _ratio(name: str, ours: float, reference: str, theirs: float, target: float) -> Row:
     ratio = ours / theirs
-    return name, _time(ours), f"{reference}, {_time(theirs)}", f"{ratio:.2f} ×", f"{target} ×", _met(ratio <= target)
+    return name, _time(ours), f"{reference}, {_time(theirs)}", f"{ratio:.3f} ×", f"{target} ×", _met(ratio <= target)
 
 
 def _time(taken: float) -> str:

@@ -49,7 +49,7 @@ def tag_set(*tags: Tag) -> NDArray[np.bool_]:
 IN_COMPOUND = tag_set(Tag.NOUN, Tag.PROPER_NOUN, Tag.NUMBER, Tag.ADJECTIVAL_NOUN, Tag.PREFIX, Tag.SUFFIX, Tag.ATOM)
 CONTENT = tag_set(Tag.NOUN, Tag.PROPER_NOUN, Tag.VERB, Tag.ADJECTIVE, Tag.ADJECTIVAL_NOUN, Tag.ATOM)
 
-_HOLDS_PROSE = {Kind.PARAGRAPH: 1, Kind.LIST: 2, Kind.QUOTE: 3}
+_HOLDS_PROSE = {Kind.PARAGRAPH: 1, Kind.EDGE: 1, Kind.LIST: 2, Kind.QUOTE: 3}
 _NEIGHBOURS = {Kind.PARAGRAPH: 1, Kind.HEADING: 2, Kind.LIST: 3, Kind.CODE: 4, Kind.MATH: 4, Kind.MATTER: 0}
 _OTHER_NEIGHBOUR = 5
 _COUNT_CODES = np.array([0, 1, 2, 3, 3, 4, 4, 4, 4, 5], np.uint8)

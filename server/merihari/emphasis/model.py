@@ -46,10 +46,10 @@ class EmphasisModel:
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise ValueError("a weight is not a number")
         self._scorer = Scorer(arrays)
-        self._amounts = {
+        self.amounts = {
             level: Amount(*row) for level, row in zip(get_args(Level), arrays["amounts"].tolist(), strict=True)
         }
-        self._least = min(min(amount.bar, amount.lone_bar) for amount in self._amounts.values())
+        self._least = min(min(amount.bar, amount.lone_bar) for amount in self.amounts.values())
         self._cache: OrderedDict[tuple[Prose, bytes], Reading] = OrderedDict()
         self._cached_words = 0
         self._lock = threading.Lock()
@@ -65,7 +65,7 @@ class EmphasisModel:
         """A muted phrase keeps its room, so that dismissing one never calls up another."""
         runs = [run for run in runs_of(document) if run.block not in silenced]
         readings = self.read(runs, checkpoint)
-        chosen = select([reading.offer for reading in readings], self._amounts[amount])
+        chosen = select([reading.offer for reading in readings], self.amounts[amount])
         self._explain(runs, readings, chosen, checkpoint)
         highlights = []
         for index, phrase in chosen:
@@ -106,6 +106,9 @@ class EmphasisModel:
         either, start = chances.sum(1), 0
         for run, phrases in zip(runs, find_phrases(runs, table, chances, self._least), strict=True):
             scores = either[start : (start := start + len(run.words))].astype(np.float32)
+            for phrase in phrases:  # its words stand or fall together
+                inside = scores[phrase.first : phrase.last + 1]
+                inside[:] = (inside + phrase.chance) / 2
             yield Reading(scores, Offer(run.prose.text, _bold_spans(run.prose), phrases))
 
     def _explain(

@@ -1,29 +1,33 @@
 """The two things that writers bold: a term, and the clause that carries a claim."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from merihari.emphasis.context import IN_COMPOUND, Run
-from merihari.emphasis.grammar import BRACKETS, Edges, edges
+from merihari.emphasis.context import Run
+from merihari.emphasis.grammar import BRACKETS, edges
 from merihari.emphasis.table import WordTable
 from merihari.text.prose import Mark
-from merihari.text.words import Tag, key
+from merihari.text.words import Tag
 
-LONGEST_TERM = 24  # characters
+LONGEST_TERM = 32  # characters
 LONGEST_CLAUSE = 60
 
 _SHORTEST_CLAUSE = 8
 # A word is worth adding to a phrase if its chance is at least this share of the best nearby.
-_WORTH_ADDING = 0.6
+_WORTH_ADDING = 0.5
 _RAGGED_EDGE = 0.55
-_OFF_LIMITS = Mark.BOLD | Mark.LINK | Mark.STYLED
+# Chances are summed as whole numbers, so that a total does not depend on what else is in the batch.
+_STEPS = 100_000
+_OFF_LIMITS = int(Mark.BOLD | Mark.LINK | Mark.STYLED)
 _BRACKET = re.compile(f'["{re.escape("".join([*BRACKETS, *BRACKETS.values()]))}]')
-_ONLY_KANA = re.compile("[ぁ-ゖー]{1,3}|.")
+_TOO_SLIGHT = re.compile("[ぁ-ゖー]{1,3}|.")
+
+_Option = tuple[float, int, int]  # the gain in marking it, its first word and its last
 
 
 class Phrase(NamedTuple):
@@ -38,108 +42,130 @@ class Phrase(NamedTuple):
 def find_phrases(
     runs: Sequence[Run], table: WordTable, chances: NDArray[np.float64], least: float
 ) -> list[list[Phrase]]:
-    """For each run, the phrases whose chance is at least `least`. They never overlap.
+    """For each run, the phrases whose chance is at least `least`. They never overlap or touch.
 
     `chances` has two columns: that a word is in a bold term, and in a bold clause.
     """
-    bases = np.cumsum([0, *(len(run.words) for run in runs)])
+    bases = np.cumsum([0, *(len(run.words) for run in runs)]).tolist()
     firsts = np.concatenate([run.words.sentences[:-1] + base for run, base in zip(runs, bases, strict=False)])
-    opens = np.zeros(len(table), np.bool_)
-    opens[firsts] = True
-    flags, bounds = edges(table, opens), np.append(firsts, len(table))
-    barred = ((table.marks & _OFF_LIMITS) > 0) | (table.tags == Tag.ATOM)
-    either = chances.sum(1) * ~barred
-    nominal = IN_COMPOUND[table.tags] | (table.keys == key("の")) | (table.tags == Tag.SYMBOL)
+    finder = _Finder(runs, table, firsts, chances, least)
+    bounds = [*firsts.tolist(), len(table)]
     found: list[list[Phrase]] = [[] for _ in runs]
-    for sentence in np.flatnonzero(np.maximum.reduceat(either, firsts) >= least):
-        rows = slice(bounds[sentence], bounds[sentence + 1])
-        owner = int(bases.searchsorted(rows.start, "right")) - 1
-        spans = _Sentence(runs[owner], int(rows.start - bases[owner]), either[rows], barred[rows])
-        own = Edges(*(flag[rows] for flag in flags))
-        rivals = [*spans.terms(own, chances[rows, 0], nominal[rows], least), *spans.clause(own, chances[rows, 1])]
-        found[owner] += _without_overlaps([phrase for phrase in rivals if phrase.chance >= least])
+    for sentence in finder.promising:
+        start, end = bounds[sentence : sentence + 2]
+        owner = bisect_right(bases, start) - 1
+        rivals = [finder.best(options, runs[owner], bases[owner], True) for options in finder.terms(start, end)]
+        rivals.append(finder.best(finder.clauses(sentence, start, end), runs[owner], bases[owner], False))
+        found[owner] += _without_overlaps([phrase for phrase in rivals if phrase and phrase.chance >= least])
     return found
 
 
-class _Sentence:
-    def __init__(self, run: Run, first: int, chances: NDArray[np.float64], barred: NDArray[np.bool_]) -> None:
-        words = slice(first, first + len(chances))
-        self._prose, self._first, self._open = run.prose, first, ~barred
-        self._starts, self._ends = run.words.starts[words].tolist(), run.words.ends[words].tolist()
-        self._lengths = run.words.ends[words] - run.words.starts[words]
-        self._chances = chances
-        self._barred = _totals(barred)
-        self._characters, self._mass = _totals(self._lengths), _totals(chances * self._lengths)
+class _Finder:
+    """Running totals over all the words, so that any stretch is weighed in one step."""
 
-    def terms(self, flags: Edges, own: NDArray[np.float64], nominal: NDArray[np.bool_], least: float) -> list[Phrase]:
-        """From each likely noun, the best stretch of whole compounds."""
-        likely = flags.opens_term & (self._chances >= least * _WORTH_ADDING) & (own >= self._chances / 3)
-        if not likely.any():
-            return []
-        outside, substance, mass = _totals(~nominal), _totals(flags.substantial), _totals(own * self._lengths)
-        terms = []
-        for first, lasts in self._spans(likely, flags.closes_term, LONGEST_TERM):
-            cost = _WORTH_ADDING * float(own[first])
-            gains = [
-                (
-                    mass[last + 1] - mass[first] - cost * (self._characters[last + 1] - self._characters[first]),
-                    first,
-                    last,
-                )
+    def __init__(
+        self,
+        runs: Sequence[Run],
+        table: WordTable,
+        firsts: NDArray[np.intp],
+        chances: NDArray[np.float64],
+        least: float,
+    ) -> None:
+        opens = np.zeros(len(table), np.bool_)
+        opens[firsts] = True
+        flags = edges(table, opens)
+        barred = ((table.marks & _OFF_LIMITS) > 0) | (table.tags == Tag.ATOM)
+        term, clause = np.rint(chances.T * ~barred * _STEPS).astype(np.int64)
+        either, floor = term + clause, least * _STEPS
+        self.promising: list[int] = np.flatnonzero(np.maximum.reduceat(either, firsts) >= floor).tolist()
+        peaks = np.maximum.reduceat(clause, firsts)
+        self._clause_costs = np.where(peaks >= floor * _WORTH_ADDING, peaks * _WORTH_ADDING, 0).tolist()
+        self._term_chances = term
+        self._term_firsts = _rows(flags.opens_term & (either >= floor * _WORTH_ADDING) & (3 * term >= either))
+        self._term_lasts = _rows(flags.closes_term)
+        self._clause_firsts, self._clause_lasts = _rows(flags.opens_clause), _rows(flags.closes_clause)
+        self._start_factors = np.where(flags.opens_cleanly, 1, _RAGGED_EDGE).tolist()
+        self._end_factors = np.where(flags.closes_cleanly, 1, _RAGGED_EDGE).tolist()
+        self._earliest = flags.earliest_start.tolist()
+        self._starts = np.concatenate([run.words.starts for run in runs]).tolist()
+        self._ends = np.concatenate([run.words.ends for run in runs]).tolist()
+        self._barred, self._outside_term = _totals(barred), _totals(~flags.in_term)
+        self._substance, self._grammar = _totals(flags.substantial), _totals(flags.grammatical)
+        lengths = table.lengths * (table.tags != Tag.SYMBOL)
+        self._size = _totals(lengths)
+        self._term, self._clause = _totals(term * lengths), _totals(clause * lengths)
+
+    def terms(self, start: int, end: int) -> Iterator[list[_Option]]:
+        """From each likely noun, the stretches of whole compounds."""
+        mass, size, outside, substance = self._term, self._size, self._outside_term, self._substance
+        for first, lasts in self._stretches(self._term_firsts, self._term_lasts, start, end, LONGEST_TERM):
+            cost = _WORTH_ADDING * int(self._term_chances[first])
+            yield [
+                (mass[last + 1] - mass[first] - cost * (size[last + 1] - size[first]), first, last)
                 for last in lasts
                 if outside[last + 1] == outside[first] and substance[last + 1] > substance[first]
             ]
-            terms += self._best(gains, True)
-        return terms
 
-    def clause(self, flags: Edges, own: NDArray[np.float64]) -> list[Phrase]:
-        """The stretch that holds most of the sentence's likely words and fewest of the others."""
-        gain = _totals((own - _WORTH_ADDING * (own * self._open).max()) * self._lengths)
-        substance = _totals(flags.substantial)
-        clean_start, clean_end = flags.opens_cleanly.tolist(), flags.closes_cleanly.tolist()
-        gains = [
-            ((gain[last + 1] - gain[first]) * _RAGGED_EDGE ** (2 - clean_start[first] - clean_end[last]), first, last)
-            for first, lasts in self._spans(flags.opens_clause, flags.closes_clause, LONGEST_CLAUSE)
+    def clauses(self, sentence: int, start: int, end: int) -> list[_Option]:
+        """The best holds most of the sentence's likely words, and fewest of the others."""
+        if not (cost := self._clause_costs[sentence]):
+            return []
+        mass, size, substance, grammar = self._clause, self._size, self._substance, self._grammar
+        return [
+            (gain * self._start_factors[first] * self._end_factors[last], first, last)
+            for first, lasts in self._stretches(self._clause_firsts, self._clause_lasts, start, end, LONGEST_CLAUSE)
             for last in lasts
-            if self._ends[last] - self._starts[first] >= _SHORTEST_CLAUSE and substance[last + 1] - substance[first] > 1
+            if (gain := mass[last + 1] - mass[first] - cost * (length := size[last + 1] - size[first])) > 0
+            and length >= _SHORTEST_CLAUSE
+            and first >= self._earliest[last]
+            and substance[last + 1] - substance[first] > 1
+            and grammar[last + 1] > grammar[first]
         ]
-        return self._best(gains, False)
 
-    def _spans(
-        self, opens: NDArray[np.bool_], closes: NDArray[np.bool_], longest: int
-    ) -> Iterator[tuple[int, list[int]]]:
-        lasts = np.flatnonzero(closes).tolist()
-        for first in np.flatnonzero(opens).tolist():
-            reach = bisect_left(self._ends, self._starts[first] + longest + 1)
-            near = lasts[bisect_left(lasts, first) : bisect_left(lasts, reach)]
-            yield first, [last for last in near if self._barred[last + 1] == self._barred[first]]
-
-    def _best(self, gains: list[tuple[float, int, int]], is_term: bool) -> list[Phrase]:
-        for gain, first, last in sorted(gains, reverse=True):
+    def best(self, options: list[_Option], run: Run, base: int, is_term: bool) -> Phrase | None:
+        for gain, first, last in sorted(options, reverse=True):
             start, end = self._starts[first], self._ends[last]
-            text = self._prose.text[start:end]
-            if gain > 0 and _reads_whole(text, is_term) and not (self._prose.marks[start:end] & _OFF_LIMITS).any():
-                mass, characters = (totals[last + 1] - totals[first] for totals in (self._mass, self._characters))
-                return [Phrase(self._first + first, self._first + last, start, end, mass / characters, is_term)]
-        return []
+            if gain > 0 and _reads_whole(run.prose.text[start:end]) and not _off_limits(run, start, end):
+                mass = self._term[last + 1] - self._term[first] + self._clause[last + 1] - self._clause[first]
+                chance = mass / (self._size[last + 1] - self._size[first]) / _STEPS
+                return Phrase(first - base, last - base, start, end, chance, is_term)
+        return None
+
+    def _stretches(
+        self, firsts: list[int], lasts: list[int], start: int, end: int, longest: int
+    ) -> Iterator[tuple[int, list[int]]]:
+        for first in firsts[bisect_left(firsts, start) : bisect_left(firsts, end)]:
+            reach = bisect_right(self._ends, self._starts[first] + longest, first, end)
+            reach = bisect_right(self._barred, self._barred[first], first, reach + 1) - 1
+            yield first, lasts[bisect_left(lasts, first) : bisect_left(lasts, reach)]
 
 
-def _totals(values: NDArray[np.generic]) -> list[float]:
-    return [0, *values.cumsum().tolist()]
+def _rows(flags: NDArray[np.bool_]) -> list[int]:
+    rows: list[int] = np.flatnonzero(flags).tolist()
+    return rows
 
 
-def _reads_whole(text: str, is_term: bool) -> bool:
-    if is_term and ("、" in text or _BRACKET.search(text) or _ONLY_KANA.fullmatch(text)):
-        return False
-    awaited: list[str] = []
-    for bracket in _BRACKET.findall(text):
-        if awaited[-1:] == [bracket]:
-            awaited.pop()
-        elif bracket in BRACKETS or bracket == '"':
-            awaited.append(BRACKETS.get(bracket, bracket))
+def _totals(values: NDArray[Any]) -> list[int]:
+    return [0, *values.cumsum(dtype=np.int64).tolist()]
+
+
+def _off_limits(run: Run, start: int, end: int) -> bool:
+    """A word's own mark is that of its first character, and the author's may begin inside it."""
+    return any(mark & _OFF_LIMITS for mark in run.prose.marks[start:end].tobytes())
+
+
+def _reads_whole(text: str) -> bool:
+    """Its brackets pair up. A pair around all of it is better left outside."""
+    awaited: list[tuple[str, int]] = []
+    for match in _BRACKET.finditer(text):
+        if awaited and awaited[-1][0] == match[0]:
+            if awaited.pop()[1] == 0 and match.end() == len(text):
+                return False
+        elif match[0] in BRACKETS or match[0] == '"':
+            awaited.append((BRACKETS.get(match[0], '"'), match.start()))
         else:
             return False
-    return not awaited
+    return not awaited and not _TOO_SLIGHT.fullmatch(text)
 
 
 def _without_overlaps(phrases: list[Phrase]) -> list[Phrase]:

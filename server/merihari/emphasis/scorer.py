@@ -4,14 +4,49 @@ import numpy as np
 from numpy.typing import NDArray
 
 from merihari.emphasis.crf import Crf
-from merihari.emphasis.table import WordTable
+from merihari.emphasis.network import ACTIVATION_STEPS, Network
+from merihari.emphasis.table import WordTable, find
 from merihari.storage import Arrays
+
+_OUTPUT_STEPS = 1 << 16  # whole steps keep the last sum exact, like the network's own
+_LARGEST_LOGIT = 30
+_PIECE_WORDS = 5000
 
 
 class Scorer:
+    """One linear layer reads the network's states and the CRF's marginal. It is the layer that `learn` adapts."""
+
     def __init__(self, arrays: Arrays) -> None:
-        self._crf = Crf(arrays)
+        self._network, self._crf = Network(arrays), Crf(arrays)
+        output = arrays["output"].reshape(self._network.width + 2, 2).astype(np.float64)
+        self._for_states = np.rint(output[:-2] * _OUTPUT_STEPS) / (_OUTPUT_STEPS * ACTIVATION_STEPS)
+        self._for_crf, self._bias = output[-2:]
+        self._favourites = arrays["favourite_words"]
+        self._for_favourites = np.pad(arrays["favourite_weights"].reshape(len(self._favourites), 2), ((1, 0), (0, 0)))
+
+    def inputs(self, table: WordTable) -> NDArray[np.float32]:
+        """A column for each row of the `output` array."""
+        pieces = [
+            np.column_stack(
+                [self._network.states(piece) / ACTIVATION_STEPS, self._crf.log_odds(piece), np.ones(len(piece))]
+            ).astype(np.float32)
+            for piece in table.pieces(_PIECE_WORDS)
+        ]
+        return np.concatenate(pieces)
 
     def chances(self, table: WordTable) -> NDArray[np.float64]:
         """Two columns: of being in a bold term, and in a bold clause."""
-        return (1 / (1 + np.exp(-self._crf.log_odds(table))))[:, None] * np.array([0.4, 0.6])
+        return chances_of(np.concatenate([self._logits(piece) for piece in table.pieces(_PIECE_WORDS)]))
+
+    def _logits(self, table: WordTable) -> NDArray[np.float64]:
+        logits: NDArray[np.float64] = self._network.states(table) @ self._for_states + self._bias
+        logits += self._crf.log_odds(table)[:, None] * self._for_crf
+        logits += self._for_favourites[find(self._favourites, table.keys)]
+        return logits
+
+
+def chances_of(logits: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The logits are a term's and a clause's, each against plain text."""
+    odds = np.exp(logits.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT))
+    chances: NDArray[np.float64] = odds / (1 + odds[:, :1] + odds[:, 1:])
+    return chances

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from merihari.emphasis.phrases import Phrase
 from merihari.text.prose import Span
 
-_REACH = 400  # characters of prose each way, within which emphasis competes for room
+REACH = 400  # characters of prose each way, within which emphasis competes for room
 _LEAST_ROOM = 15  # that a mark takes, however short: many small ones are as busy as one long one
 _CHARACTERS_A_MARK = 150  # in one paragraph
 
@@ -49,9 +49,9 @@ def select(offers: Sequence[Offer], amount: Amount) -> list[tuple[int, Phrase]]:
     for mark in marks:
         if mark.phrase is None:
             continue
-        while marks[near].place < mark.place - _REACH:
+        while marks[near].place < mark.place - REACH:
             near += 1
-        while far < len(marks) and marks[far].place <= mark.place + _REACH:
+        while far < len(marks) and marks[far].place <= mark.place + REACH:
             far += 1
         stronger = [other for other in marks[near:far] if (other.chance, mark.place) > (mark.chance, other.place)]
         crowded = sum(other.run == mark.run for other in stronger) > len(offers[mark.run].text) // _CHARACTERS_A_MARK

@@ -1,6 +1,6 @@
 """The words of many runs as one set of columns: what every emphasis model reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from enum import IntEnum
 from itertools import pairwise
@@ -79,6 +79,12 @@ class WordTable:
     def sentences(self) -> NDArray[np.intp]:
         """The first row of each sentence, then the number of rows."""
         return np.append(np.flatnonzero(self.opens), len(self))
+
+    def pieces(self, size: int) -> Iterator[Self]:
+        """Whole sentences, about `size` words at a time."""
+        firsts = np.flatnonzero(self.opens)
+        cuts = firsts[np.diff(firsts // size, prepend=-1) > 0].tolist()
+        return (self[start:end] for start, end in pairwise([*cuts, len(self)]))
 
     def sentence_of_word(self) -> NDArray[np.intp]:
         return self.opens.cumsum() - 1

@@ -13,6 +13,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from merihari.emphasis.signals import SIGNAL_ROWS, signals
 from merihari.text.prose import ATOM
+from merihari.training.emphasis.batches import batches
 from merihari.training.emphasis.examples import Example, Label
 
 _PASSAGE_WORDS = 120
@@ -57,17 +58,31 @@ class Encoder(nn.Module):
                     edges = token_ends.searchsorted(places).astype(np.int16)
                     yield Passage(index, rows, np.array(cut["input_ids"], np.int32), edges, traits[rows])
 
-    def forward(self, batch: Sequence[Passage]) -> tuple[Tensor, Tensor]:
-        """For all the words of `batch` in a row: a logit for each Label, and the encoder's state."""
-        padding = self.tokenizer.pad_token_id
-        tokens = _padded([passage.tokens for passage in batch], padding)
-        with torch.autocast("cpu", torch.bfloat16):
-            states = self.body(tokens, attention_mask=tokens != padding).last_hidden_state.float()
+    def forward(self, batch: Sequence[Passage]) -> Tensor:
+        """For all the words of `batch` in a row: a logit for each Label."""
+        states = self._states([passage.tokens for passage in batch])
         edges = _padded([passage.edges for passage in batch])
         words = states[torch.arange(len(batch))[:, None, None], edges].mean(2)
         traits = _padded([passage.signals for passage in batch])
         present = traits.any(2)
-        return self.head(words, traits, present)[present], words[present]
+        logits: Tensor = self.head(words, traits, present)[present]
+        return logits
+
+    def meanings(self, words: Sequence[str], budget: int) -> NDArray[np.float32]:
+        """The mean state of each word, read by itself."""
+        tokens = [np.array(ids) for ids in self.tokenizer(list(words), truncation=True)["input_ids"]]
+        meanings = np.zeros((len(words), self.body.config.hidden_size), np.float32)
+        for batch in batches([len(ids) for ids in tokens], budget, np.random.default_rng(0)):
+            for index, states in zip(batch, self._states([tokens[index] for index in batch]).numpy(), strict=True):
+                meanings[index] = states[: len(tokens[index])].mean(0)
+        return meanings
+
+    def _states(self, texts: Sequence[NDArray[np.integer]]) -> Tensor:
+        padding = self.tokenizer.pad_token_id
+        tokens = _padded(texts, padding)
+        with torch.autocast("cpu", torch.bfloat16):
+            states: Tensor = self.body(tokens, attention_mask=tokens != padding).last_hidden_state.float()
+        return states
 
 
 class _Head(nn.Module):

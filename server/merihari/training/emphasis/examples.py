@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -16,6 +16,7 @@ from merihari.training.corpus import Sample
 
 # Outside this range of bold, a document says little about which of its words matter.
 USUAL_SHARE = (0.01, 0.5)
+_ALL_BUT_BOLD = np.uint8(~Mark.BOLD)
 _LONGEST_TERM = 8
 _IN_TERM = IN_COMPOUND | tag_set(Tag.SYMBOL)
 
@@ -28,6 +29,8 @@ class Label(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Example:
+    """A document's prose with its bold hidden, and a Label for each word."""
+
     source: str
     name: str
     runs: list[Run]
@@ -61,11 +64,15 @@ def examples_of(samples: Iterable[Sample]) -> list[Example]:
     """A wholly bold paragraph is a heading or a call-out, and is left out."""
     examples = []
     for sample in samples:
-        runs = [run for run in runs_of(sample.document, sample.words) if not (run.prose.marks & Mark.BOLD).all()]
+        runs = [run for run in runs_of(sample.document, sample.words) if not (run.prose.marks & Mark.BOLD.value).all()]
         if runs:
             table = WordTable.of(runs)
             starts = np.cumsum([0, *(len(run.words) for run in runs)])
-            examples.append(Example(sample.source, sample.name, runs, table, _labels(table, starts), starts))
+            labels = _labels(table, starts)
+            table.marks[:] &= _ALL_BUT_BOLD
+            examples.append(
+                Example(sample.source, sample.name, [_hide_bold(run) for run in runs], table, labels, starts)
+            )
     return examples
 
 
@@ -88,6 +95,11 @@ def source_weights(examples: Sequence[Example]) -> dict[str, float]:
         bold[example.source] += int(example.bold.sum())
     enough = max(bold.total() / 25, 1)
     return {source: min(1.0, (enough / max(count, 1)) ** 0.6) for source, count in bold.items()}
+
+
+def _hide_bold(run: Run) -> Run:
+    marks = run.prose.marks
+    return run._replace(prose=replace(run.prose, marks=marks & _ALL_BUT_BOLD)) if marks.any() else run
 
 
 def _spans(bold: NDArray[np.bool_], run_starts: NDArray[np.intp]) -> NDArray[np.intp]:

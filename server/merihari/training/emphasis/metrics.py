@@ -1,12 +1,34 @@
-"""How well scores find the authors' bold."""
+"""How well a model finds the authors' bold."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from merihari.emphasis.model import EmphasisModel
+from merihari.emphasis.selection import select
 from merihari.training.emphasis.examples import Example
+
+
+class Figures(NamedTuple):
+    f: float
+    shown_share: float  # of the characters, at the normal amount
+    shown_precision: float
+
+
+def judge(model: EmphasisModel, examples: Sequence[Example]) -> Figures:
+    scores, shown, right = [], 0, 0
+    for example in examples:
+        readings = model.read(example.runs)
+        scores.append(np.concatenate([reading.scores for reading in readings]))
+        lengths, bold = example.table.lengths, example.bold
+        for run, phrase in select([reading.offer for reading in readings], model.amounts["normal"]):
+            rows = slice(example.run_starts[run] + phrase.first, example.run_starts[run] + phrase.last + 1)
+            shown += int(lengths[rows].sum())
+            right += int(lengths[rows] @ bold[rows])
+    size = sum(int(example.table.lengths.sum()) for example in examples)
+    return Figures(matched_f(examples, scores), shown / size, right / max(shown, 1))
 
 
 def matched_f(examples: Sequence[Example], scores: Sequence[NDArray[np.floating[Any]]]) -> float:

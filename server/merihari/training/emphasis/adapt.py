@@ -1,0 +1,89 @@
+"""Adapts the model's last layer to one writer. It needs neither torch nor the corpus."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from merihari.emphasis.scorer import Scorer, chances_of
+from merihari.emphasis.table import WordTable, find
+from merihari.storage import Arrays
+from merihari.training.emphasis.amounts import calibrate
+from merihari.training.emphasis.examples import Example, Label
+
+# How firmly each kind of weight is held to the shipped model's.
+_HOLD_LAYER = 100.0
+_HOLD_WORDS = 3.0
+_HOLD_BIAS = 0.3
+_FEWEST_USES = 2
+_PRIOR_WORDS = 1000
+_SHARE_RANGE = (0.005, 0.15)
+
+
+def adapt(base: Arrays, examples: Sequence[Example]) -> dict[str, NDArray[Any]]:
+    """A whole model: `base`, with what and how much the author of `examples` bolds."""
+    table = WordTable.join([example.table for example in examples])
+    labels = np.concatenate([example.labels for example in examples])
+    inputs = Scorer(base).inputs(table)
+    keys, counts = np.unique(table.keys, return_counts=True)
+    favourites = keys[counts >= _FEWEST_USES]
+    logits = inputs @ base["output"] + _document_offsets(examples)[:, None]
+    change, weights = _fit(inputs, find(favourites, table.keys), len(favourites) + 1, logits, labels)
+    arrays = {
+        **base,
+        "output": (base["output"] + change).astype(np.float32),
+        "favourite_words": favourites,
+        "favourite_weights": weights[1:].astype(np.float32),
+    }
+    share = float(np.clip(bold_share(examples), *_SHARE_RANGE))
+    return {**arrays, "amounts": calibrate(Scorer(arrays), examples, share)}
+
+
+def bold_share(examples: Sequence[Example]) -> float:
+    bold = sum(int(example.table.lengths[example.bold].sum()) for example in examples)
+    return bold / sum(int(example.table.lengths.sum()) for example in examples)
+
+
+def _document_offsets(examples: Sequence[Example]) -> NDArray[np.float64]:
+    """A post with little bold should not count against its own subject's words."""
+    bold = np.array([example.bold.sum() for example in examples])
+    sizes = np.array([len(example.table) for example in examples])
+    usual = bold.sum() / sizes.sum()
+    return np.repeat(np.log((bold / usual + _PRIOR_WORDS) / (sizes + _PRIOR_WORDS)), sizes)
+
+
+def _fit(
+    inputs: NDArray[np.float32],
+    words: NDArray[np.intp],
+    vocabulary: int,
+    logits: NDArray[np.float64],
+    labels: NDArray[np.uint8],
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Penalised logistic regression: what to add to the layer, and to each word's logits."""
+    centre = np.append(inputs[:, :-1].mean(0), np.float32(0))
+    inputs, layer = inputs - centre, inputs.shape[1]
+    holds = np.repeat([_HOLD_LAYER, _HOLD_BIAS, np.inf, _HOLD_WORDS], [layer - 1, 1, 1, vocabulary - 1])
+    scales = holds[:, None] ** -0.5
+    wanted = np.column_stack([labels == Label.TERM, labels == Label.CLAUSE])
+    # The words of a clause are one decision, not a dozen.
+    weights = np.array([1.0, _CLAUSE])
+
+    def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        change = flat.reshape(-1, 2) * scales * weights
+        moved = logits + inputs @ change[:layer].astype(np.float32) + change[layer:][words]
+        chances = chances_of(moved)
+        errors = chances - wanted
+        by_word = np.column_stack([np.bincount(words, column, vocabulary) for column in errors.T])
+        gradient = np.vstack([inputs.T @ errors.astype(np.float32), by_word]) * scales * weights
+        misfit = -np.log1p(-chances.sum(1).clip(max=1 - 1e-12)).sum() - moved[wanted].sum()
+        return misfit + flat @ flat / 2, gradient.ravel() + flat
+
+    found = minimize(loss, np.zeros(2 * len(holds)), jac=True, method="L-BFGS-B", options={"maxiter": 80})
+    change = found.x.reshape(-1, 2) * scales * weights
+    change[layer - 1] -= centre @ change[:layer]
+    return change[:layer], change[layer:]
+
+
+_CLAUSE = 0.5

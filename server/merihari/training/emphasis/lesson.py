@@ -1,0 +1,78 @@
+"""What the teacher hands to the small network. It is kept in a file, since it takes half an hour to make."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+from zlib import adler32, crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from merihari import storage
+from merihari.emphasis.context import Run
+from merihari.emphasis.table import WordTable
+from merihari.errors import MerihariError
+from merihari.training.emphasis.examples import Example
+
+_FORMAT = 1
+_WORDS = 1_200_000
+
+
+class Teaching(NamedTuple):
+    """A lesson, beside the words that it labels."""
+
+    table: WordTable
+    logits: NDArray[np.float16]
+    vocabulary: NDArray[np.uint32]
+    vectors: NDArray[np.float16]
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    runs: NDArray[np.uint64]  # the `fingerprint` of each labelled run
+    sizes: NDArray[np.int32]  # its number of words
+    logits: NDArray[np.float16]  # for each of those words: term and clause, each against plain
+    vocabulary: NDArray[np.uint32]
+    vectors: NDArray[np.float16]  # the teacher's reading of each word, reduced
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        def build(arrays: storage.Arrays) -> Self:
+            if arrays["format"] != _FORMAT:
+                raise ValueError("another format")
+            return cls(*(arrays[name] for name in cls.__dataclass_fields__))
+
+        return storage.load(path, build)
+
+    def save(self, path: Path) -> None:
+        with path.open("wb") as file:
+            np.savez(file, format=_FORMAT, **vars(self))
+
+    def applied_to(self, examples: Sequence[Example]) -> Teaching:
+        logits = dict(zip(self.runs.tolist(), np.split(self.logits, self.sizes.cumsum()[:-1]), strict=True))
+        tables, found = [], []
+        for example in unbolded(examples):
+            own = [logits.pop(fingerprint(run), None) for run in example.runs]
+            tables.append(example.table[np.repeat([rows is not None for rows in own], np.diff(example.run_starts))])
+            found += [rows for rows in own if rows is not None]
+        if not found:
+            raise MerihariError("the teacher's file labels none of these documents; name a new file to teach again")
+        return Teaching(WordTable.join(tables), np.concatenate(found), self.vocabulary, self.vectors)
+
+
+def fingerprint(run: Run) -> int:
+    return crc32(run.words.keys.tobytes()) << 32 | adler32(run.words.keys.tobytes())
+
+
+def unbolded(examples: Sequence[Example]) -> list[Example]:
+    """The documents that the teacher labels: as much from each source as from any other that has enough."""
+    taken: Counter[str] = Counter()
+    ranked = []
+    for example in sorted(examples, key=lambda example: crc32(Path(example.name).name.encode())):
+        if not example.uses_bold:
+            taken[example.source] += len(example.table)
+            ranked.append((taken[example.source], example))
+    chosen = [example for _, example in sorted(ranked, key=lambda pair: pair[0])]
+    return chosen[: np.cumsum([len(example.table) for example in chosen]).searchsorted(_WORDS) + 1]

@@ -1,0 +1,80 @@
+"""Phrases from made-up chances, so that these hold for any model."""
+
+import numpy as np
+import pytest
+from emphasis_texts import ARTICLE, runs_in
+
+from merihari.emphasis.phrases import LONGEST_CLAUSE, find_phrases
+from merihari.emphasis.table import WordTable
+from merihari.text.prose import ATOM
+from merihari.text.words import Tag
+
+TERM, CLAUSE = 0, 1
+
+
+def phrases(text, likely, kind, syntax="markdown"):
+    """What is offered when the model likes the words in `likely` and is lukewarm about the rest."""
+    (run,) = runs_in(text, syntax)
+    start = run.prose.text.index(likely)
+    chances = np.zeros((len(run.words), 2))
+    chances[:, kind] = np.where((run.words.starts >= start) & (run.words.ends <= start + len(likely)), 0.8, 0.25)
+    (found,) = find_phrases([run], WordTable.of([run]), chances, 0.3)
+    return [run.prose.text[phrase.start : phrase.end] for phrase in found]
+
+
+@pytest.mark.parametrize(
+    ("text", "likely", "expected"),
+    [
+        ("この技術を自然言語処理と呼びます。", "言語処理", ["自然言語処理"]),
+        ("これは非同期的な動きではなく再帰性の問題です。", "再帰", ["再帰性"]),
+        ("これを「依存性の注入」と呼びます。", "「依存性の注入」と", ["依存性の注入"]),
+        ("考案したのはジョン・スミスという人です。", "ジョン", ["ジョン・スミス"]),
+        ("この値をあとで正規化します。", "正規化", []),
+        ("そこはとても静かな場所でした。", "静か", []),
+        ("詳しいことは以下を見てください。", "以下", []),
+        ("詳しくは[公式文書](https://example.com)を見てください。", "公式文書", []),
+        ("これを**副作用**と呼びます。", "副作用", []),
+        ("これをリファクタ**リング**と呼びます。", "リファクタリング", []),
+    ],
+)
+def test_terms(text, likely, expected):
+    assert phrases(text, likely, TERM) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "likely", "expected"),
+    [
+        ("つまり、設定は起動時に一度だけ読み込まれます。", "は起動時に一度だけ読み込ま", "設定は起動時に一度だけ読み込まれます"),
+        ("大切なのは、毎日少しずつ続けていることです。", "、毎日少しずつ続け", "毎日少しずつ続けている"),
+        ("そこで、必ず「保存」ボタンを押してください。", "」ボタンを押してください", "必ず「保存」ボタンを押してください"),
+        ("標語は「急がず休まず前へ進む」です。", "「急がず休まず前へ進む」", "急がず休まず前へ進む"),
+        ("まず、`rm` で古いファイルを全部消します。", f"{ATOM} で古いファイルを全部消します", "古いファイルを全部消します"),
+        ("実は、基礎を先に身に付けないといけません。", "基礎を先に身に付けない", "基礎を先に身に付けないといけません"),
+    ],
+)
+def test_clauses(text, likely, expected):
+    assert phrases(text, likely, CLAUSE) == [expected]
+
+
+def test_a_clause_never_parts_an_object_from_its_verb():
+    found = phrases("実は、外側からは処理の途中で例外が起きたと分かりません。", "外側からは処理の途中で例外", CLAUSE)
+    assert found
+    assert not found[0].endswith("例外")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_chances_give_phrases_that_read_whole(seed):
+    runs = runs_in(ARTICLE + '\n彼は（たぶん「本気で」そう思って）"全部やり直す"と言い、書きかけの原稿を捨ててしまった。\n')
+    table = WordTable.of(runs)
+    chances = np.random.default_rng(seed).random((len(table), 2)) ** 3 / 2
+    found = [(run, phrase) for run, own in zip(runs, find_phrases(runs, table, chances, 0.1), strict=True) for phrase in own]
+    assert found
+    for run, phrase in found:
+        text, tags = run.prose.text[phrase.start : phrase.end], run.words.tags
+        assert len(text) <= LONGEST_CLAUSE
+        assert tags[phrase.first] not in (Tag.PARTICLE, Tag.AUXILIARY, Tag.SUFFIX)
+        assert tags[phrase.last : phrase.last + 2].tolist() != [Tag.NOUN, Tag.NOUN]
+        assert not run.prose.text.startswith(("ます", "ません", "ましょう", "ている", "た。", "ない"), phrase.end)
+        assert (text.count("「"), text.count("（"), text.count('"') % 2) == (text.count("」"), text.count("）"), 0)
+        assert ATOM not in text
+        assert not run.prose.marks[phrase.start : phrase.end].any()

@@ -1,0 +1,139 @@
+"""The shipped order model, through the analyzer."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+import merihari
+from drafts import DRAFTS
+from merihari import storage
+from merihari.analysis import Analyzer
+from merihari.errors import CancelledError
+from merihari.order.model import OrderModel
+from merihari.settings import OrderSettings, Settings
+from merihari.text.edits import apply, swap
+from merihari.text.reader import read
+
+OTHER_BLOCKS = ["## 補足", "```py\nkettle.boil()\n```", "- 茶葉\n- 急須", "![急須](pot.png)", "<!-- memo -->", "---"]
+
+
+def fresh_model():
+    return storage.load(storage.locate("order", None), OrderModel)
+
+
+def jumble(seed, length=60):
+    """Paragraphs of many drafts with other blocks between them, so that much is out of order."""
+    chance = random.Random(seed)
+    blocks = [paragraph for draft in chance.sample(DRAFTS, length // 3) for paragraph in draft.paragraphs]
+    for index in chance.sample(range(len(blocks) - 1), length // 5):
+        blocks[index : index + 2] = blocks[index + 1], blocks[index]
+    for _ in range(length // 8):
+        blocks.insert(chance.randrange(len(blocks)), chance.choice(OTHER_BLOCKS))
+    return read("\n\n".join(["# 寄せ集め", *blocks]) + "\n", "markdown")
+
+
+def swapped(document, first):
+    return read(apply(document.source, swap(document, first)), document.syntax)
+
+
+def report(document, sensitivity="normal"):
+    return Analyzer(Settings(OrderSettings(sensitivity=sensitivity))).order(document)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_swap_negates_the_margin(seed):
+    document = jumble(seed)
+    for verdict in report(document).verdicts[::5]:
+        after = {other.block: other.margin for other in report(swapped(document, verdict.block)).verdicts}
+        assert after[verdict.block] == pytest.approx(-verdict.margin, abs=0.002)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_findings_never_overlap_and_a_fix_is_never_asked_back(seed):
+    document = jumble(seed)
+    findings = report(document, "high").findings
+    blocks = [block for finding in findings for block in (finding.block, finding.block + 1)]
+    assert findings and len(blocks) == len(set(blocks))
+    for finding in findings:
+        assert finding.block not in [after.block for after in report(swapped(document, finding.block), "high").findings]
+
+
+def test_each_sensitivity_adds_to_the_one_below_and_low_always_names_a_reason():
+    document = jumble(4, length=240)
+    low, normal, high = (set(report(document, level).findings) for level in ("low", "normal", "high"))
+    assert set() < low < normal < high
+    assert all(finding.cue for finding in low)
+
+
+def test_a_finding_without_a_cue_says_so_and_underlines_only_an_opening():
+    findings = [finding for finding in report(jumble(4, length=240), "high").findings if finding.cue is None]
+    assert findings
+    for finding in findings:
+        assert "statistical" in finding.message.en and "統計" in finding.message.ja
+        assert finding.underline[0] == finding.first[0] and finding.underline[1] - finding.underline[0] <= 20
+        assert finding.counterpart[0] == finding.second[0]
+
+
+def test_cached_margins_equal_fresh_ones_after_edits_near_and_far():
+    chance, model, document = random.Random(5), fresh_model(), jumble(5, length=150)
+    for _ in range(6):
+        model.margins(document)
+        block = chance.choice(document.blocks)
+        addition = chance.choice(["急須と会議の資料を2019年に買った。", "\n\n## 見出し", "\n\n新しい段落です。"])
+        document = read(document.source[: block.end] + addition + document.source[block.end :], "markdown")
+    assert model.margins(document) == pytest.approx(fresh_model().margins(document), abs=1e-3)
+
+
+def test_a_pair_is_judged_the_same_in_any_batch():
+    model, document = fresh_model(), jumble(6, length=150)
+    together = model.margins(document)
+    for first in list(together)[::9]:
+        alone = -model.opinions(model.evidence(document, [first])) @ model.blend
+        assert alone[0] == pytest.approx(together[first], abs=1e-3)
+
+
+def test_the_following_block_and_the_heading_both_count():
+    model, pair = fresh_model(), "設定は自動で保存されます。\n\n次のコマンドを実行します。"
+
+    def margin(source):
+        return next(iter(model.margins(read(source, "markdown")).values()))
+
+    assert margin(f"# 使い方\n\n{pair}\n\n```sh\nmake\n```\n") < margin(f"# 使い方\n\n{pair}\n\n## おわりに\n") - 1
+    assert margin(f"# 使い方\n\n## 設定の保存\n\n{pair}\n") < margin(f"# 使い方\n\n## コマンドの実行\n\n{pair}\n")
+
+
+def test_precedence_does_not_see_which_paragraph_stands_first():
+    model, document = fresh_model(), jumble(7)
+    first = next(index for index in document.pairs() if index > 10)
+    forwards = model.precedence(document, first, first + 1)
+    assert model.precedence(document, first + 1, first) == pytest.approx(-forwards, abs=1e-3)
+    assert model.precedence(swapped(document, first), first + 1, first) == pytest.approx(forwards, abs=1e-3)
+
+
+def test_a_cancelled_analysis_stops_and_spoils_nothing():
+    def cancelled():
+        raise CancelledError
+
+    model, document = fresh_model(), jumble(8)
+    with pytest.raises(CancelledError):
+        model.margins(document, cancelled)
+    assert model.margins(document) == pytest.approx(fresh_model().margins(document), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "source", ["", "\n\n", "One paragraph.\n\nAnd another.\n", "一段落だけです。\n", "# 題\n\n```\nコード\n```\n"]
+)
+def test_a_document_without_japanese_pairs_has_no_verdicts(source):
+    assert merihari.analyze(source).pairs == ()
+
+
+@pytest.mark.parametrize("source", ["あ\n\nい\n", "はい。\n\nはい。\n", "えっ`x`\n\n「あ」\n\n```\n```\n"])
+def test_paragraphs_with_no_terms_get_a_margin_and_no_finding(source):
+    (pair,) = merihari.analyze(source).pairs
+    assert abs(pair.margin) < 10 and not pair.flagged
+
+
+def test_switching_order_off_reports_nothing():
+    settings = replace(Settings(), order=OrderSettings(enabled=False))
+    assert Analyzer(settings).order(jumble(0)) == ((), ())

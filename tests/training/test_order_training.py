@@ -1,0 +1,122 @@
+import os
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from command_line import merihari, write
+from drafts import DRAFTS
+from merihari import storage
+from merihari.analysis import Analyzer
+from merihari.order.measures import measures
+from merihari.order.model import OrderModel, block_words
+from merihari.order.network_input import network_input
+from merihari.order.placement import Mentions, Placements, both_orders
+from merihari.order.sheet import lay_out
+from merihari.order.trees import DEPTH
+from merihari.settings import Settings
+from merihari.text.reader import read
+from merihari.training import order
+from merihari.training.order.examples import adjacent, distant, split_paragraphs
+from merihari.training.order.stack import as_arrays
+
+needs_torch = pytest.mark.skipif(not (find_spec("torch") or os.environ.get("CI")), reason="needs the train extra")
+
+
+def sheet_of(source):
+    document = read(source, "markdown")
+    return lay_out(document, document.blocks, block_words(document.blocks))
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    for number, draft in enumerate(DRAFTS[::3]):
+        write(tmp_path / "corpus" / f"author{number % 2}" / f"{number}.md", draft.source())
+    return tmp_path / "corpus"
+
+
+def train(corpus, out):
+    result = merihari("train", corpus, "--only", "order", "--out", out)
+    assert result.exit_code == 0, result.output
+    return result.stdout, storage.load(out / "order.npz", dict)
+
+
+def test_trees_as_arrays_predict_what_scikit_learn_does():
+    rows = np.random.default_rng(0).normal(size=(600, 5)).astype(np.float32)
+    booster = HistGradientBoostingClassifier(max_iter=15, max_depth=DEPTH).fit(rows, rows[:, 0] * rows[:, 1] > 0.1)
+    difference = booster.decision_function(rows) - as_arrays(booster).predict(rows)
+    assert np.ptp(difference) < 1e-4
+
+
+@needs_torch
+def test_the_network_gives_the_same_scores_in_torch_and_numpy():
+    import torch
+
+    from merihari.training.order.tensors import LearningNetwork, as_tensors
+
+    model, sheet = storage.load(storage.locate("order", None), OrderModel), sheet_of(DRAFTS[0].source())
+    placed = Placements(Mentions(sheet, model.lexicon), both_orders(*adjacent(sheet))[0])
+    given = network_input(placed, model.lexicon, measures(placed))
+    weights = {name: torch.from_numpy(weight) for name, weight in model.network.weights.items()}
+    learning = LearningNetwork(weights, 0, np.random.default_rng(0)).run(as_tensors(given))
+    assert learning.scores.float().numpy() == pytest.approx(model.network.run(given).scores, abs=0.1)
+
+
+@needs_torch
+def test_the_written_out_gradients_match_torchs_own(monkeypatch):
+    import torch
+
+    from merihari.order.network import Network
+    from merihari.training.order import tensors
+
+    monkeypatch.setattr(tensors, "PRECISION", torch.float32)
+    torch.manual_seed(0)
+    weights = {"embedding": torch.randn(7, 4), "layer": torch.randn(3, 4, 4), "layer_bias": torch.randn(4)}
+    ids, index, shares = torch.randint(7, (9, 2)), torch.tensor([1, 0, 1]), torch.rand(9)
+    inputs = [weight.requires_grad_() for weight in weights.values()]
+
+    learning = tensors.LearningNetwork(weights, 0, np.random.default_rng(0))
+    rows = learning.convolve("layer", learning.embed(ids), 2)
+    ours = learning.take(learning.pool(rows, [shares], torch.tensor([0, 4, 9]))[0], index)
+    rows = Network(weights).convolve("layer", weights["embedding"][ids].sum(1), 2) * shares[:, None]
+    theirs = torch.stack([rows[:4].sum(0), rows[4:].sum(0)])[index]
+    for one, other in zip(*(torch.autograd.grad(result.square().sum(), inputs) for result in (ours, theirs)), strict=True):
+        assert torch.allclose(one, other, atol=1e-2, rtol=1e-4)
+
+
+def test_splitting_makes_a_paragraph_of_each_sentence_and_leaves_lists_alone():
+    sheet = sheet_of("雨だ。風だ。\n\n- 猫だ。犬だ。\n\n朝だ。昼だ。夜だ。\n")
+    split = split_paragraphs(sheet, 1, np.random.default_rng(0))
+    assert split.kinds[3:-3].tolist() == [0, 0, 2, 0, 0, 0]
+    assert np.diff(split.offsets)[3:-3].tolist() == [3, 3, 6, 3, 3, 3]
+
+
+def test_any_two_paragraphs_come_from_one_section():
+    sheet = sheet_of("あ。\n\nい。\n\nう。\n\n## 節\n\nえ。\n\nお。\n")
+    windows = set(zip(*(column.tolist() for column in distant(sheet, 200, np.random.default_rng(0))), strict=True))
+    assert windows == {(2, 3, 4, 6), (2, 3, 5, 6), (2, 4, 5, 6)}
+
+
+@needs_torch
+def test_training_is_seeded_and_its_model_serves(corpus, tmp_path):
+    (_, first), (_, second) = train(corpus, tmp_path / "first"), train(corpus, tmp_path / "second")
+    assert first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)
+    analyzer = Analyzer(Settings(models=tmp_path / "first"))
+    margins = [pair.margin for draft in DRAFTS[::3] for pair in analyzer.order(read(draft.source(), "markdown")).verdicts]
+    assert np.mean(np.array(margins) < 0) > 0.8
+
+
+def test_without_torch_the_shipped_network_is_kept_and_named(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(order, "find_spec", lambda _: None)
+    said, arrays = train(corpus, tmp_path / "models")
+    shipped = storage.load(storage.locate("order", None), dict)
+    assert "kept the shipped network" in said
+    assert np.array_equal(arrays["network.embedding"], shipped["network.embedding"])
+    assert not np.array_equal(arrays["svm"], shipped["svm"])
+
+
+def test_too_little_text_says_how_much_is_needed(tmp_path):
+    write(tmp_path / "corpus" / "one.md", DRAFTS[0].source())
+    result = merihari("train", tmp_path / "corpus", "--out", tmp_path / "models")
+    assert result.exit_code == 2 and "needs 40 pairs" in result.stderr
