@@ -62,7 +62,11 @@ def test_a_damaged_model_is_named(models, name, damage):
         with path.open("wb") as file:
             np.save(file, np.ones(3))
     else:
-        spoilt = {"empty": b"", "cut short": data[:middle], "flipped bits": data[:middle] + b"x" * 9 + data[middle + 9 :]}
+        spoilt = {
+            "empty": b"",
+            "cut short": data[:middle],
+            "flipped bits": data[:middle] + b"x" * 9 + data[middle + 9 :],
+        }
         path.write_bytes(spoilt[damage])
     assert f"{name}.npz" in refusal(models)
 

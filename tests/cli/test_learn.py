@@ -3,9 +3,9 @@ import subprocess
 import sys
 
 import pytest
+
 from command_line import merihari, write
 from emphasis_texts import post
-
 from merihari import storage
 
 

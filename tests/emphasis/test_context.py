@@ -2,8 +2,8 @@ import math
 
 import numpy as np
 import pytest
-from emphasis_texts import runs_in, surfaces, table_of
 
+from emphasis_texts import runs_in, surfaces, table_of
 from merihari.emphasis.context import Code
 from merihari.emphasis.paper_features import GROUPS, IdfTable, features, sentence_means
 from merihari.emphasis.table import LONGEST_SENTENCE, Position

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from emphasis_texts import ARTICLE, post, table_of
 
+from emphasis_texts import ARTICLE, post, table_of
 from merihari import storage
 from merihari.emphasis import model as model_module
 from merihari.emphasis.model import EmphasisModel
@@ -136,8 +136,12 @@ def test_a_sentence_longer_than_the_models_read_at_once():
     assert all(text[each.start : each.end] == each.phrase for each in found)
 
 
-@pytest.mark.parametrize("name", ["amounts", "output", "network_kernel0", "network_words", "idf_steps", "crf_pos_weights"])
-@pytest.mark.parametrize("damage", [lambda array: array[:-1], lambda array: array * np.nan, lambda array: array.astype(str)])
+@pytest.mark.parametrize(
+    "name", ["amounts", "output", "network_kernel0", "network_words", "idf_steps", "crf_pos_weights"]
+)
+@pytest.mark.parametrize(
+    "damage", [lambda array: array[:-1], lambda array: array * np.nan, lambda array: array.astype(str)]
+)
 def test_a_damaged_model_is_refused_when_loaded(tmp_path, name, damage):
     np.savez(tmp_path / "emphasis.npz", **{**ARRAYS, name: damage(ARRAYS[name])})
     with pytest.raises(ModelError, match="damaged"):

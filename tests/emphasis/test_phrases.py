@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from emphasis_texts import ARTICLE, runs_in
 
+from emphasis_texts import ARTICLE, runs_in
 from merihari.emphasis.phrases import LONGEST_CLAUSE, find_phrases
 from merihari.emphasis.table import WordTable
 from merihari.text.prose import ATOM
@@ -44,11 +44,23 @@ def test_terms(text, likely, expected):
 @pytest.mark.parametrize(
     ("text", "likely", "expected"),
     [
-        ("つまり、設定は起動時に一度だけ読み込まれます。", "は起動時に一度だけ読み込ま", "設定は起動時に一度だけ読み込まれます"),
+        (
+            "つまり、設定は起動時に一度だけ読み込まれます。",
+            "は起動時に一度だけ読み込ま",
+            "設定は起動時に一度だけ読み込まれます",
+        ),
         ("大切なのは、毎日少しずつ続けていることです。", "、毎日少しずつ続け", "毎日少しずつ続けている"),
-        ("そこで、必ず「保存」ボタンを押してください。", "」ボタンを押してください", "必ず「保存」ボタンを押してください"),
+        (
+            "そこで、必ず「保存」ボタンを押してください。",
+            "」ボタンを押してください",
+            "必ず「保存」ボタンを押してください",
+        ),
         ("標語は「急がず休まず前へ進む」です。", "「急がず休まず前へ進む」", "急がず休まず前へ進む"),
-        ("まず、`rm` で古いファイルを全部消します。", f"{ATOM} で古いファイルを全部消します", "古いファイルを全部消します"),
+        (
+            "まず、`rm` で古いファイルを全部消します。",
+            f"{ATOM} で古いファイルを全部消します",
+            "古いファイルを全部消します",
+        ),
         ("実は、基礎を先に身に付けないといけません。", "基礎を先に身に付けない", "基礎を先に身に付けないといけません"),
     ],
 )
@@ -64,10 +76,14 @@ def test_a_clause_never_parts_an_object_from_its_verb():
 
 @pytest.mark.parametrize("seed", range(40))
 def test_any_chances_give_phrases_that_read_whole(seed):
-    runs = runs_in(ARTICLE + '\n彼は（たぶん「本気で」そう思って）"全部やり直す"と言い、書きかけの原稿を捨ててしまった。\n')
+    runs = runs_in(
+        ARTICLE + '\n彼は（たぶん「本気で」そう思って）"全部やり直す"と言い、書きかけの原稿を捨ててしまった。\n'
+    )
     table = WordTable.of(runs)
     chances = np.random.default_rng(seed).random((len(table), 2)) ** 3 / 2
-    found = [(run, phrase) for run, own in zip(runs, find_phrases(runs, table, chances, 0.1), strict=True) for phrase in own]
+    found = [
+        (run, phrase) for run, own in zip(runs, find_phrases(runs, table, chances, 0.1), strict=True) for phrase in own
+    ]
     assert found
     for run, phrase in found:
         text, tags = run.prose.text[phrase.start : phrase.end], run.words.tags

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from emphasis_texts import runs_in
 
+from emphasis_texts import runs_in
 from merihari.emphasis.context import Code
 from merihari.emphasis.phrases import Phrase
 from merihari.emphasis.reasons import Reason, explain
@@ -23,7 +23,9 @@ class Relying:
 
 
 def sentence_has(form):
-    return lambda table: np.logical_or.reduceat(table.keys == key(form), table.sentences()[:-1])[table.sentence_of_word()]
+    return lambda table: np.logical_or.reduceat(table.keys == key(form), table.sentences()[:-1])[
+        table.sentence_of_word()
+    ]
 
 
 def always(table):

@@ -81,7 +81,9 @@ def test_the_written_out_gradients_match_torchs_own(monkeypatch):
     ours = learning.take(learning.pool(rows, [shares], torch.tensor([0, 4, 9]))[0], index)
     rows = Network(weights).convolve("layer", weights["embedding"][ids].sum(1), 2) * shares[:, None]
     theirs = torch.stack([rows[:4].sum(0), rows[4:].sum(0)])[index]
-    for one, other in zip(*(torch.autograd.grad(result.square().sum(), inputs) for result in (ours, theirs)), strict=True):
+    for one, other in zip(
+        *(torch.autograd.grad(result.square().sum(), inputs) for result in (ours, theirs)), strict=True
+    ):
         assert torch.allclose(one, other, atol=1e-2, rtol=1e-4)
 
 
@@ -103,7 +105,9 @@ def test_training_is_seeded_and_its_model_serves(corpus, tmp_path):
     (_, first), (_, second) = train(corpus, tmp_path / "first"), train(corpus, tmp_path / "second")
     assert first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)
     analyzer = Analyzer(Settings(models=tmp_path / "first"))
-    margins = [pair.margin for draft in DRAFTS[::3] for pair in analyzer.order(read(draft.source(), "markdown")).verdicts]
+    margins = [
+        pair.margin for draft in DRAFTS[::3] for pair in analyzer.order(read(draft.source(), "markdown")).verdicts
+    ]
     assert np.mean(np.array(margins) < 0) > 0.8
 
 

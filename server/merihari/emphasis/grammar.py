@@ -73,10 +73,10 @@ def edges(table: WordTable, opens: Flags) -> Edges:
     tags, is_, closes = table.tags, _classes(table), np.append(opens[1:], True)
 
     def after(flags: Flags) -> Flags:
-        return np.append(False, flags[:-1]) & ~opens
+        return np.logical_and(np.append(False, flags[:-1]), ~opens)
 
     def before(flags: Flags) -> Flags:
-        return np.append(flags[1:], False) & ~closes
+        return np.logical_and(np.append(flags[1:], False), ~closes)
 
     def latest(flags: Flags) -> NDArray[np.intp]:
         return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))

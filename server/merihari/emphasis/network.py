@@ -33,7 +33,7 @@ class _Layer(NamedTuple):
 def traits(table: WordTable) -> NDArray[np.int16]:
     """Each word's rows in the table of trait embeddings. Its characters stand in for a word that is unknown."""
     characters = SIGNAL_ROWS + _PART_ROWS
-    columns = [
+    columns: list[NDArray[np.integer]] = [
         signals(table),
         SIGNAL_ROWS + table.parts % _PART_ROWS,
         characters + table.initials % _CHARACTER_ROWS,
@@ -50,7 +50,7 @@ class Network:
         self._traits = arrays["network_traits"].reshape(TRAIT_ROWS, width).astype(np.int16)
 
         def weights(name: str, *shape: int) -> NDArray[np.float32]:
-            return arrays[f"network_{name}"].reshape(shape).astype(np.float32) / WEIGHT_STEPS
+            return (arrays[f"network_{name}"].reshape(shape) / WEIGHT_STEPS).astype(np.float32)
 
         self._layers = [
             _Layer(

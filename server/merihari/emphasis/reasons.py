@@ -10,6 +10,7 @@ from dataclasses import replace
 from enum import Enum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from merihari.emphasis.context import Code, Run
 from merihari.emphasis.phrases import Phrase
@@ -90,7 +91,7 @@ def _without_evidence(
     text, codes = words.surface(span.start, span.stop - 1), sentence.codes[inside]
     start, end = int(starts[inside.start]), int(starts[inside.start]) + phrase.end - phrase.start
 
-    def recoded(value: Callable[..., object], *columns: Code) -> WordTable:
+    def recoded(value: Callable[..., NDArray[np.integer]], *columns: Code) -> WordTable:
         changed = sentence.codes.copy()
         changed[inside, columns] = value(codes[:, columns])
         return replace(sentence, codes=changed)

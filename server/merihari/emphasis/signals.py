@@ -32,7 +32,7 @@ def signals(table: WordTable) -> NDArray[np.uint8]:
         (np.arange(len(table)) - firsts) * _LEVELS // sizes,
         _inside(table, firsts, slice(2)) + 2 * _inside(table, firsts, slice(2, None)),
     ])  # fmt: skip
-    return (columns + np.arange(SIGNALS) * _LEVELS).astype(np.uint8)
+    return np.asarray(columns + np.arange(SIGNALS) * _LEVELS, np.uint8)
 
 
 def _inside(table: WordTable, firsts: NDArray[np.intp], brackets: slice) -> NDArray[np.bool_]:

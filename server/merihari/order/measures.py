@@ -51,7 +51,7 @@ def _positions(placed: Placements) -> list[Floats]:
         telling = shared & (weights > 3)
         np.minimum.at(first, placed.place[telling], position[telling])
         columns += [3 * np.bincount(placed.place, weights * shared * share, count) / total, 1 - np.log1p(first) / 5.3]
-    return columns
+    return [column.astype(np.float32) for column in columns]
 
 
 def _topics(placed: Placements) -> list[Floats]:

@@ -79,7 +79,7 @@ class OrderModel:
         """Log odds that each of `firsts` comes before its second, somewhere between blocks `before` and `after`."""
         places, index = both_orders(np.full_like(firsts, before), firsts, seconds, np.full_like(firsts, after))
         scores = self.fits(sheet, places)[index, 1].sum(axis=2)
-        return np.subtract(scores[:, 0], scores[:, 1])
+        return np.asarray(scores[:, 0] - scores[:, 1], np.float32)
 
     def precedence(self, document: Document, first: int, second: int) -> float:
         """The paper's Case 3: the same for any two paragraphs, knowing only the text before both."""

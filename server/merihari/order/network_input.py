@@ -89,7 +89,7 @@ def _word_ids(placed: Placements, lexicon: Lexicon, words: Ints, from_start: Int
 
 def _shares(sheet: Sheet, words: Ints, owners: Ints, rows: Ints, height: int) -> Floats:
     shares = np.zeros((3, height), np.float32)
-    parts = (np.ones(len(words)), sheet.in_first_sentence[words], sheet.in_last_sentence[words])
+    parts = (np.ones(len(words), np.bool_), sheet.in_first_sentence[words], sheet.in_last_sentence[words])
     for share, part in zip(shares, parts, strict=True):
         share[rows] = part * (np.bincount(owners, part)[owners] + 2) ** -0.8
     return shares

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import accumulate, permutations
+from itertools import accumulate, combinations, permutations
 
 import numpy as np
 
@@ -59,7 +59,7 @@ def _cued(model: OrderModel, document: Document, units: Sequence[Unit]) -> Float
     start, end = units[0].first_block, units[-1].last_block + 1
     before, after = document.blocks[max(start - BLOCKS_BEFORE, 0) : start], document.blocks[end : end + BLOCKS_AFTER]
     weights = np.zeros((len(units), len(units)), np.float32)
-    for one, other in zip(*np.triu_indices(len(units), 1), strict=True):
+    for one, other in combinations(range(len(units)), 2):
         pair = [document.blocks[units[index].first_block] for index in (one, other)]
         scene = _document_of([*before, *pair, *after], document)
         if found := objections(scene, block_words(scene.blocks)).get(len(before)):
@@ -81,7 +81,8 @@ def _read_through(model: OrderModel, sheet: Sheet, members: Sequence[Ints], orde
     drafts = [sheet.select(np.concatenate([before, *(members[i] for i in order), after])) for order in orders]
     size = len(drafts[0].kinds)
     affected = np.arange(len(drafts))[:, None] * size + np.arange(len(before) - 1, size - len(after) + 1)
-    return model.fits(joined(drafts), places_as_written(affected.ravel()))[:, 0].reshape(affected.shape).sum(axis=1)
+    fits = model.fits(joined(drafts), places_as_written(affected.ravel()))[:, 0]
+    return np.asarray(fits.reshape(affected.shape).sum(axis=1))
 
 
 @cache

@@ -67,7 +67,7 @@ class Mentions:
 
     def last_seen(self, terms: Ints, before: Ints) -> Ints:
         """The last block before `before` that has the term, or a negative number."""
-        return self._table[self._table.searchsorted(terms | before) - 1] - terms
+        return np.subtract(self._table[self._table.searchsorted(terms | before) - 1], terms)
 
     @cached_property
     def in_topic(self) -> Mask:
@@ -84,7 +84,7 @@ class Mentions:
         vectors = self._lexicon.topics[self.rows] * self.weights[:, None]
         parts = (vectors, vectors * self.opens[:, None], vectors * self.closes[:, None])
         sums = np.stack([segment_sums(part, self.offsets) for part in parts])
-        return (sums / (np.linalg.norm(sums, axis=2, keepdims=True) + 1e-6)).astype(np.float32)
+        return np.asarray(sums / (np.linalg.norm(sums, axis=2, keepdims=True) + 1e-6), np.float32)
 
 
 class Placements:
@@ -114,7 +114,7 @@ class Placements:
 
     @property
     def codes(self) -> Ints:
-        return ((self.left * 3 + self.right) * 4 + self.earlier) * 2 + (self.in_heading | self.in_title)
+        return np.add(((self.left * 3 + self.right) * 4 + self.earlier) * 2, self.in_heading | self.in_title)
 
 
 def _titles(sheet: Sheet) -> Ints:

@@ -15,6 +15,7 @@ from merihari.text.words import Tag, Words, key, tokenize
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
+_Columns = tuple[NDArray[np.generic], ...]
 
 # Blocks of these two kinds pad each document, so that every paragraph has neighbours. The last START holds the title.
 START, END = 15, 16
@@ -73,14 +74,14 @@ class Sheet:
         """A sheet of these blocks, in this order."""
         sizes = np.diff(self.offsets)[blocks]
         words, _ = ranges(self.offsets[blocks], sizes)
-        columns = (self.keys, self.terms, self.parts, self.letters, self.years, self.atoms, self.opens)
-        keys, terms, parts, letters, years, atoms, opens = (column[words] for column in columns)
-        return Sheet(keys, terms, parts, letters, years, atoms, opens, np.cumsum([0, *sizes]), self.kinds[blocks])
+        columns = {field.name: getattr(self, field.name)[words] for field in fields(self)[: len(_TYPES)]}
+        return Sheet(**columns, offsets=np.cumsum([0, *sizes]), kinds=self.kinds[blocks])
 
 
 def lay_out(document: Document, blocks: Sequence[Block], words: Sequence[Sequence[Words]]) -> Sheet:
     """Block `i` of `blocks` becomes block `PADDING + i` of the sheet."""
-    runs = [[] for _ in range(PADDING - 1)] + [[_read(tokenize(document.title[:200]))]]
+    runs: list[list[_Columns]] = [[] for _ in range(PADDING - 1)]
+    runs.append([_read(tokenize(document.title[:200]))])
     for block, block_words in zip(blocks, words, strict=True):
         if block.kind in _SHOWS_NAMES:
             runs.append([_names(document.source[block.start : min(block.end, block.start + 2000)])])
@@ -108,7 +109,7 @@ def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
     return np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners], owners
 
 
-def _read(words: Words, prose: Prose | None = None) -> tuple[NDArray[np.generic], ...]:
+def _read(words: Words, prose: Prose | None = None) -> _Columns:
     terms = words.keys * _TERM_TAGS[words.tags]
     atoms = words.tags == Tag.ATOM
     if prose and prose.atoms:
@@ -123,7 +124,7 @@ def _read(words: Words, prose: Prose | None = None) -> tuple[NDArray[np.generic]
     return words.keys, terms, words.parts, letters, years, atoms, opens
 
 
-def _names(source: str) -> tuple[NDArray[np.generic], ...]:
+def _names(source: str) -> _Columns:
     names = list(dict.fromkeys(_NAME.findall(source)))[:60]
     columns = [np.zeros(len(names), kind) for kind in _TYPES]
     columns[1][:] = [key(name) for name in names]

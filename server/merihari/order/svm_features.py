@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from merihari.order.paper_features import SIDE_B, Case, Preceding, Unit, count_features, counts
 from merihari.order.placement import Placements
@@ -35,7 +35,7 @@ def svm_features(placed: Placements, index: Ints, units: Sequence[Unit | None], 
     opening = firsts - sheet.latest(Kind.PARAGRAPH)[firsts - 1] > np.minimum(MEMORY, firsts - 1 - placed.titles[firsts])
     windows = placed.places[index.reshape(-1, 4), 0]
     rows, ids, numbers = _paper(units, firsts, opening, placed.titles)
-    groups = [
+    groups: list[tuple[Ints, Hashes, ArrayLike]] = [
         (rows, _hash(0, ids), np.where(ids >> 40 > 2, 0.2, 0.3)),
         *_edges(sheet, windows, np.repeat(opening, 2)),
         *_mentions(placed, index.reshape(-1, 4)),
@@ -107,7 +107,7 @@ def _edges(sheet: Sheet, windows: Ints, opening: NDArray[np.bool_]) -> Iterator[
         yield owners, _hash(3, template, keys[words], kind[side][owners]), 0.4
 
 
-def _mentions(placed: Placements, index: Ints) -> Iterator[tuple[Ints, Hashes, Floats]]:
+def _mentions(placed: Placements, index: Ints) -> Iterator[tuple[Ints, Hashes, ArrayLike]]:
     """The words around a term, crossed with whether it is known yet: 「この関数」 against 「という関数」."""
     sheet = placed.mentions.sheet
     bounds = placed.place.searchsorted(np.arange(len(placed.places) + 1))

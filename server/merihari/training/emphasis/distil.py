@@ -76,7 +76,7 @@ def train_network(
         logits = output(states)[torch.tensor(present)].view(-1, 2, 2)[np.arange(len(real)), heads[real]]
         logits = nn.functional.pad(logits, (1, 0)) + torch.tensor(offsets[real])
         losses = nn.functional.cross_entropy(logits, torch.tensor(targets[real]), reduction="none")
-        (losses * torch.tensor(np.where(heads[real], _TEACHER_WEIGHT, 1))).mean().backward()
+        torch.autograd.backward((losses * torch.tensor(np.where(heads[real], _TEACHER_WEIGHT, 1))).mean())
         nn.utils.clip_grad_norm_(others, 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -109,8 +109,7 @@ def _plain_kept(example: Example) -> float:
 def _from_teacher(table: WordTable, logits: NDArray[np.float16]) -> _Material:
     lift = np.array([0, _LIFT, _LIFT], np.float32)
     targets = torch.tensor(np.pad(logits, ((0, 0), (1, 0))) + lift).softmax(1).numpy()
-    return _Material(
-        table, targets, np.broadcast_to(lift, targets.shape), np.ones(table.opens.sum()))
+    return _Material(table, targets, np.broadcast_to(lift, targets.shape), np.ones(table.opens.sum()))
 
 
 def _plain_vocabulary(table: WordTable) -> tuple[NDArray[np.uint32], NDArray[np.float16]]:

@@ -1,10 +1,10 @@
-"""What the teacher hands to the small network. It is kept in a file, since it takes half an hour to make."""
+"""What the teacher hands to the small network. It is kept in a file, since it is slow to make."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 from zlib import adler32, crc32
 
 import numpy as np
@@ -38,8 +38,8 @@ class Lesson:
     vectors: NDArray[np.float16]  # the teacher's reading of each word, reduced
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        def build(arrays: storage.Arrays) -> Self:
+    def load(cls, path: Path) -> "Lesson":
+        def build(arrays: storage.Arrays) -> Lesson:
             if arrays["format"] != _FORMAT:
                 raise ValueError("another format")
             return cls(*(arrays[name] for name in cls.__dataclass_fields__))

@@ -44,7 +44,7 @@ def fine_tune(examples: Sequence[Example], seed: int) -> Encoder:
             [kept[batch] for batch in batches([len(passages[i].tokens) for i in kept], _BATCH_TOKENS, random)]
         )
     body = [parameter for parameter in encoder.body.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW([{"params": body}, {"params": encoder.head.parameters()}], fused=True)
+    optimizer = torch.optim.AdamW([{"params": body}, {"params": list(encoder.head.parameters())}], fused=True)
     # The rate falls to about a third of its peak.
     steps = round(1.5 * sum(map(len, epochs))) + 1
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -58,7 +58,7 @@ def fine_tune(examples: Sequence[Example], seed: int) -> Encoder:
             labels = np.concatenate([examples[passage.example].labels[passage.rows] for passage in chosen])
             logits = encoder(chosen) + torch.tensor(np.repeat(offsets[owners[batch]], sizes, 0))
             losses = torch.nn.functional.cross_entropy(logits, torch.tensor(labels).long(), reduction="none")
-            (losses * torch.tensor(np.repeat(importance[batch], sizes))).mean().backward()
+            torch.autograd.backward((losses * torch.tensor(np.repeat(importance[batch], sizes))).mean())
             torch.nn.utils.clip_grad_norm_(encoder.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()

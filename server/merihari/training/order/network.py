@@ -1,6 +1,7 @@
 """Trains the order network. Needs torch."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -39,7 +40,7 @@ def learning(pieces: Sequence[Piece], lexicon: Lexicon, epochs: float, seed: int
     weights = _initial_weights(lexicon)
     network = LearningNetwork(weights, DROPOUT, random)
     layers = [weight for name, weight in weights.items() if name != "embedding"]
-    groups = [{"params": [weights["embedding"]], "lr": 3 * RATE}, {"params": layers}]
+    groups: list[dict[str, Any]] = [{"params": [weights["embedding"]], "lr": 3 * RATE}, {"params": layers}]
     optimiser = torch.optim.AdamW(groups, RATE, (0.9, 0.98), weight_decay=DECAY, fused=True)
     steps = int(epochs * sum(piece.words for piece in pieces) / WORDS_IN_BATCH) + 1
     schedule = torch.optim.lr_scheduler.LambdaLR(

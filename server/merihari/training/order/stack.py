@@ -49,7 +49,7 @@ def train_stack(samples: Sequence[Sample], sheets: Sequence[Sheet], lexicon: Lex
     )  # fmt: skip
     booster.fit(rows.reshape(-1, rows.shape[2]), np.tile([1, 0], len(rows)), sample_weight=np.repeat(weights, 2))
     scale = max(np.abs(svm).max(), 1e-9) / 127
-    quantised = {"svm": (svm / scale).round().astype(np.int8), "svm_scale": np.array(scale, np.float32)}
+    quantised: dict[str, Any] = {"svm": (svm / scale).round().astype(np.int8), "svm_scale": np.array(scale, np.float32)}
     return quantised | prefixed("trees", as_arrays(booster)._asdict())
 
 
