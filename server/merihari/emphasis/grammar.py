@@ -73,10 +73,10 @@ def edges(table: WordTable, opens: Flags) -> Edges:
     tags, is_, closes = table.tags, _classes(table), np.append(opens[1:], True)
 
     def after(flags: Flags) -> Flags:
-        return np.logical_and(np.append(False, flags[:-1]), ~opens)
+        return np.asarray(np.append(False, flags[:-1]) & ~opens, np.bool_)
 
     def before(flags: Flags) -> Flags:
-        return np.logical_and(np.append(flags[1:], False), ~closes)
+        return np.asarray(np.append(flags[1:], False) & ~closes, np.bool_)
 
     def latest(flags: Flags) -> NDArray[np.intp]:
         return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))

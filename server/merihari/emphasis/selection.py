@@ -5,6 +5,7 @@ since typing in one paragraph would then move highlights in all the others.
 """
 
 from collections.abc import Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
 from merihari.emphasis.phrases import Phrase
@@ -42,9 +43,7 @@ def select(offers: Sequence[Offer], amount: Amount) -> list[tuple[int, Phrase]]:
     marks = _marks(offers, amount.bar)
     if not marks:
         lone = [(run, phrase) for run, offer in enumerate(offers) for phrase in offer.phrases]
-        return sorted((pair for pair in lone if pair[1].chance >= amount.lone_bar), key=lambda pair: -pair[1].chance)[
-            :1
-        ]
+        return nlargest(1, (pair for pair in lone if pair[1].chance >= amount.lone_bar), lambda pair: pair[1].chance)
     shown, near, far = [], 0, 0
     for mark in marks:
         if mark.phrase is None:

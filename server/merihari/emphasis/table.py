@@ -87,7 +87,7 @@ class WordTable:
         return (self[start:end] for start, end in pairwise([*cuts, len(self)]))
 
     def sentence_of_word(self) -> NDArray[np.intp]:
-        return self.opens.cumsum(dtype=np.intp) - 1
+        return np.asarray(self.opens.cumsum() - 1, np.intp)
 
 
 def find(known: NDArray[np.uint32], keys: NDArray[np.uint32]) -> NDArray[np.intp]:

@@ -67,7 +67,7 @@ class Mentions:
 
     def last_seen(self, terms: Ints, before: Ints) -> Ints:
         """The last block before `before` that has the term, or a negative number."""
-        return np.subtract(self._table[self._table.searchsorted(terms | before) - 1], terms)
+        return np.asarray(self._table[self._table.searchsorted(terms | before) - 1] - terms, np.int64)
 
     @cached_property
     def in_topic(self) -> Mask:
@@ -114,7 +114,8 @@ class Placements:
 
     @property
     def codes(self) -> Ints:
-        return np.add(((self.left * 3 + self.right) * 4 + self.earlier) * 2, self.in_heading | self.in_title)
+        codes: Ints = ((self.left * 3 + self.right) * 4 + self.earlier) * 2 + (self.in_heading | self.in_title)
+        return codes
 
 
 def _titles(sheet: Sheet) -> Ints:

@@ -17,6 +17,8 @@ from merihari.training.emphasis.examples import Example, Label
 _HOLD_LAYER = 100.0
 _HOLD_WORDS = 3.0
 _HOLD_BIAS = 0.3
+# Beside a term's. The words of a clause are one decision, not a dozen.
+_CLAUSE_FREEDOM = 0.5
 _FEWEST_USES = 2
 _PRIOR_WORDS = 1000
 _SHARE_RANGE = (0.005, 0.15)
@@ -67,8 +69,7 @@ def _fit(
     holds = np.repeat([_HOLD_LAYER, _HOLD_BIAS, np.inf, _HOLD_WORDS], [layer - 1, 1, 1, vocabulary - 1])
     scales = holds[:, None] ** -0.5
     wanted = np.column_stack([labels == Label.TERM, labels == Label.CLAUSE])
-    # The words of a clause are one decision, not a dozen.
-    weights = np.array([1.0, _CLAUSE])
+    weights = np.array([1.0, _CLAUSE_FREEDOM])
 
     def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         change = flat.reshape(-1, 2) * scales * weights
@@ -84,6 +85,3 @@ def _fit(
     change = found.x.reshape(-1, 2) * scales * weights
     change[layer - 1] -= centre @ change[:layer]
     return change[:layer], change[layer:]
-
-
-_CLAUSE = 0.5

@@ -19,7 +19,7 @@ from merihari.training.order.lexicon import learn_lexicon
 from merihari.training.order.stack import train_stack
 from merihari.training.progress import progress
 
-EPOCHS = 8
+EPOCHS = 12
 _FEWEST_DOCUMENTS, _PAIRS_IN_EACH = 4, 10
 
 
