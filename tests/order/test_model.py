@@ -130,7 +130,7 @@ def test_a_document_without_japanese_pairs_has_no_verdicts(source):
 
 @pytest.mark.parametrize("source", ["あ\n\nい\n", "はい。\n\nはい。\n", "えっ`x`\n\n「あ」\n\n```\n```\n"])
 def test_paragraphs_with_no_terms_get_a_margin_and_no_finding(source):
-    (pair,) = merihari.analyze(source).pairs
+    (pair,) = merihari.analyze(f"# 題\n\n{source}").pairs
     assert abs(pair.margin) < 10 and not pair.flagged
 
 

@@ -1,12 +1,10 @@
-import os
-from importlib.util import find_spec
-
 import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from command_line import merihari, write
 from drafts import DRAFTS
+from extras import needs_torch
 from merihari import storage
 from merihari.analysis import Analyzer
 from merihari.order.measures import measures
@@ -21,8 +19,6 @@ from merihari.training import order
 from merihari.training.order.examples import adjacent, distant, split_paragraphs
 from merihari.training.order.stack import as_arrays
 
-needs_torch = pytest.mark.skipif(not (find_spec("torch") or os.environ.get("CI")), reason="needs the train extra")
-
 
 def sheet_of(source):
     document = read(source, "markdown")
@@ -30,7 +26,8 @@ def sheet_of(source):
 
 
 @pytest.fixture
-def corpus(tmp_path):
+def corpus(tmp_path, monkeypatch):
+    monkeypatch.setattr(order, "EPOCHS", 3)
     for number, draft in enumerate(DRAFTS[::3]):
         write(tmp_path / "corpus" / f"author{number % 2}" / f"{number}.md", draft.source())
     return tmp_path / "corpus"

@@ -1,0 +1,79 @@
+import json
+
+import numpy as np
+import pytest
+
+from command_line import merihari, write
+from emphasis_texts import ARTICLE, post, sample
+from extras import needs_torch
+from merihari import storage
+from merihari.errors import MerihariError
+from merihari.training.emphasis import recipe
+from merihari.training.emphasis.examples import examples_of
+from merihari.training.emphasis.lesson import Lesson, fingerprint
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    for number in range(24):
+        write(tmp_path / "corpus" / f"cook{number % 2}" / f"{number}.md", post(number))
+    return tmp_path / "corpus"
+
+
+def train(corpus, out):
+    result = merihari("train", corpus, "--only", "emphasis", "--out", out)
+    assert result.exit_code == 0, result.output
+    return result.stdout, storage.load(out / "emphasis.npz", dict)
+
+
+def lesson_on(text):
+    """Each word's logits are its place in the text, so that a label on the wrong word shows."""
+    (example,) = examples_of([sample(text)])
+    places = np.arange(len(example.table), dtype=np.float16)
+    return Lesson(
+        np.array([fingerprint(run) for run in example.runs], np.uint64),
+        np.diff(example.run_starts).astype(np.int32),
+        np.column_stack([places, -places]),
+        np.zeros(0, np.uint32),
+        np.zeros((0, 1), np.float16),
+    )
+
+
+@needs_torch
+def test_training_is_seeded_and_finds_the_authors_bold(corpus, tmp_path):
+    (_, first), (_, second) = train(corpus, tmp_path / "first"), train(corpus, tmp_path / "second")
+    assert first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)
+    text = post(99).replace("**", "")
+    scored = json.loads(merihari("score", write(tmp_path / "draft.md", text), "--models", tmp_path / "first").stdout)
+    start, end, _ = max(scored["words"], key=lambda word: word[2])
+    assert text[start:end].strip("0123456789") in ("", "分", "間", "分間")
+
+
+def test_without_torch_the_crf_is_rebuilt_under_the_shipped_network(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(recipe, "find_spec", lambda _: None)
+    said, arrays = train(corpus, tmp_path / "models")
+    shipped = storage.load(storage.locate("emphasis", None), dict)
+    assert "the shipped network is kept" in said
+    assert np.array_equal(arrays["network_words"], shipped["network_words"])
+    assert not np.array_equal(arrays["crf_transitions"], shipped["crf_transitions"])
+
+
+def test_too_little_bold_says_how_much_is_needed(tmp_path):
+    for number in range(3):
+        write(tmp_path / "corpus" / f"{number}.md", post(number))
+    result = merihari("train", tmp_path / "corpus", "--only", "emphasis", "--out", tmp_path / "models")
+    assert result.exit_code == 2 and "found 8 bold spans" in result.stderr and "needs 30" in result.stderr
+
+
+def test_a_saved_lesson_labels_only_the_paragraphs_that_the_teacher_read(tmp_path):
+    lesson_on(ARTICLE).save(tmp_path / "teacher.npz")
+    (original,) = examples_of([sample(ARTICLE)])
+    edited = examples_of([sample(ARTICLE.replace("テストが書きにくいと感じたら", "困ったときは"))])
+    teaching = Lesson.load(tmp_path / "teacher.npz").applied_to(edited)
+    assert 0 < len(teaching.table) < len(original.table)
+    assert np.array_equal(teaching.table.keys, original.table.keys[teaching.logits[:, 0].astype(int)])
+
+
+def test_a_lesson_on_other_documents_is_refused():
+    with pytest.raises(MerihariError, match="labels none of these documents"):
+        lesson_on(ARTICLE).applied_to(examples_of([sample(post(0).replace("**", ""))]))
