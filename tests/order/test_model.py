@@ -60,8 +60,11 @@ def test_findings_never_overlap_and_a_fix_is_never_asked_back(seed):
 
 
 def test_each_sensitivity_adds_to_the_one_below_and_low_always_names_a_reason():
-    document = jumble(4, length=240)
-    low, normal, high = (set(report(document, level).findings) for level in ("low", "normal", "high"))
+    documents = [jumble(seed, length=240) for seed in range(8)]
+    low, normal, high = (
+        {finding for document in documents for finding in report(document, level).findings}
+        for level in ("low", "normal", "high")
+    )
     assert set() < low < normal < high
     assert all(finding.cue for finding in low)
 

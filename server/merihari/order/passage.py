@@ -18,6 +18,7 @@ from merihari.text.prose import Span
 
 _SHORTLIST = 32
 _PRECEDENCE_WEIGHT = 2.0
+_TEMPERATURE = 1.5
 
 
 def reorder(model: OrderModel, document: Document, selection: Span) -> Reordering | None:
@@ -29,7 +30,7 @@ def reorder(model: OrderModel, document: Document, selection: Span) -> Reorderin
 
 
 def best_order(model: OrderModel, document: Document, units: Sequence[Unit]) -> tuple[tuple[int, ...], float]:
-    """The order, and how far it beats the present one, scaled so that one threshold suits every length.
+    """The order, and how far the present one falls short, by paragraph, so that one threshold suits every length.
 
     Every order is scored by which paragraph should precede which. The best few are then read through in full.
     """
@@ -50,8 +51,15 @@ def best_order(model: OrderModel, document: Document, units: Sequence[Unit]) -> 
 
     shortlist = np.union1d([0], np.argsort(-scores, kind="stable")[:_SHORTLIST])
     totals = _PRECEDENCE_WEIGHT * scores[shortlist] + _read_through(model, sheet, members, orders[shortlist])
-    best = totals.argmax()
-    return tuple(orders[shortlist[best]].tolist()), float(totals[best] - totals[0]) / len(units) ** 0.5
+    return _consensus(orders[shortlist], totals), float(totals.max() - totals[0]) / len(units)
+
+
+def _consensus(orders: Ints, totals: Floats) -> tuple[int, ...]:
+    """The order that agrees most with all the likely ones. It is wrong by less than the single likeliest."""
+    places, (one, other) = orders.argsort(axis=1), np.triu_indices(orders.shape[1], 1)
+    signs = np.sign(places[:, other] - places[:, one])
+    votes = np.exp((totals - totals.max()) / _TEMPERATURE) @ signs
+    return tuple(orders[(signs @ votes).argmax()].tolist())
 
 
 def _cued(model: OrderModel, document: Document, units: Sequence[Unit]) -> Floats:

@@ -22,8 +22,8 @@ from merihari.training.corpus import Sample
 from merihari.training.progress import progress
 
 FALSE_ALARMS: dict[Level, float] = {"low": 0.001, "normal": 0.003, "high": 0.02}
-PASSAGES_CHANGED = 0.10
-_PASSAGES = 600
+PASSAGES_CHANGED = 0.12
+_PASSAGES = 1500
 _FULL_SOURCE = 500  # pairs; a source with more counts no more in the balanced rate
 
 
