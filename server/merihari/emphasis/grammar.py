@@ -85,10 +85,15 @@ def edges(table: WordTable, opens: Flags) -> Edges:
     symbol, te, final = tags == Tag.SYMBOL, is_["te"] & is_["connective"], predicate & is_["final"]
     nominal = IN_COMPOUND[tags] | (tags == Tag.PRONOUN)
     nominal |= is_["joiner"] & after(nominal)
+    quoted_verb = (
+        (tags == Tag.VERB) & is_["continuative"] & after(is_["opening"]) & before(is_["closing"])
+    )  # 「蒸らし」
+    nominal |= quoted_verb
     ruby = (table.marks & Mark.RUBY.value) > 0
 
     joined = (nominal & after(nominal)) | after(tags == Tag.PREFIX) | (tags == Tag.SUFFIX) | (ruby & after(ruby))
-    joined |= predicate & ~auxiliary & after(nominal)  # 実行|する, 意味|深い
+    after_quantity = after(after(tags == Tag.NUMBER)) & ~is_["light"]
+    joined |= predicate & ~auxiliary & after(nominal) & ~after_quantity  # 実行|する, 意味|深い, but not 十分間|置く
     joined |= after((tags == Tag.VERB) & ~final) & ~symbol  # 書き|込む, 使い|方
     joined |= after(predicate & ~final) & (is_["dependent"] | particle)  # 早く|なる
     joined |= after(predicate) & ((auxiliary & ~is_["auxiliary_stem"]) | te)

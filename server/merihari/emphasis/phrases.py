@@ -25,7 +25,7 @@ _RAGGED_EDGE = 0.55
 _STEPS = 100_000
 _OFF_LIMITS = int(Mark.BOLD | Mark.LINK | Mark.STYLED)
 _BRACKET = re.compile(f'["{re.escape("".join([*BRACKETS, *BRACKETS.values()]))}]')
-_TOO_SLIGHT = re.compile("[ぁ-ゖー]{1,3}|.")
+_TOO_SLIGHT = re.compile(r"[ぁ-ゖー]{1,3}|.|(?:図表?|表|リスト|式|例)\s?[\d.-]+|参[照考]|出典|ファイル名")
 
 _Option = tuple[float, int, int]  # the gain in marking it, its first word and its last
 

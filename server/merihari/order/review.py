@@ -18,6 +18,8 @@ from merihari.text.prose import Span
 
 # A finding with a reason is quick to judge, so it needs less evidence than one without.
 _DECISIVE_HEAD_START, _NAMED_HEAD_START = 3.0, 0.5
+# This one fits only short texts, where the statistics are rarely sure. It flags once they lean the same way.
+_HEAD_STARTS = {"connective-second-loose": 1.7}
 _NO_OBJECTIONS = Objections((), ())
 _OPENING = re.compile(r".{4,20}?(?=[、。！？])|.{1,16}", re.DOTALL)
 _STATISTICAL = Message(
@@ -68,7 +70,8 @@ def suspects(document: Document, margins: Mapping[int, float], cues: Mapping[int
         if decisive := [objection for objection in as_written if objection.decisive]:
             yield Suspect(margin + _DECISIVE_HEAD_START, first, decisive[0])
         elif stands_alone(document, first):
-            yield Suspect(margin + _NAMED_HEAD_START * bool(as_written), first, as_written[0] if as_written else None)
+            head_start = max((_HEAD_STARTS.get(found.cue, _NAMED_HEAD_START) for found in as_written), default=0)
+            yield Suspect(margin + head_start, first, as_written[0] if as_written else None)
 
 
 def strongest(suspects: Iterable[Suspect], sensitivity: Level, threshold: float) -> Iterator[Suspect]:

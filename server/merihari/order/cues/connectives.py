@@ -26,6 +26,13 @@ def clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clas
             yield Clash(f"{cue}-first", mark, later.start, False)
     elif scene.previous and mark == earlier.link:
         yield from _adrift(scene, scene.previous, mark, earlier, later)
+        # An opening paragraph mostly sets the scene, so a plain statement after the connective is its likelier match.
+        if scene.short and mark.kind != "then" and not later.find("outlook") and _follows_the_opening(scene):
+            yield Clash("connective-second", mark, later.start, False)
+
+
+def _follows_the_opening(scene: Scene) -> bool:
+    return sum(not paragraph.is_front() for paragraph in scene.before()) == 1
 
 
 def _adrift(scene: Scene, previous: Paragraph, link: Mark, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:

@@ -7,7 +7,7 @@ from merihari.order.cues.paragraph import Paragraph
 from merihari.order.cues.scene import Clash, Scene
 
 _OPENING_ORDER = {"address": 0, "salutation": 1, "greeting": 2, "convening": 2}
-_ENDINGS = frozenset({"signoff", "summary", "conclusion", "recap", "finish", "invitation", "postscript"})
+_ENDINGS = frozenset({"signoff", "summary", "conclusion", "recap", "retrospect", "finish", "invitation", "postscript"})
 _MAY_FOLLOW_A_SUMMARY = frozenset({"result", "contrast", "proviso", "restatement", "then", "last", "pronoun", "shell"})
 
 
@@ -80,7 +80,10 @@ def _closing(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Cla
     if not role or not later.has_stop or later.part not in ("body", "question", "summary", "recap", "finish"):
         return
     last = scene.closes == "document"
-    if later.find("afterword") and not later.steps:
+    # After a summary, また or 一方 brings a point that it should have covered. After a sign-off, an afterthought.
+    adds = later.link and (later.link.kind == "addition" or later.opens_with("contrasting"))
+    one_more_point = adds and earlier.part in ("summary", "recap") and not earlier.signs_off
+    if (later.find("afterword") or (later.text.startswith("また") and not one_more_point)) and not later.steps:
         return
     if earlier.part == "signoff" or earlier.signs_off:
         # よろしく may also close one request among several, or a self-introduction.
@@ -88,8 +91,11 @@ def _closing(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Cla
         opening = scene.opens and (not scene.previous or earlier.opens_with("self_naming"))
         sure = not (request or opening) and (last or earlier.brief)
         yield Clash("sign-off", earlier.signs_off or role, later.start, sure)
-    elif later.part != "body" or (later.dependence and later.dependence.kind in _MAY_FOLLOW_A_SUMMARY):
+    elif later.part != "body" or (_follows_from_it(later) and not one_more_point):
         return
+    elif earlier.part == "retrospect":
+        if last and not scene.opens and later.find("event") and not later.find("outlook"):
+            yield Clash("summary", role, later.start, False)
     elif earlier.part == "finish":
         if last and later.find("instructing", 0, later.first_end) and not later.find("tip", 0, later.first_end):
             yield Clash("sign-off", role, later.start, scene.short)
@@ -98,6 +104,10 @@ def _closing(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Cla
             yield Clash("summary", role, later.start, last and scene.short)
     elif earlier.part != "conclusion":
         yield Clash("sign-off" if earlier.part == "invitation" else "postscript", role, later.start, False)
+
+
+def _follows_from_it(paragraph: Paragraph) -> bool:
+    return bool(paragraph.dependence and paragraph.dependence.kind in _MAY_FOLLOW_A_SUMMARY)
 
 
 def lead_in_clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:

@@ -21,7 +21,8 @@ from merihari.text.moves import PASSAGE_LENGTHS, Unit, passage, units
 from merihari.training.corpus import Sample
 from merihari.training.progress import progress
 
-FALSE_ALARMS: dict[Level, float] = {"low": 0.001, "normal": 0.003, "high": 0.02}
+# `normal` promises 0.3%. It takes half, since the cues were refined on these documents and new authors trip more.
+FALSE_ALARMS: dict[Level, float] = {"low": 0.001, "normal": 0.0015, "high": 0.02}
 PASSAGES_CHANGED = 0.12
 _PASSAGES = 1500
 _FULL_SOURCE = 500  # pairs; a source with more counts no more in the balanced rate
