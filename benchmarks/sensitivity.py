@@ -66,7 +66,7 @@ def main() -> None:
     for level in get_args(Level):
         caught, alarms = tally[f"{level} caught"], tally[f"{level} alarms"]
         print(
-            f"{level:7} catches {caught / tally['swaps']:5.1%}; flags {alarms / tally['pairs']:.2%} of published pairs, "
+            f"{level:7} catches {caught / tally['swaps']:5.1%}; flags {alarms / tally['pairs']:.2%} of pairs, "
             f"{alarms / tally['documents']:.3f} a document"
         )
 

@@ -19,7 +19,7 @@ from merihari.text.prose import Span
 # A finding with a reason is quick to judge, so it needs less evidence than one without.
 _DECISIVE_HEAD_START, _NAMED_HEAD_START = 3.0, 0.5
 # This one fits only short texts, where the statistics are rarely sure. It flags once they lean the same way.
-_HEAD_STARTS = {"connective-second-loose": 1.7}
+_HEAD_STARTS = {"connective-second-loose": 2.0}
 _NO_OBJECTIONS = Objections((), ())
 _OPENING = re.compile(r".{4,20}?(?=[、。！？])|.{1,16}", re.DOTALL)
 _STATISTICAL = Message(
