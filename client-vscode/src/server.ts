@@ -23,6 +23,13 @@ export interface Status {
 
 const STATUS = new NotificationType<Status>("merihari/status");
 
+/** The library would announce each failed attempt itself, and bury the one notice that says what to do. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
 export class Server {
   status: Status = { state: "loading" };
   private readonly changed = new EventEmitter<void>();
@@ -77,7 +84,7 @@ export class Server {
   }
 
   private connect(command: string): LanguageClient {
-    const client: LanguageClient = new LanguageClient(
+    const client: LanguageClient = new QuietClient(
       "merihari",
       "Merihari",
       { command, args: ["serve"] },

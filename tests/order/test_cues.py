@@ -227,3 +227,24 @@ def test_each_cue_has_both_tiers_and_says_the_same_in_both_languages():
         assert {cue, f"{cue}-loose"} <= set(NAMES)
         japanese, english = ({part[1] for part in Formatter().parse(reason[key])} - {None} for key in ("ja", "en"))
         assert japanese == english
+
+
+@pytest.mark.parametrize(
+    ("paragraphs", "cue"),
+    [
+        ("今月の予定です。|十日に清掃を行います。|お知らせは以上です。|二十日には訓練があります。", "sign-off"),
+        ("本を読むべきだ。|言葉が増える。|以上の理由から、読書をすすめる。|また、想像する力もつく。", "summary"),
+        ("利点と欠点がある。|通勤がなくなる。|このように一長一短がある。|一方で、相談しにくくなる。", "summary"),
+    ],
+)
+def test_one_more_point_after_the_ending_is_flagged(paragraphs, cue):
+    assert {block: found.cue for block, found in flagged(text(paragraphs)).items()} == {3: cue}
+
+
+def test_an_afterthought_may_follow_a_sign_off():
+    assert not flagged(text("資料を送ります。|よろしくお願いいたします。|また、紙の版は明日届きます。"))
+
+
+def test_a_step_that_opens_a_stretch_of_work_may_have_its_own_first_step():
+    steps = "まず、設定します。|値を入れて、最後に保存します。|次に、画面を作っていきます。|まずは、ボタンを押します。"
+    assert not flagged(text(steps) + "\n![画面](screen.png)\n")

@@ -33,3 +33,10 @@ def test_a_file_as_saved_gives_the_same_margins_and_phrases(data, syntax):
     margins, phrases = results(TEXT, syntax)
     assert len(margins) == 2
     assert results(decode(data, "draft").text, syntax) == (margins, phrases)
+
+
+def test_code_is_read_the_same_however_it_is_saved():
+    code = "\n\n".join(f"{'x = 1; ' * 7}name{number} = 0" for number in range(45))
+    text = f"# 例\n\n```\n{code}\n```\n\n`name30` と `name31` と `〜` を見ます。\n\n`name29` は `〜` の前です。\n"
+    for saved in (text.replace("\n", "\r\n"), text.replace("\n\n", "\n\n\n\n"), text.replace("〜", "～")):
+        assert results(saved, "markdown")[0] == results(text, "markdown")[0]

@@ -17,7 +17,7 @@ import pytest
 CLIENT = Path(__file__).parents[2] / "client-vscode"
 VERSION = json.loads((CLIENT / "package.json").read_bytes())["version"]
 INSTALLED = shutil.which("merihari", path=sysconfig.get_path("scripts"))
-PATIENCE = 120  # seconds; only a failing test waits this long
+PATIENCE = 30  # seconds; only a failing test waits this long
 
 QUIET_SETTINGS = {
     "breadcrumbs.enabled": False,
@@ -88,6 +88,10 @@ class CodeServer:
     def extension(self):
         return next((self.home / "extensions").glob("merihari.merihari-*"))
 
+    def set_server_path(self, path):
+        """A remote window, as this is, takes a machine's settings only from the remote side."""
+        write_json(self.home / "data/Machine/settings.json", {"merihari.server.path": path})
+
     def servers(self):
         """The command line of each Merihari server started from under this home, by process id."""
         found = {}
@@ -104,6 +108,7 @@ def code_server(home, package, *flags):
     program = Path(require(shutil.which("code-server"), "code-server on PATH")).resolve()
     host = CodeServer(home)
     write_json(home / "data/User/settings.json", QUIET_SETTINGS)
+    host.set_server_path("")
     host.bin.mkdir()
     environment = {
         "HOME": str(home),

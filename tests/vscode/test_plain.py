@@ -47,18 +47,18 @@ def test_without_a_server_it_says_what_to_do_and_then_finds_one_on_the_path(wind
 
 
 def test_the_setting_comes_first_and_a_wrong_one_is_named(window, host):
-    window.configure({"merihari.server.path": "~/[a](command:b)"})
+    host.set_server_path("~/[a](command:b)")
     notice = window.notice(f"{host.home}/[a] (command:b) is not a program")
     expect(notice.locator(".notification-list-item-message a")).to_have_count(0)
     becomes(lambda: window.underlined() + window.highlighted(), "")
     (host.home / "own").symlink_to(INSTALLED)
-    window.configure({"merihari.server.path": "~/own"})
+    host.set_server_path("~/own")
     is_served_by(window, host, host.home / "own")
 
 
-def test_a_server_that_cannot_start_is_reported(window):
+def test_a_server_that_cannot_start_is_reported(window, host):
     window.run("Notifications: Clear All Notifications")
-    window.configure({"merihari.server.path": shutil.which("false")})
+    host.set_server_path(shutil.which("false"))
     window.notice("The server stopped")
     expect(window.status).to_have_text("Merihari: error")
     window.photograph("stopped")
@@ -67,7 +67,7 @@ def test_a_server_that_cannot_start_is_reported(window):
 def test_paths_into_the_folder_count_only_once_it_is_trusted(window, host):
     (host.bin / "merihari").unlink(missing_ok=True)
     window.run("Notifications: Clear All Notifications")
-    window.configure({"merihari.server.path": "${workspaceFolder}/merihari"})
+    host.set_server_path("${workspaceFolder}/merihari")
     window.notice("No server was found")
     window.run("Workspaces: Manage Workspace Trust")
     window.page.get_by_role("button", name="Trust", exact=True).click()

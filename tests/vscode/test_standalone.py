@@ -227,7 +227,7 @@ def test_the_marker_shows_in_every_theme(window, theme, kind):
 def test_learning_refuses_too_few_posts_then_selects_what_it_learnt(window, folder):
     def learn():
         window.run("Merihari: Learn My Emphasis from This Workspace")
-        window.choose(folder.name)
+        window.choose("原稿", exact=False)
 
     settings = folder / ".vscode/settings.json"
     learn()
@@ -254,7 +254,8 @@ def test_the_bundled_program_runs_every_command_with_an_empty_path(host, tmp_pat
     assert run("check", ".").stdout.count(b".md:5:1") == 40
     assert b"<html" in run("check", "--format", "html", "0.md").stdout
     assert b"**" in run("emphasize", "0.md").stdout
-    assert json.loads(run("score", "0.md").stdout)["emphasis"] == list(map(list, merihari.analyze(SAMPLE).emphasis))
+    expected = merihari.analyze((tmp_path / "0.md").read_text("utf-8")).emphasis
+    assert json.loads(run("score", "0.md").stdout)["emphasis"] == list(map(list, expected))
     libraries = {path.name for path in (host.extension / "server/_internal").iterdir()}
     assert libraries & {"numpy", "torch", "transformers", "matplotlib"} == {"numpy"}
 

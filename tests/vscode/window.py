@@ -75,8 +75,8 @@ class Window:
         self.page.locator(".quick-input-box input").fill(typed)
         self.choose(label)
 
-    def choose(self, label):
-        self.page.locator(".quick-input-list .label-name").get_by_text(label, exact=True).first.click()
+    def choose(self, label, exact=True):
+        self.page.locator(".quick-input-list .label-name").get_by_text(label, exact=exact).first.click()
 
     def go_to(self, text, offset):
         """Put the cursor at a code point of `text`, which the editor holds."""
@@ -111,6 +111,7 @@ class Window:
         editor = self.page.locator(".monaco-editor.focused[data-uri$='/settings.json']")
         expect(editor).to_be_visible()
         self.keys.press("Control+a")
+        self.keys.press("Delete")  # or the quotes would be typed around the selection
         self.keys.insert_text(json.dumps(QUIET_SETTINGS | settings))
         expect(self.page.locator(".tab.dirty")).to_have_count(1)
         self.keys.press("Control+s")

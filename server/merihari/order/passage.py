@@ -8,6 +8,7 @@ from itertools import accumulate, combinations, permutations
 import numpy as np
 
 from merihari.order.cues import objections
+from merihari.order.cues.scene import Layout
 from merihari.order.finding import Reordering
 from merihari.order.model import OrderModel, block_words
 from merihari.order.placement import places_as_written
@@ -19,14 +20,38 @@ from merihari.text.prose import Span
 _SHORTLIST = 32
 _PRECEDENCE_WEIGHT = 2.0
 _TEMPERATURE = 1.5
+_SHORT_TEXT_CAUTION = 2.0
 
 
 def reorder(model: OrderModel, document: Document, selection: Span) -> Reordering | None:
     if not (units := passage(document, selection)):
         return None
     order, gain = best_order(model, document, units)
-    edits = move(document, units, order) if gain > model.thresholds["passage"] else None
+    edits = move(document, units, order) if _is_better(model, document, units, order, gain) else None
     return Reordering(tuple(unit.span for unit in units), order if edits else tuple(range(len(units))), edits or ())
+
+
+def _is_better(model: OrderModel, document: Document, units: Sequence[Unit], order: Sequence[int], gain: float) -> bool:
+    """The cues have the last word. The statistics saw few short texts, so there they need far more to act alone."""
+    present, proposed = (_slips(document, [units[place] for place in each]) for each in (sorted(order), order))
+    if present != proposed:
+        return proposed < present
+    is_short = Layout(document, block_words(document.blocks)).short
+    return gain > model.thresholds["passage"] * (_SHORT_TEXT_CAUTION if is_short else 1)
+
+
+def _slips(document: Document, units: Sequence[Unit]) -> int:
+    """How many pairs a decisive cue would object to, with the units in this order."""
+    before, after = _surroundings(document, units)
+    moved = [block for unit in units for block in document.blocks[unit.first_block : unit.last_block + 1]]
+    scene = _document_of([*before, *moved, *after], document)
+    found = objections(scene, block_words(scene.blocks)).values()
+    return sum(any(objection.decisive for objection in pair.as_written) for pair in found)
+
+
+def _surroundings(document: Document, units: Sequence[Unit]) -> tuple[Sequence[Block], Sequence[Block]]:
+    start, end = min(unit.first_block for unit in units), max(unit.last_block for unit in units) + 1
+    return document.blocks[max(start - BLOCKS_BEFORE, 0) : start], document.blocks[end : end + BLOCKS_AFTER]
 
 
 def best_order(model: OrderModel, document: Document, units: Sequence[Unit]) -> tuple[tuple[int, ...], float]:
@@ -64,8 +89,7 @@ def _consensus(orders: Ints, totals: Floats) -> tuple[int, ...]:
 
 def _cued(model: OrderModel, document: Document, units: Sequence[Unit]) -> Floats:
     """What the cues say of each two paragraphs, were they to open the passage side by side."""
-    start, end = units[0].first_block, units[-1].last_block + 1
-    before, after = document.blocks[max(start - BLOCKS_BEFORE, 0) : start], document.blocks[end : end + BLOCKS_AFTER]
+    before, after = _surroundings(document, units)
     weights = np.zeros((len(units), len(units)), np.float32)
     for one, other in combinations(range(len(units)), 2):
         pair = [document.blocks[units[index].first_block] for index in (one, other)]

@@ -28,6 +28,7 @@ BLOCKS_BEFORE, BLOCKS_AFTER = MEMORY + 3, 2
 _TERM_TAGS = np.isin(
     np.arange(len(Tag)), [Tag.NOUN, Tag.PROPER_NOUN, Tag.NUMBER, Tag.VERB, Tag.ADJECTIVE, Tag.ADJECTIVAL_NOUN, Tag.ATOM]
 )
+_NAMED_CHARACTERS = 2000
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]+|[ァ-ヺー]{2,}|[一-鿿]{2}")
 _YEAR = re.compile(r"(?<![0-9０-９])([0-9０-９]{3,4}) ?年")
 _SHOWS_NAMES = frozenset({Kind.CODE, Kind.TABLE, Kind.MATH, Kind.IMAGE, Kind.LINK, Kind.FOREIGN})
@@ -84,7 +85,7 @@ def lay_out(document: Document, blocks: Sequence[Block], words: Sequence[Sequenc
     runs.append([_read(tokenize(document.title[:200]))])
     for block, block_words in zip(blocks, words, strict=True):
         if block.kind in _SHOWS_NAMES:
-            runs.append([_names(document.source[block.start : min(block.end, block.start + 2000)])])
+            runs.append([_names(document.source[block.start : block.end])])
         else:
             runs.append([_read(*run) for run in zip(block_words, block.prose, strict=True)])
     runs += [[] for _ in range(PADDING)]
@@ -125,7 +126,9 @@ def _read(words: Words, prose: Prose | None = None) -> _Columns:
 
 
 def _names(source: str) -> _Columns:
-    names = list(dict.fromkeys(_NAME.findall(source)))[:60]
+    # White space is squeezed before the cut, or line ends would move it.
+    opening = " ".join(source.split(maxsplit=_NAMED_CHARACTERS))[:_NAMED_CHARACTERS]
+    names = list(dict.fromkeys(_NAME.findall(opening)))[:60]
     columns = [np.zeros(len(names), kind) for kind in _TYPES]
     columns[1][:] = [key(name) for name in names]
     columns[-1][:1] = True

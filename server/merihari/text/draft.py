@@ -56,7 +56,7 @@ class Draft:
             self.marks.append(mark)
 
     def atom(self, content: str, start: int, end: int, mark: int = 0) -> None:
-        self._atoms[start] = " ".join(content.split())
+        self._atoms[start] = _one_twin(" ".join(content.split()))
         self.stand_in(ATOM, start, end, mark)
 
     def keep(self, pattern: re.Pattern[str], mark: int = 0) -> None:
@@ -88,7 +88,7 @@ class Draft:
             self._drop_selectors()
             self.replace(_COMPOSABLE, lambda match: unicodedata.normalize("NFKC", match[0]))
             self.replace(_SCHOLARLY_STOP, lambda match: "、" if match[0] == "，" else "。")
-            self._pieces = [_TWIN.sub(lambda match: _TWINS[match[0]], self.text)]
+            self._pieces = [_one_twin(self.text)]
         if len(self.text.splitlines()) > 1:
             self.replace(_LINE_BREAK, _joint)
         whole = self.text
@@ -123,6 +123,10 @@ class Draft:
             position = match.end()
         out._take(self, position, len(text))
         self._pieces, self.starts, self.ends, self.marks = out._pieces, out.starts, out.ends, out.marks
+
+
+def _one_twin(text: str) -> str:
+    return _TWIN.sub(lambda match: _TWINS[match[0]], text)
 
 
 def _joint(match: re.Match[str]) -> str:
