@@ -148,4 +148,6 @@ def test_a_connective_straight_after_the_opening_is_flagged_when_the_statistics_
     result = "だから、雪が滑り落ちるように屋根の傾きを急にしてあるのです。"
     right = read("\n\n".join(["# 雪国の屋根", opening, cause, result, ending]) + "\n", "markdown")
     assert not report(right).findings
-    assert [(found.block, found.cue) for found in report(swapped(right, 2)).findings] == [(2, "connective-second-loose")]
+    assert [(found.block, found.cue) for found in report(swapped(right, 2)).findings] == [
+        (2, "connective-second-loose")
+    ]
