@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 from hypothesis import given
 
+import merihari
 from manuscripts import manuscripts, seeded
 from merihari.text.reader import read
 from merihari.text.words import Tag, key, tokenize, words_of
@@ -75,3 +76,9 @@ def test_blocks_and_words_lie_in_order_within_the_source(manuscript):
                 assert max(position, block.start) <= start < end <= block.end
                 position = start
         position = block.end
+
+
+@pytest.mark.parametrize("cry", ["あ\u3099", "あ&#x3099;", "ｱﾞ"])
+def test_a_dakuten_that_composes_with_nothing_stays_with_its_letter(cry):
+    words = [word[:2] for word in merihari.analyze(f"「{cry}」と叫んだ。\n").words]
+    assert words[:3] == [(0, 1), (1, 1 + len(cry)), (1 + len(cry), 2 + len(cry))]

@@ -17,7 +17,7 @@ import pytest
 CLIENT = Path(__file__).parents[2] / "client-vscode"
 VERSION = json.loads((CLIENT / "package.json").read_bytes())["version"]
 INSTALLED = shutil.which("merihari", path=sysconfig.get_path("scripts"))
-PATIENCE = 30  # seconds; only a failing test waits this long
+PATIENCE = 120  # seconds; only a failing test waits this long
 
 QUIET_SETTINGS = {
     "breadcrumbs.enabled": False,

@@ -86,7 +86,8 @@ class Draft:
         """Spell the text one way, so that how it was typed or saved changes no result."""
         if _SECOND_SPELLING.search(self.text):
             self._drop_selectors()
-            self.replace(_COMPOSABLE, lambda match: unicodedata.normalize("NFKC", match[0]))
+            # あ゙ has no composed form. Its mark goes with the letter, so that no word starts between them.
+            self.replace(_COMPOSABLE, lambda match: unicodedata.normalize("NFKC", match[0])[0])
             self.replace(_SCHOLARLY_STOP, lambda match: "、" if match[0] == "，" else "。")
             self._pieces = [_one_twin(self.text)]
         if len(self.text.splitlines()) > 1:

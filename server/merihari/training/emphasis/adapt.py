@@ -14,11 +14,11 @@ from merihari.training.emphasis.amounts import calibrate
 from merihari.training.emphasis.examples import Example, Label
 
 # How firmly each kind of weight is held to the shipped model's.
-_HOLD_LAYER = 100.0
-_HOLD_WORDS = 3.0
+_HOLD_LAYER = 1000.0
+_HOLD_WORDS = 1.0
 _HOLD_BIAS = 0.3
 # Beside a term's. The words of a clause are one decision, not a dozen.
-_CLAUSE_FREEDOM = 0.5
+_CLAUSE_FREEDOM = 0.25
 _FEWEST_USES = 2
 _PRIOR_WORDS = 1000
 _SHARE_RANGE = (0.005, 0.15)

@@ -23,7 +23,7 @@ from merihari.training.progress import progress
 
 # `normal` promises 0.3%. It takes half, since the cues were refined on these documents and new authors trip more.
 FALSE_ALARMS: dict[Level, float] = {"low": 0.001, "normal": 0.0015, "high": 0.02}
-PASSAGES_CHANGED = 0.12
+PASSAGES_CHANGED = 0.10
 _PASSAGES = 1500
 _FULL_SOURCE = 500  # pairs; a source with more counts no more in the balanced rate
 
