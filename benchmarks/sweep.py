@@ -70,7 +70,9 @@ def _spells(source: str, word: str) -> bool:
     letters = [re.escape(letter) if letter.isalnum() else ".+" if letter in (ATOM, "〓") else "." for letter in word]
     return bool(
         re.fullmatch(
-            ".*?".join(letters) + r"[\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef\u200b-\u200d\u2060\ufeff]*", source, re.S
+            ".*?".join(letters) + r"[\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef\u200b-\u200d\u2060\ufeff]*",
+            source,
+            re.S,
         )
     )
 
