@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import signal
 import subprocess
 import sys
 import time
@@ -66,6 +67,10 @@ class Terminal:
         import fcntl
         import termios
 
+        def take_the_terminal():
+            fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # ignored if the tests run as a background job
+
         self._keyboard, device = os.openpty()
         self._process = subprocess.Popen(
             [*PROGRAM, *arguments],
@@ -73,7 +78,7 @@ class Terminal:
             stdout=device,
             stderr=device,
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=take_the_terminal,
         )
         os.close(device)
         self._shown, self._seen = b"", 0
