@@ -241,8 +241,9 @@ def test_one_more_point_after_the_ending_is_flagged(paragraphs, cue):
     assert {block: found.cue for block, found in flagged(text(paragraphs)).items()} == {3: cue}
 
 
-def test_an_afterthought_may_follow_a_sign_off():
-    assert not flagged(text("資料を送ります。|よろしくお願いいたします。|また、紙の版は明日届きます。"))
+@pytest.mark.parametrize("sign_off", ["よろしくお願いいたします。", "敬具"])
+def test_an_afterthought_may_follow_a_sign_off(sign_off):
+    assert not flagged(text(f"資料を送ります。|{sign_off}|また、紙の版は明日届きます。"))
 
 
 def test_a_step_that_opens_a_stretch_of_work_may_have_its_own_first_step():

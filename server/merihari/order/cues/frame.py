@@ -83,7 +83,7 @@ def _closing(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Cla
     # After a summary, また or 一方 brings a point that it should have covered. After a sign-off, an afterthought.
     adds = later.link and (later.link.kind == "addition" or later.opens_with("contrasting"))
     one_more_point = adds and earlier.part in ("summary", "recap") and not earlier.signs_off
-    if (later.find("afterword") or (later.text.startswith("また") and not one_more_point)) and not later.steps:
+    if later.find("afterword", later.link.end if later.link and one_more_point else 0) and not later.steps:
         return
     if earlier.part == "signoff" or earlier.signs_off:
         # よろしく may also close one request among several, or a self-introduction.
