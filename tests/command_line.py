@@ -11,6 +11,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
+from merihari import storage
 from merihari.cli import main
 
 PROGRAM = [sys.executable, "-m", "merihari"]
@@ -54,6 +55,13 @@ def write(name, content):
 def merihari(*arguments, stdin=None):
     """In this process, which spares loading the models again."""
     return CliRunner().invoke(main, [str(each) for each in arguments], stdin, catch_exceptions=False)
+
+
+def train(model, corpus, out):
+    """What `merihari train` says, and the arrays that it writes."""
+    result = merihari("train", corpus, "--only", model, "--out", out)
+    assert result.exit_code == 0, result.output
+    return result.stdout, storage.load(out / f"{model}.npz", dict)
 
 
 def process(*arguments, **options):

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from command_line import merihari, write
+from command_line import merihari, train, write
 from emphasis_texts import ARTICLE, post, sample
 from extras import needs_torch
 from merihari import storage
@@ -18,12 +18,6 @@ def corpus(tmp_path):
     for number in range(24):
         write(tmp_path / "corpus" / f"cook{number % 2}" / f"{number}.md", post(number))
     return tmp_path / "corpus"
-
-
-def train(corpus, out):
-    result = merihari("train", corpus, "--only", "emphasis", "--out", out)
-    assert result.exit_code == 0, result.output
-    return result.stdout, storage.load(out / "emphasis.npz", dict)
 
 
 def lesson_on(text):
@@ -41,7 +35,10 @@ def lesson_on(text):
 
 @needs_torch
 def test_training_is_seeded_and_finds_the_authors_bold(corpus, tmp_path):
-    (_, first), (_, second) = train(corpus, tmp_path / "first"), train(corpus, tmp_path / "second")
+    (_, first), (_, second) = (
+        train("emphasis", corpus, tmp_path / "first"),
+        train("emphasis", corpus, tmp_path / "second"),
+    )
     assert first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)
     text = post(99).replace("**", "")
     scored = json.loads(merihari("score", write(tmp_path / "draft.md", text), "--models", tmp_path / "first").stdout)
@@ -51,7 +48,7 @@ def test_training_is_seeded_and_finds_the_authors_bold(corpus, tmp_path):
 
 def test_without_torch_the_crf_is_rebuilt_under_the_shipped_network(corpus, tmp_path, monkeypatch):
     monkeypatch.setattr(recipe, "find_spec", lambda _: None)
-    said, arrays = train(corpus, tmp_path / "models")
+    said, arrays = train("emphasis", corpus, tmp_path / "models")
     shipped = storage.load(storage.locate("emphasis", None), dict)
     assert "the shipped network is kept" in said
     assert np.array_equal(arrays["network_words"], shipped["network_words"])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from command_line import merihari, write
+from command_line import merihari, train, write
 from drafts import DRAFTS
 from extras import needs_torch
 from merihari import storage
@@ -31,12 +31,6 @@ def corpus(tmp_path, monkeypatch):
     for number, draft in enumerate(DRAFTS[::3]):
         write(tmp_path / "corpus" / f"author{number % 2}" / f"{number}.md", draft.source())
     return tmp_path / "corpus"
-
-
-def train(corpus, out):
-    result = merihari("train", corpus, "--only", "order", "--out", out)
-    assert result.exit_code == 0, result.output
-    return result.stdout, storage.load(out / "order.npz", dict)
 
 
 def test_trees_as_arrays_predict_what_scikit_learn_does():
@@ -99,7 +93,7 @@ def test_any_two_paragraphs_come_from_one_section():
 
 @needs_torch
 def test_training_is_seeded_and_its_model_serves(corpus, tmp_path):
-    (_, first), (_, second) = train(corpus, tmp_path / "first"), train(corpus, tmp_path / "second")
+    (_, first), (_, second) = train("order", corpus, tmp_path / "first"), train("order", corpus, tmp_path / "second")
     assert first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)
     analyzer = Analyzer(Settings(models=tmp_path / "first"))
     margins = [
@@ -110,7 +104,7 @@ def test_training_is_seeded_and_its_model_serves(corpus, tmp_path):
 
 def test_without_torch_the_shipped_network_is_kept_and_named(corpus, tmp_path, monkeypatch):
     monkeypatch.setattr(order, "find_spec", lambda _: None)
-    said, arrays = train(corpus, tmp_path / "models")
+    said, arrays = train("order", corpus, tmp_path / "models")
     shipped = storage.load(storage.locate("order", None), dict)
     assert "kept the shipped network" in said
     assert np.array_equal(arrays["network.embedding"], shipped["network.embedding"])

@@ -85,10 +85,8 @@ def edges(table: WordTable, opens: Flags) -> Edges:
     symbol, te, final = tags == Tag.SYMBOL, is_["te"] & is_["connective"], predicate & is_["final"]
     nominal = IN_COMPOUND[tags] | (tags == Tag.PRONOUN)
     nominal |= is_["joiner"] & after(nominal)
-    quoted_verb = (
-        (tags == Tag.VERB) & is_["continuative"] & after(is_["opening"]) & before(is_["closing"])
-    )  # 「蒸らし」
-    nominal |= quoted_verb
+    quoted = after(is_["opening"]) & before(is_["closing"])
+    nominal |= quoted & (tags == Tag.VERB) & is_["continuative"]  # 「蒸らし」
     ruby = (table.marks & Mark.RUBY.value) > 0
 
     joined = (nominal & after(nominal)) | after(tags == Tag.PREFIX) | (tags == Tag.SUFFIX) | (ruby & after(ruby))

@@ -33,24 +33,24 @@ def reorder(model: OrderModel, document: Document, selection: Span) -> Reorderin
 
 def _is_better(model: OrderModel, document: Document, units: Sequence[Unit], order: Sequence[int], gain: float) -> bool:
     """The cues have the last word. The statistics saw few short texts, so there they need far more to act alone."""
-    present, proposed = (_slips(document, [units[place] for place in each]) for each in (sorted(order), order))
+    present, proposed = _slips(document, units, range(len(units))), _slips(document, units, order)
     if present != proposed:
         return proposed < present
     is_short = Layout(document, block_words(document.blocks)).short
     return gain > model.thresholds["passage"] * (_SHORT_TEXT_CAUTION if is_short else 1)
 
 
-def _slips(document: Document, units: Sequence[Unit]) -> int:
+def _slips(document: Document, units: Sequence[Unit], order: Sequence[int]) -> int:
     """How many pairs a decisive cue would object to, with the units in this order."""
     before, after = _surroundings(document, units)
-    moved = [block for unit in units for block in document.blocks[unit.first_block : unit.last_block + 1]]
+    moved = [block for at in order for block in document.blocks[units[at].first_block : units[at].last_block + 1]]
     scene = _document_of([*before, *moved, *after], document)
     found = objections(scene, block_words(scene.blocks)).values()
     return sum(any(objection.decisive for objection in pair.as_written) for pair in found)
 
 
 def _surroundings(document: Document, units: Sequence[Unit]) -> tuple[Sequence[Block], Sequence[Block]]:
-    start, end = min(unit.first_block for unit in units), max(unit.last_block for unit in units) + 1
+    start, end = units[0].first_block, units[-1].last_block + 1
     return document.blocks[max(start - BLOCKS_BEFORE, 0) : start], document.blocks[end : end + BLOCKS_AFTER]
 
 
@@ -59,9 +59,9 @@ def best_order(model: OrderModel, document: Document, units: Sequence[Unit]) -> 
 
     Every order is scored by which paragraph should precede which. The best few are then read through in full.
     """
-    start = max(units[0].first_block - BLOCKS_BEFORE, 0)
-    blocks = document.blocks[start : units[-1].last_block + 1 + BLOCKS_AFTER]
-    sheet, shift = lay_out(document, blocks, block_words(blocks)), PADDING - start
+    before, after = _surroundings(document, units)
+    blocks = [*before, *document.blocks[units[0].first_block : units[-1].last_block + 1], *after]
+    sheet, shift = lay_out(document, blocks, block_words(blocks)), PADDING + len(before) - units[0].first_block
     members = [np.arange(unit.first_block, unit.last_block + 1) + shift for unit in units]
 
     orders = _orders(len(units))
