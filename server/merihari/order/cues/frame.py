@@ -7,7 +7,8 @@ from merihari.order.cues.paragraph import Paragraph
 from merihari.order.cues.scene import Clash, Scene
 
 _OPENING_ORDER = {"address": 0, "salutation": 1, "greeting": 2, "convening": 2}
-_ENDINGS = frozenset({"signoff", "summary", "conclusion", "recap", "retrospect", "finish", "invitation", "postscript"})
+_SUMMARIES = frozenset({"summary", "recap", "conclusion"})
+_ENDINGS = _SUMMARIES | {"signoff", "lesson", "retrospect", "finish", "invitation", "postscript"}
 _MAY_FOLLOW_A_SUMMARY = frozenset({"result", "contrast", "proviso", "restatement", "then", "last", "pronoun", "shell"})
 
 
@@ -82,7 +83,7 @@ def _closing(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Cla
     last = scene.closes == "document"
     # After a summary, また or 一方 brings a point that it should have covered. After a sign-off, an afterthought.
     adds = later.link and (later.link.kind == "addition" or later.opens_with("contrasting"))
-    one_more_point = adds and earlier.part in ("summary", "recap") and not earlier.signs_off
+    one_more_point = adds and ((earlier.part in _SUMMARIES and not earlier.signs_off) or earlier.find("ended"))
     if later.find("afterword", later.link.end if later.link and one_more_point else 0) and not later.steps:
         return
     if earlier.part == "signoff" or earlier.signs_off:
@@ -96,14 +97,24 @@ def _closing(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Cla
     elif earlier.part == "retrospect":
         if last and not scene.opens and later.find("event") and not later.find("outlook"):
             yield Clash("summary", role, later.start, False)
+    elif earlier.part == "lesson":
+        if last and later.find("event") and not later.find("outlook") and not later.find("sequel"):
+            yield Clash("summary", role, later.start, scene.short and not scene.opens)
     elif earlier.part == "finish":
         if last and later.find("instructing", 0, later.first_end) and not later.find("tip", 0, later.first_end):
             yield Clash("sign-off", role, later.start, scene.short)
     elif earlier.part in ("summary", "recap") or (earlier.part == "conclusion" and not scene.opens):
-        if not later.find("outlook") or (last and earlier.opens_with("wrapping_up")):
+        is_a_point = one_more_point or later.steps or _is_summed_up(scene, later, earlier) or not later.find("outlook")
+        if is_a_point or (last and earlier.opens_with("wrapping_up")):
             yield Clash("summary", role, later.start, last and scene.short)
     elif earlier.part != "conclusion":
         yield Clash("sign-off" if earlier.part == "invitation" else "postscript", role, later.start, False)
+
+
+def _is_summed_up(scene: Scene, paragraph: Paragraph, summary: Paragraph) -> bool:
+    """The summary names something that nothing before it does, and this paragraph is about it."""
+    known = scene.title_nouns.union(*(earlier.nouns for earlier in scene.before()))
+    return bool(summary.nouns & paragraph.content(0, paragraph.first_end // 2) - known) and paragraph.part == "body"
 
 
 def _follows_from_it(paragraph: Paragraph) -> bool:

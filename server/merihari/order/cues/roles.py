@@ -26,6 +26,8 @@ def role_of(words: Words, sentences: list[int]) -> Mark | None:
         and (match := search_classes("closing", text, sentences[-1], len(text)))
     ):
         return mark_of(match)
+    if len(sentences) <= _SIGNOFF_SENTENCES and (match := search_classes("ending", text, 0, first_end)):
+        return mark_of(match)
     if opening:
         return mark_of(opening)
     if len(text) > _LABEL_LENGTH or pattern("words", "stop").search(text):
