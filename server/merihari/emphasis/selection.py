@@ -13,7 +13,8 @@ from merihari.text.prose import Span
 
 REACH = 400  # characters of prose each way, within which emphasis competes for room
 _LEAST_ROOM = 15  # that a mark takes, however short: many small ones are as busy as one long one
-_CHARACTERS_A_MARK = 150  # in one paragraph
+# In one paragraph. It may well introduce two or three terms, but it seldom makes two claims.
+_CHARACTERS_A_TERM, _CHARACTERS_A_CLAUSE = 50, 150
 
 
 class Amount(NamedTuple):
@@ -53,7 +54,8 @@ def select(offers: Sequence[Offer], amount: Amount) -> list[tuple[int, Phrase]]:
         while far < len(marks) and marks[far].place <= mark.place + REACH:
             far += 1
         stronger = [other for other in marks[near:far] if (other.chance, mark.place) > (mark.chance, other.place)]
-        crowded = sum(other.run == mark.run for other in stronger) > len(offers[mark.run].text) // _CHARACTERS_A_MARK
+        spacing = _CHARACTERS_A_TERM if mark.phrase.is_term else _CHARACTERS_A_CLAUSE
+        crowded = sum(other.run == mark.run for other in stronger) > len(offers[mark.run].text) // spacing
         if not crowded and sum(other.size for other in stronger) < amount.room:
             shown.append((mark.run, mark.phrase))
     return shown

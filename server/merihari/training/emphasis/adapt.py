@@ -15,12 +15,14 @@ from merihari.training.emphasis.examples import Example, Label
 
 # How firmly each kind of weight is held to the shipped model's.
 _HOLD_LAYER = 1000.0
-_HOLD_WORDS = 1.0
+_HOLD_WORDS = 2.0
 _HOLD_BIAS = 0.3
 # Beside a term's. The words of a clause are one decision, not a dozen.
-_CLAUSE_FREEDOM = 0.25
+_CLAUSE_FREEDOM = 0.4
 _FEWEST_USES = 2
 _PRIOR_WORDS = 1000
+# Of the writer's share. They may bold a wording twice, which we never do, so matching it all would take padding.
+_SHOWN = 0.9
 _SHARE_RANGE = (0.005, 0.15)
 
 
@@ -39,7 +41,7 @@ def adapt(base: Arrays, examples: Sequence[Example]) -> dict[str, NDArray[Any]]:
         "favourite_words": favourites,
         "favourite_weights": weights[1:].astype(np.float32),
     }
-    share = float(np.clip(bold_share(examples), *_SHARE_RANGE))
+    share = float(np.clip(_SHOWN * bold_share(examples), *_SHARE_RANGE))
     return {**arrays, "amounts": calibrate(Scorer(arrays), examples, share)}
 
 

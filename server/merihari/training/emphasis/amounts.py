@@ -12,11 +12,11 @@ from merihari.emphasis.scorer import Scorer
 from merihari.emphasis.selection import REACH, Amount, Offer, select
 from merihari.training.emphasis.examples import Example
 
-USUAL_SHARE = 0.025
+USUAL_SHARE = 0.034
 
 _SHARES = (0.45, 1.0, 2.2)  # of normal's
 _BARS = np.geomspace(0.9, 0.02, 200)
-_LONE_BAR = 0.5  # of the bar
+_LONE_BAR = 0.35  # of the bar
 # A stretch of text may hold this many times the average.
 _CROWDING = 4
 _LEAST_ROOM = 30

@@ -14,10 +14,10 @@ from merihari import storage
 from merihari.emphasis.context import Run
 from merihari.emphasis.table import WordTable
 from merihari.errors import MerihariError
-from merihari.training.emphasis.examples import Example
+from merihari.training.emphasis.examples import Example, with_bold
 
 _FORMAT = 1
-_WORDS = 1_200_000
+_WORDS = 3_000_000
 
 
 class Teaching(NamedTuple):
@@ -53,7 +53,7 @@ class Lesson:
     def applied_to(self, examples: Sequence[Example]) -> Teaching:
         logits = dict(zip(self.runs.tolist(), np.split(self.logits, self.sizes.cumsum()[:-1]), strict=True))
         tables, found = [], []
-        for example in unbolded(examples):
+        for example in set_texts(examples):
             own = [logits.pop(fingerprint(run), None) for run in example.runs]
             tables.append(example.table[np.repeat([rows is not None for rows in own], np.diff(example.run_starts))])
             found += [rows for rows in own if rows is not None]
@@ -66,13 +66,16 @@ def fingerprint(run: Run) -> int:
     return crc32(run.words.keys.tobytes()) << 32 | adler32(run.words.keys.tobytes())
 
 
-def unbolded(examples: Sequence[Example]) -> list[Example]:
-    """The documents that the teacher labels: as much from each source as from any other that has enough."""
+def set_texts(examples: Sequence[Example]) -> list[Example]:
+    """What the teacher reads: the documents that use bold, then as much from each source as from any other."""
+    marked = [example for example in with_bold(examples) if example.uses_bold]
     taken: Counter[str] = Counter()
+    for example in marked:
+        taken[example.source] += len(example.table)
     ranked = []
     for example in sorted(examples, key=lambda example: crc32(Path(example.name).name.encode())):
         if not example.uses_bold:
             taken[example.source] += len(example.table)
             ranked.append((taken[example.source], example))
-    chosen = [example for _, example in sorted(ranked, key=lambda pair: pair[0])]
+    chosen = [*marked, *(example for _, example in sorted(ranked, key=lambda pair: pair[0]))]
     return chosen[: np.cumsum([len(example.table) for example in chosen]).searchsorted(_WORDS) + 1]

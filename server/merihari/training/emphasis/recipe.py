@@ -18,14 +18,14 @@ from merihari.training.corpus import Sample
 from merihari.training.emphasis.amounts import calibrate
 from merihari.training.emphasis.crf import train_crf
 from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of, with_bold
-from merihari.training.emphasis.lesson import Lesson, Teaching, unbolded
+from merihari.training.emphasis.lesson import Lesson, Teaching, set_texts
 from merihari.training.emphasis.metrics import judge
 from merihari.training.progress import parallel
 
 _FEWEST_SPANS = 30
 # Both chosen on held-out authors.
-_CRF_WEIGHT = 0.1
-_TERM_SHIFT = 0.3
+_CRF_WEIGHT = 0.05
+_TERM_SHIFT = 0.5
 
 
 def train(
@@ -66,12 +66,12 @@ def train(
 
 def _lesson(examples: Sequence[Example], seed: int, path: Path) -> Lesson:
     if not path.exists():
-        from merihari.training.emphasis.teacher import fine_tune, label
+        from merihari.training.emphasis.encoder import Encoder
+        from merihari.training.emphasis.teacher import teach
 
-        if not unbolded(examples):
-            raise MerihariError("the teacher needs documents without bold to label")
+        texts = set_texts(examples)
         path.parent.mkdir(parents=True, exist_ok=True)
-        label(fine_tune(with_bold(examples), seed), examples).save(path)
+        teach(texts, Encoder().meanings(texts), seed).save(path)
     return Lesson.load(path)
 
 

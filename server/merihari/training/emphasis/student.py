@@ -9,14 +9,20 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, pad, relu
 
 from merihari.emphasis.network import ACTIVATION_STEPS, DILATIONS, POOLED_LAYERS, TRAIT_ROWS, WEIGHT_STEPS
+from merihari.training.precision import HAS_HALF_PRECISION
 
 WIDTH = 80
-_DROPOUT = 0.1
+_DROPOUT, _MEANING_DROPOUT = 0.1, 0.4
+_MEANING_SCALE = 1 / 60  # from bytes to about a third of a unit
+_FIRST_LOGITS = [-4.5, -3.3]  # a term's and a clause's: about as rare as they are
 
 
 class Student(nn.Module):
-    def __init__(self, vectors: NDArray[np.floating[Any]]) -> None:
-        """A word's embedding is a projection of its row in `vectors`, plus a part of its own."""
+    def __init__(self, vectors: NDArray[np.floating[Any]], meaning_size: int = 0) -> None:
+        """A word's embedding is a projection of its row in `vectors`, plus a part of its own.
+
+        Only the teacher's networks have a `meaning_size`.
+        """
         super().__init__()
         self.vectors = pad(torch.tensor(vectors, dtype=torch.float32), (0, 0, 1, 0))
         self.project = nn.Parameter(torch.randn(vectors.shape[1], WIDTH) * 0.02)
@@ -27,12 +33,26 @@ class Student(nn.Module):
         self.pools = nn.ParameterDict(
             {str(i): nn.Parameter(torch.randn(2 * WIDTH, WIDTH) * 0.02) for i in POOLED_LAYERS}
         )
+        self.narrow = nn.Parameter(torch.randn(meaning_size, WIDTH) * 0.02)
+        self.output = nn.Linear(WIDTH, 2)
+        self.output.bias.data = torch.tensor(_FIRST_LOGITS)
 
-    def forward(self, words: Tensor, traits: Tensor, present: Tensor) -> Tensor:
-        """Sentences by words, padded at the end; `present` is 1 for a word and 0 for padding."""
+    def forward(self, words: Tensor, traits: Tensor, present: Tensor, meanings: Tensor | None) -> Tensor:
+        """Sentences by words, padded at the end; `present` is 1 for a word and 0 for padding. Two logits each."""
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_HALF_PRECISION):
+            states = self._states(words, traits, present, meanings)
+        logits: Tensor = self.output(states)
+        return logits
+
+    def _states(self, words: Tensor, traits: Tensor, present: Tensor, meanings: Tensor | None) -> Tensor:
         embed = nn.functional.embedding
         states = embed(words, self.vectors) @ self.project + embed(words, self.words)
         states = states + nn.functional.embedding_bag(traits.flatten(0, 1), self.traits, mode="sum").view_as(states)
+        if meanings is not None:
+            kept = dropout(
+                torch.full((len(words), 1, len(self.narrow)), _MEANING_SCALE), _MEANING_DROPOUT, self.training
+            )
+            states = states + (meanings * kept) @ self.narrow
         states = dropout(states, _DROPOUT, self.training) * present
         for index, distance in enumerate(DILATIONS):
             padded = pad(states, (0, 0, distance, distance))
@@ -43,6 +63,10 @@ class Student(nn.Module):
                 change = change + (pooled @ self.pools[str(index)])[:, None]
             states = torch.addcmul(states, relu(change), present)
         return states
+
+    def head(self) -> NDArray[np.float32]:
+        """The output layer, with its bias as the last row."""
+        return torch.column_stack([self.output.weight, self.output.bias]).detach().T.numpy()
 
     @torch.no_grad()
     def arrays(self) -> dict[str, NDArray[Any]]:
