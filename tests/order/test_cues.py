@@ -249,3 +249,16 @@ def test_an_afterthought_may_follow_a_sign_off(sign_off):
 def test_a_step_that_opens_a_stretch_of_work_may_have_its_own_first_step():
     steps = "まず、設定します。|値を入れて、最後に保存します。|次に、画面を作っていきます。|まずは、ボタンを押します。"
     assert not flagged(text(steps) + "\n![画面](screen.png)\n")
+
+
+def test_a_step_that_is_over_does_not_end_a_long_text():
+    assert not flagged(
+        text(
+            "```\nform = Form()\n```|ひとまずこれでおしまいです。あとは表示するだけです。|画面を作ります。|## 画面|表を置きます。"
+        )
+    )
+
+
+def test_a_lead_in_may_hand_over_to_another():
+    source = text("関数は次のように定義されているとします。|中身を見てみましょう。|```\nx = 1\n```")
+    assert not cues_of(read(source, "markdown"))

@@ -27,7 +27,7 @@ def sheet_of(source):
 
 @pytest.fixture
 def corpus(tmp_path, monkeypatch):
-    monkeypatch.setattr(order, "EPOCHS", 3)
+    monkeypatch.setattr(order, "REGIMENS", [regimen._replace(epochs=2) for regimen in order.REGIMENS])
     for number, draft in enumerate(DRAFTS[::3]):
         write(tmp_path / "corpus" / f"author{number % 2}" / f"{number}.md", draft.source())
     return tmp_path / "corpus"
@@ -49,9 +49,9 @@ def test_the_network_gives_the_same_scores_in_torch_and_numpy():
     model, sheet = storage.load(storage.locate("order", None), OrderModel), sheet_of(DRAFTS[0].source())
     placed = Placements(Mentions(sheet, model.lexicon), both_orders(*adjacent(sheet))[0])
     given = network_input(placed, model.lexicon, measures(placed))
-    weights = {name: torch.from_numpy(weight) for name, weight in model.network.weights.items()}
+    weights = {name: torch.from_numpy(weight) for name, weight in model.networks[0].weights.items()}
     learning = LearningNetwork(weights, 0, np.random.default_rng(0)).run(as_tensors(given))
-    assert learning.scores.float().numpy() == pytest.approx(model.network.run(given).scores, abs=0.1)
+    assert learning.scores.float().numpy() == pytest.approx(model.networks[0].run(given).scores, abs=0.1)
 
 
 @needs_torch
@@ -107,7 +107,7 @@ def test_without_torch_the_shipped_network_is_kept_and_named(corpus, tmp_path, m
     said, arrays = train("order", corpus, tmp_path / "models")
     shipped = storage.load(storage.locate("order", None), dict)
     assert "kept the shipped network" in said
-    assert np.array_equal(arrays["network.embedding"], shipped["network.embedding"])
+    assert np.array_equal(arrays["network1.embedding"], shipped["network1.embedding"])
     assert not np.array_equal(arrays["svm"], shipped["svm"])
 
 

@@ -1,4 +1,4 @@
-"""The statistical judgement of a pair: an SVM under boosted trees, beside a network."""
+"""The statistical judgement of a pair: an SVM under boosted trees, beside two networks."""
 
 import threading
 from collections import OrderedDict
@@ -19,6 +19,8 @@ from merihari.storage import Arrays, group
 from merihari.text.document import Block, Document
 from merihari.text.words import Words, words_of
 
+NETWORKS = ("network0", "network1")
+
 _PAIRS_AT_ONCE, _BLOCKS_AT_ONCE = 128, 400
 _REMEMBERED_PAIRS = 50_000
 
@@ -26,7 +28,12 @@ _REMEMBERED_PAIRS = 50_000
 class OrderModel:
     def __init__(self, arrays: Arrays) -> None:
         self.lexicon = Lexicon(**group(arrays, "lexicon"))
-        self.network = Network({name: array.astype(np.float32) for name, array in group(arrays, "network").items()})
+        self.networks = [
+            Network({name: array.astype(np.float32) for name, array in group(arrays, network).items()})
+            for network in NETWORKS
+        ]
+        if not all(network.weights for network in self.networks):
+            raise ValueError("a network is missing")
         self.trees = Trees(**group(arrays, "trees"))
         self.svm = arrays["svm"] * arrays["svm_scale"].astype(np.float32)
         self.blend = arrays["blend"]
@@ -62,18 +69,21 @@ class OrderModel:
         return Evidence(sheet, paper_units(blocks, words), np.array(firsts) - start + PADDING, self.lexicon)
 
     def opinions(self, evidence: Evidence) -> Floats:
-        """For each pair, how much the trees and the network prefer it as written."""
+        """For each pair, how much the trees and each network prefer it as written."""
         rows = evidence.tree_rows(evidence.svm_scores(self.svm))
         by_trees = self.trees.predict(rows.reshape(-1, rows.shape[2])).reshape(-1, 2) / 2
-        scores = self.network.run(network_input(evidence.placed, self.lexicon, evidence.measures)).scores
-        both = np.stack([by_trees, scores[evidence.index, 0].sum(axis=2)], axis=1)
+        scores = self._scores(evidence.placed, evidence.measures)
+        both = np.stack([by_trees, *(own[evidence.index, 0].sum(axis=2) for own in scores)], axis=1)
         return np.subtract(both[:, :, 0], both[:, :, 1])
 
     def fits(self, sheet: Sheet, places: Ints) -> Floats:
-        """The network's two scores for each place."""
+        """The networks' two scores for each place."""
         placed = Placements(Mentions(sheet, self.lexicon), places)
-        scores: Floats = self.network.run(network_input(placed, self.lexicon, measures(placed))).scores
-        return scores
+        return np.asarray(np.mean(self._scores(placed, measures(placed)), axis=0), np.float32)
+
+    def _scores(self, placed: Placements, measured: Floats) -> list[Floats]:
+        given = network_input(placed, self.lexicon, measured)
+        return [network.run(given).scores for network in self.networks]
 
     def precedences(self, sheet: Sheet, before: int, firsts: Ints, seconds: Ints, after: int) -> Floats:
         """Log odds that each of `firsts` comes before its second, somewhere between blocks `before` and `after`."""

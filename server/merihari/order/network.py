@@ -1,7 +1,7 @@
 """A small network that scores how well a block sits in a place.
 
-Convolutions read each block alone. Its terms then meet the codes that say where else they occur, which is how
-the network learns that 「この」 wants a noun from the paragraph before and 「という」 a new one.
+Convolutions read each block alone. Its terms then meet the codes that say where else they occur, and their own use
+in the block before, which is how the network learns that 「この関数」 comes after 「という関数」.
 """
 
 from collections.abc import Mapping
@@ -40,6 +40,8 @@ class Network:
         closings, openings = self.linear("closing", blocks), self.linear("opening", blocks)
 
         terms = self.take(self.linear("term", words), given.term_rows)
+        if "antecedent" in self.weights:
+            terms = terms + self.take(self.linear("antecedent", words), given.antecedent_rows)
         terms = self.relu(terms + self.take(self.weights["codes"], given.term_codes))
         block, left, right = given.neighbours
         place = [

@@ -25,6 +25,7 @@ class NetworkInput(NamedTuple):
     last_rows: Any
     shares: Any  # (3, rows): weights that average a block, its first sentence and its last
     term_rows: Any  # a row for each term of each place
+    antecedent_rows: Any  # the row of the same term in the block before, or a gap
     term_codes: Any
     term_bounds: Any
     term_scales: Any
@@ -48,9 +49,10 @@ def network_input(placed: Placements, lexicon: Lexicon, measures: Floats) -> Net
     ids[rows] = _word_ids(placed, lexicon, words, from_start, from_end)
     ids[bounds[:-1], 0], ids[last_rows, 0] = _MARKER + sheet.kinds[used], _MARKER + KINDS + sheet.kinds[used]
 
-    row_of = np.zeros(len(sheet.keys), np.int64)
+    gap = len(ids) - 1
+    row_of = np.full(len(sheet.keys) + 1, gap)
     row_of[words] = rows
-    shown = np.flatnonzero(row_of[placed.words])
+    shown = np.flatnonzero(row_of[placed.words] != gap)
     terms = np.bincount(placed.place[shown], minlength=len(placed.places))
     return NetworkInput(
         ids,
@@ -59,6 +61,7 @@ def network_input(placed: Placements, lexicon: Lexicon, measures: Floats) -> Net
         last_rows,
         _shares(sheet, words, owners, rows, len(ids)),
         row_of[placed.words[shown]],
+        row_of[placed.antecedents[shown]],
         placed.codes[shown],
         np.cumsum([0, *terms]),
         ((terms[:, None] + 2) ** -0.7).astype(np.float32),

@@ -52,6 +52,7 @@ class Mentions:
         self._closes[which[sheet.in_last_sentence[every]] + 1] = True
         self._opens = np.concatenate([[False], sheet.in_first_sentence[every[firsts]], [False]])
         in_order = firsts.argsort()
+        self._words = np.concatenate([[-1], every[firsts], [-1]])
         self.words = every[firsts[in_order]]
         self.opens, self.closes = self._opens[in_order + 1], self._closes[in_order + 1]
         self.offsets = self.words.searchsorted(sheet.offsets)
@@ -64,6 +65,10 @@ class Mentions:
         found = self._table.searchsorted(wanted)
         facing = (self._closes if side == LEFT else self._opens)[found]
         return np.where(self._table[found] == wanted, 1 + facing, 0)
+
+    def first_use(self, terms: Ints, blocks: Ints) -> Ints:
+        """The word with which each block first names the term. Each must have it."""
+        return np.asarray(self._words[self._table.searchsorted(terms | blocks)], np.int64)
 
     def last_seen(self, terms: Ints, before: Ints) -> Ints:
         """The last block before `before` that has the term, or a negative number."""
@@ -98,6 +103,8 @@ class Placements:
         terms = sheet.terms[self.words].astype(np.int64) << _BLOCK_BITS
         left, far_left, right, history = (places[self.place, side] for side in (LEFT, FAR_LEFT, RIGHT, HISTORY))
         self.left, self.right = mentions.near(terms, left, LEFT), mentions.near(terms, right, RIGHT)
+        self.antecedents = np.full(len(terms), -1)  # the same term in the block before
+        self.antecedents[self.left > 0] = mentions.first_use(terms[self.left > 0], left[self.left > 0])
 
         self.titles = _titles(sheet)
         title = self.titles[block]

@@ -10,7 +10,7 @@ from merihari.order.cues import objections
 from merihari.order.finding import Finding, OrderReport, Verdict
 from merihari.order.model import OrderModel, block_words
 from merihari.order.objection import Objection, Objections
-from merihari.order.standing import stands_alone
+from merihari.order.standing import handicap
 from merihari.settings import Level
 from merihari.text.document import Block, Document
 from merihari.text.moves import swap_is_safe
@@ -69,9 +69,9 @@ def suspects(document: Document, margins: Mapping[int, float], cues: Mapping[int
             continue
         if decisive := [objection for objection in as_written if objection.decisive]:
             yield Suspect(margin + _DECISIVE_HEAD_START, first, decisive[0])
-        elif stands_alone(document, first):
+        else:
             head_start = max((_HEAD_STARTS.get(found.cue, _NAMED_HEAD_START) for found in as_written), default=0)
-            yield Suspect(margin + head_start, first, as_written[0] if as_written else None)
+            yield Suspect(margin + head_start - handicap(document, first), first, as_written[0] if as_written else None)
 
 
 def strongest(suspects: Iterable[Suspect], sensitivity: Level, threshold: float) -> Iterator[Suspect]:

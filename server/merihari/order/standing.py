@@ -1,22 +1,28 @@
 """Which pairs statistics alone may doubt."""
 
+import math
 import re
 
 from merihari.text.document import Document, Kind
 
-_FINISHED = re.compile(r"[。！？!?」』][）)]?$")
+# A colon ends a lead-in, which is as whole as any sentence.
+_FINISHED = re.compile(r"[。！？!?」』][）)]?$|[：:]$")
 # A note or an exercise belongs to whatever it stands beside, and speech to whoever has the floor.
 _SET_APART = re.compile(
-    r"[※＊*⚠]|[（(【\[]?(?:注意?|補足|参考|備考|メモ|余談|ヒント|(?:問題?|例題|演習)\d*)[）)】\]:：]|「.*」$", re.DOTALL
+    r"[※＊*⚠]|[（(【\[]?(?:注意?|補足|参考|備考|メモ|余談|ヒント|追記|サンプル|(?:問題?|例題?|演習)\d*)[）)】\]:：](?=.)"
+    r"|【(?:追記|\d{4}\D)|「.*」$",
+    re.DOTALL,
 )
 _CHAPTER_NUMBER = re.compile(r"\s*[\d〇一二三四五六七八九十]+\s*")
+_FRAGMENT = 1.0
 
 
-def stands_alone(document: Document, first: int) -> bool:
-    """Both paragraphs are running text in whole sentences. The order of captions, labels and fragments says little."""
+def handicap(document: Document, first: int) -> float:
+    """How much more evidence the pair needs than running text does. The order of captions and labels says less."""
     texts = [block.prose[0].text for block in document.blocks[first : first + 2]]
-    is_running = all(_FINISHED.search(text[-2:]) and not _SET_APART.match(text) for text in texts)
-    return is_running and not _opens_numbered_chapter(document, first)
+    if any(map(_SET_APART.match, texts)) or _opens_numbered_chapter(document, first):
+        return math.inf
+    return 0.0 if all(_FINISHED.search(text[-2:]) for text in texts) else _FRAGMENT
 
 
 def _opens_numbered_chapter(document: Document, first: int) -> bool:

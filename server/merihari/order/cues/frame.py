@@ -90,7 +90,7 @@ def _closing(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Cla
         # よろしく may also close one request among several, or a self-introduction.
         request = earlier.opens_with("requesting", earlier.sentences[-1])
         opening = scene.opens and (not scene.previous or earlier.opens_with("self_naming"))
-        sure = not (request or opening) and (last or earlier.brief)
+        sure = not (request or opening) and (last or (earlier.brief and bool(earlier.signs_off or scene.short)))
         yield Clash("sign-off", earlier.signs_off or role, later.start, sure)
     elif later.part != "body" or (_follows_from_it(later) and not one_more_point):
         return
@@ -124,5 +124,5 @@ def _follows_from_it(paragraph: Paragraph) -> bool:
 def lead_in_clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:
     """「次のように書きます。」 belongs directly before the code, list or picture that it introduces."""
     lead_in = earlier.find("leading_in", earlier.sentences[-1])
-    if lead_in and later.part != "postscript" and not later.find("pointing_down") and not later.find("leading_in"):
+    if lead_in and later.part != "postscript" and not any(map(later.find, ("pointing_down", "leading_in", "showing"))):
         yield Clash("lead-in", lead_in, later.start, False)

@@ -9,17 +9,17 @@ import numpy as np
 from merihari import storage
 from merihari.errors import MerihariError
 from merihari.order.lexicon import Lexicon
-from merihari.order.model import OrderModel
+from merihari.order.model import NETWORKS, OrderModel
 from merihari.order.sheet import Sheet, lay_out
 from merihari.storage import Arrays, group, prefixed
 from merihari.training.corpus import Sample
 from merihari.training.order import calibration
 from merihari.training.order.batches import pieces_of
 from merihari.training.order.lexicon import learn_lexicon
+from merihari.training.order.regimens import REGIMENS
 from merihari.training.order.stack import train_stack
 from merihari.training.progress import progress
 
-EPOCHS = 12
 _FEWEST_DOCUMENTS, _PAIRS_IN_EACH = 4, 10
 
 
@@ -30,26 +30,28 @@ def train_order(
     if find_spec("torch"):
         arrays = train_reader(samples, sheets, seed)
     else:
-        tell("Order: kept the shipped network and its words. Install the `train` extra to train them too.")
+        tell("Order: kept the shipped networks and their words. Install the `train` extra to train them too.")
         shipped = storage.load(storage.locate("order", None), dict)
-        arrays = {name: array for name, array in shipped.items() if name.startswith(("lexicon.", "network."))}
+        arrays = {name: array for name, array in shipped.items() if name.startswith(("lexicon", *NETWORKS))}
     stack = train_stack(samples, sheets, Lexicon(**group(arrays, "lexicon")), seed)
     return calibrate({**arrays, **stack}, samples, held_out, seed)
 
 
 def train_reader(samples: Sequence[Sample], sheets: Sequence[Sheet], seed: int) -> Arrays:
-    """The lexicon, and the network that depends on it."""
+    """The lexicon, and the networks that depend on it."""
     from merihari.training.order.network import train_network
 
     sources = [sample.source for sample in samples]
     by_source = groupby(zip(sources, sheets, strict=True), key=lambda entry: entry[0])
     lexicon = learn_lexicon([[sheet for _, sheet in entries] for _, entries in by_source], seed)
-    network = train_network(pieces_of(sources, sheets), lexicon, EPOCHS, seed)
-    return prefixed("lexicon", lexicon._asdict()) | prefixed("network", network)
+    pieces, arrays = pieces_of(sources, sheets), prefixed("lexicon", lexicon._asdict())
+    for name, regimen in zip(NETWORKS, REGIMENS, strict=True):
+        arrays = {**arrays, **prefixed(name, train_network(pieces, lexicon, regimen, seed))}
+    return arrays
 
 
 def calibrate(learnt: Arrays, samples: Sequence[Sample], held_out: Sequence[Sample], seed: int) -> Arrays:
-    unset = {"blend": np.zeros(2, np.float32), "cue_names": np.array([], str), "cue_weights": np.zeros(0)}
+    unset = {"blend": np.zeros(0, np.float32), "cue_names": np.array([], str), "cue_weights": np.zeros(0)}
     model = OrderModel({**learnt, **unset})
     judged = calibration.judge(model, held_out, "Order: calibrating")
     model.blend = calibration.fit_blend(judged)

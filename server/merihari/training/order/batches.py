@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from merihari.order.sheet import PADDING, Sheet, joined
+from merihari.order.sheet import PADDING, Mask, Sheet, joined
 from merihari.text.document import Kind
 from merihari.training.order.examples import Windows, adjacent, distant, excerpt, split_paragraphs
 
@@ -29,6 +29,7 @@ class Batch(NamedTuple):
     sheet: Sheet
     windows: Windows
     neighbours: int  # the windows before this one are adjacent pairs; the rest are any two paragraphs
+    from_start: Mask  # for each block: its excerpt begins where its document does
 
 
 def pieces_of(sources: Sequence[str], sheets: Sequence[Sheet]) -> list[Piece]:
@@ -57,7 +58,7 @@ def batches(pieces: Sequence[Piece], steps: int, random: np.random.Generator) ->
 
 
 def _batch(drawn: Iterator[Piece], splitting: float, random: np.random.Generator) -> Batch:
-    sheets, in_piece, words = [], [], 0
+    sheets, in_piece, from_start, words = [], [], [], 0
     while words < WORDS_IN_BATCH:
         piece = next(drawn)
         words += piece.words
@@ -67,10 +68,11 @@ def _batch(drawn: Iterator[Piece], splitting: float, random: np.random.Generator
         if random.random() < splitting:
             sheet = split_paragraphs(sheet, random.choice([0.3, 0.6, 1.0]), random)
         sheets.append(sheet)
+        from_start.append(np.full(len(sheet.kinds), start == PADDING))
         in_piece.append((first_word <= sheet.offsets[:-1]) & (sheet.offsets[:-1] < end_word))
     sheet, wanted = joined(sheets), np.concatenate(in_piece)
     near = adjacent(sheet)
     far = distant(sheet, len(near.first) // 2, random)
     near_kept, far_kept = wanted[near.first], wanted[far.first] & wanted[far.second]
     columns = (np.concatenate([one[near_kept], other[far_kept]]) for one, other in zip(near, far, strict=True))
-    return Batch(sheet, Windows(*columns), int(near_kept.sum()))
+    return Batch(sheet, Windows(*columns), int(near_kept.sum()), np.concatenate(from_start))

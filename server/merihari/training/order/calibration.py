@@ -15,7 +15,7 @@ from merihari.order.objection import LOOSE_WEIGHT, Objections
 from merihari.order.passage import best_order
 from merihari.order.review import strongest, suspects, with_cues
 from merihari.order.sheet import Floats
-from merihari.order.standing import stands_alone
+from merihari.order.standing import handicap
 from merihari.settings import Level
 from merihari.text.moves import PASSAGE_LENGTHS, Unit, passage, units
 from merihari.training.corpus import Sample
@@ -72,13 +72,13 @@ def _added_evidence(signs: Floats, supports: Floats) -> float:
 
 
 def fit_thresholds(judged: Sequence[Judged], model: OrderModel) -> dict[str, float]:
-    """Each rate holds over all pairs that statistics may doubt, and again with the sources balanced."""
+    """Each rate holds over the pairs of running text, and again with the sources balanced."""
     weights = np.split(_balance(judged), np.cumsum([len(document.firsts) for document in judged]))
     doubted, alarms = np.zeros(2), []
     for (sample, firsts, opinions, cues), weight in zip(judged, weights, strict=False):
         margins = with_cues(dict(zip(firsts, (-opinions @ model.blend).tolist(), strict=True)), cues, model.cue_weights)
         worth = np.array([1, weight[0]])
-        doubted += worth * sum(stands_alone(sample.document, first) for first in firsts)
+        doubted += worth * sum(not handicap(sample.document, first) for first in firsts)
         alarms += [(found, worth) for found in strongest(suspects(sample.document, margins, cues), "high", 0)]
     alarms.sort(key=lambda alarm: -alarm[0].strength)
     thresholds = {}

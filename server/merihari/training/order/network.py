@@ -12,55 +12,70 @@ from merihari.order.lexicon import Lexicon
 from merihari.order.measures import COUNT as MEASURES
 from merihari.order.measures import measures
 from merihari.order.network import DILATIONS
-from merihari.order.network_input import WORD, network_input
+from merihari.order.network_input import WORD, NetworkInput, network_input
 from merihari.order.placement import CODES, Mentions, Placements, both_orders
-from merihari.order.sheet import KINDS, ranges
+from merihari.order.sheet import KINDS, START, Floats, ranges
 from merihari.storage import Arrays
+from merihari.text.document import Kind
 from merihari.training.order.batches import WORDS_IN_BATCH, Batch, Piece, batches
+from merihari.training.order.muon import Muon
+from merihari.training.order.regimens import Regimen
 from merihari.training.order.tensors import LearningNetwork, as_tensors
 from merihari.training.progress import progress
 
 WIDTH, BLOCK, JOIN, TERM, PLACE, HIDDEN = 96, 128, 64, 64, 160, 64
-RATE, DECAY, DROPOUT, WORD_DROPOUT = 2e-3, 0.05, 0.1, 0.1
+RATE = 2e-3
 # How much each side task counts beside the order of neighbours.
 ANY_TWO, NEXT_BLOCK, TERM_CODES = 0.5, 0.1, 1.0
-_NEVER_DROPPED = 300  # the commonest words, which carry the grammar
+_GRAMMAR_WORDS = 300  # the commonest
+_KERNELS = (
+    *(f"convolution{layer}" for layer in range(len(DILATIONS))),
+    *("block", "closing", "opening", "term", "antecedent", "place", "hidden"),
+)
 
 
-def train_network(pieces: Sequence[Piece], lexicon: Lexicon, epochs: float, seed: int) -> Arrays:
-    *_, weights = learning(pieces, lexicon, epochs, seed)
+def train_network(pieces: Sequence[Piece], lexicon: Lexicon, regimen: Regimen, seed: int) -> Arrays:
+    *_, weights = learning(pieces, lexicon, regimen, seed)
     return {name: weight.detach().numpy().astype(np.float16) for name, weight in weights.items() if "guess" not in name}
 
 
-def learning(pieces: Sequence[Piece], lexicon: Lexicon, epochs: float, seed: int) -> Iterator[dict[str, Tensor]]:
+def learning(pieces: Sequence[Piece], lexicon: Lexicon, regimen: Regimen, seed: int) -> Iterator[dict[str, Tensor]]:
     """The weights after each step."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # the matrices are too small to share out, and one thread keeps the result seeded
     random = np.random.default_rng(seed)
     weights = _initial_weights(lexicon)
-    network = LearningNetwork(weights, DROPOUT, random)
+    if not regimen.reads_antecedents:
+        del weights["antecedent"], weights["antecedent_bias"]
+    network = LearningNetwork(weights, regimen.dropout, random)
     layers = [weight for name, weight in weights.items() if name != "embedding"]
-    groups: list[dict[str, Any]] = [{"params": [weights["embedding"]], "lr": 3 * RATE}, {"params": layers}]
-    optimiser = torch.optim.AdamW(groups, RATE, (0.9, 0.98), weight_decay=DECAY, fused=True)
-    steps = int(epochs * sum(piece.words for piece in pieces) / WORDS_IN_BATCH) + 1
+    kernels = _KERNELS if regimen.uses_muon else ()
+    muon = Muon([weights[name] for name in kernels], regimen.decay)
+    others = [weight for name, weight in weights.items() if name not in ("embedding", *kernels)]
+    groups: list[dict[str, Any]] = [{"params": [weights["embedding"]], "lr": 3 * RATE}, {"params": others}]
+    optimiser = torch.optim.AdamW(groups, RATE, (0.9, 0.98), weight_decay=regimen.decay, fused=True)
+    steps = int(regimen.epochs * sum(piece.words for piece in pieces) / WORDS_IN_BATCH) + 1
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / 100, 1, 1.4 - 1.4 * step / steps)
     )
     for batch in progress(batches(pieces, steps, random), "Order: network", steps):
         if batch.neighbours:
-            torch.autograd.backward(_loss(network, batch, lexicon, random))
+            torch.autograd.backward(_loss(network, batch, lexicon, regimen, random))
             torch.nn.utils.clip_grad_norm_(layers, 1.0)
             optimiser.step()
             optimiser.zero_grad()
+            muon.step(optimiser.param_groups[1]["lr"])
             schedule.step()
         yield weights
 
 
-def _loss(network: LearningNetwork, batch: Batch, lexicon: Lexicon, random: np.random.Generator) -> Tensor:
+def _loss(
+    network: LearningNetwork, batch: Batch, lexicon: Lexicon, regimen: Regimen, random: np.random.Generator
+) -> Tensor:
     places, index = both_orders(*batch.windows)
     placed = Placements(Mentions(batch.sheet, lexicon), places)
     given = network_input(placed, lexicon, measures(placed))
-    given.ids[(random.random(len(given.ids)) < WORD_DROPOUT) & (given.ids[:, 0] > WORD + _NEVER_DROPPED), 0] = WORD
+    _blur(given, regimen, random)
     published = index[: batch.neighbours, 0, 1]
     terms, _ = ranges(given.term_bounds[published], np.diff(given.term_bounds)[published])
     given = as_tensors(given)
@@ -68,7 +83,8 @@ def _loss(network: LearningNetwork, batch: Batch, lexicon: Lexicon, random: np.r
 
     totals = output.scores.float()[index].sum(dim=2)
     mistakes = functional.softplus(totals[:, 1] - totals[:, 0])
-    order = mistakes[: batch.neighbours, 0].sum() + ANY_TWO * mistakes[batch.neighbours :, 1].sum()
+    worth = torch.from_numpy(_worth(batch, regimen))
+    order = mistakes[: batch.neighbours, 0] @ worth + ANY_TWO * mistakes[batch.neighbours :, 1].sum()
 
     # Two side tasks give each word and block more to learn from than one bit a pair.
     block, _, right = given.neighbours[:, published]
@@ -83,6 +99,23 @@ def _loss(network: LearningNetwork, batch: Batch, lexicon: Lexicon, random: np.r
     return loss
 
 
+def _blur(given: NetworkInput, regimen: Regimen, random: np.random.Generator) -> None:
+    ranks, draws = given.ids[:, 0] - WORD, random.random(len(given.ids))
+    chances = np.where((ranks > 0) & (ranks <= _GRAMMAR_WORDS), regimen.grammar_dropout, regimen.subject_dropout) * (
+        ranks >= 0
+    )
+    given.ids[draws < chances, 0] = WORD
+    given.ids[draws < regimen.letter_dropout * chances, 2] = 0
+    given.measures[:] += regimen.measure_noise * random.standard_normal(given.measures.shape, np.float32)
+
+
+def _worth(batch: Batch, regimen: Regimen) -> Floats:
+    sheet, before = batch.sheet, batch.windows.before[: batch.neighbours]
+    opens = (sheet.latest(Kind.PARAGRAPH)[before] <= sheet.latest(START)[before]) & batch.from_start[before + 1]
+    in_section = np.where(sheet.kinds[before] == Kind.HEADING, regimen.section_weight, 1)
+    return np.where(opens, regimen.opening_weight, in_section).astype(np.float32)
+
+
 def _initial_weights(lexicon: Lexicon) -> dict[str, Tensor]:
     embedding = torch.randn(WORD + int(lexicon.common.max()) + 1, WIDTH) * 0.08
     embedding[: 2 * KINDS + 1] *= 5
@@ -94,6 +127,7 @@ def _initial_weights(lexicon: Lexicon) -> dict[str, Tensor]:
     shapes = {f"convolution{layer}": (3, WIDTH, WIDTH) for layer in range(len(DILATIONS))}
     for name, shape in (shapes | {
         "block": (5 * WIDTH, BLOCK), "closing": (BLOCK, JOIN), "opening": (BLOCK, JOIN), "term": (WIDTH, TERM),
+        "antecedent": (WIDTH, TERM),
         "place": (3 * BLOCK + 2 * JOIN + TERM + MEASURES, PLACE), "hidden": (PLACE, HIDDEN), "score": (HIDDEN, 2),
         "guess": (WIDTH, CODES // 2),
     }).items():  # fmt: skip

@@ -14,9 +14,8 @@ from torch.nn import functional
 
 from merihari.order.network import Network
 from merihari.order.network_input import NetworkInput
+from merihari.training.precision import PRECISION
 
-# Half precision is twice as fast where the processor has it, and far slower where it does not.
-PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 _ROW_STEP = 256  # each new matrix shape compiles a kernel, so heights are rounded up to this
 
 
