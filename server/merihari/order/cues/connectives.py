@@ -77,6 +77,15 @@ def _needs(link: Mark, previous: Paragraph, paragraph: Paragraph, later: Paragra
 def _is_parallel(paragraph: Paragraph, link: Mark, other: Paragraph) -> bool:
     """「一方、関西では」 is the counterpart of 「関東では」."""
     start = link.end + paragraph.text.startswith("、", link.end)
-    return bool(
-        paragraph.find("contrasting", 0, link.end) and paragraph.opens_with("case", start) and other.find("case")
-    )
+    if not paragraph.find("contrasting", 0, link.end):
+        return False
+    if paragraph.opens_with("case", start) and other.find("case"):
+        return True
+    # So is 南部は of 北部は.
+    one, another = _side(paragraph, start), _side(other, 0)
+    return one != another and one[-1:] == another[-1:]
+
+
+def _side(paragraph: Paragraph, start: int) -> str:
+    side = paragraph.opens_with("side", start)
+    return paragraph.text[side.start : side.end] if side else ""
