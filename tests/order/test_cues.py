@@ -252,11 +252,8 @@ def test_a_step_that_opens_a_stretch_of_work_may_have_its_own_first_step():
 
 
 def test_a_step_that_is_over_does_not_end_a_long_text():
-    assert not flagged(
-        text(
-            "```\nform = Form()\n```|ひとまずこれでおしまいです。あとは表示するだけです。|画面を作ります。|## 画面|表を置きます。"
-        )
-    )
+    step = "```\nform = Form()\n```|ひとまずこれでおしまいです。あとは表示するだけです。"
+    assert not flagged(text(f"{step}|画面を作ります。|## 画面|表を置きます。"))
 
 
 def test_a_lead_in_may_hand_over_to_another():
