@@ -60,7 +60,7 @@ def save(name: Name, folder: Path, arrays: Arrays) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     names = {name, *(_listed(folder) if (folder / MANIFEST).exists() else ())}
     draft = folder / f".{name}.npz"
-    np.savez_compressed(draft, allow_pickle=False, **arrays)
+    np.savez(draft, allow_pickle=False, **arrays)  # weights barely compress, and inflating them delays every start
     draft.replace(folder / f"{name}.npz")
     draft.write_text(json.dumps({"format": FORMAT, "models": sorted(names)}) + "\n", "utf-8")
     draft.replace(folder / MANIFEST)

@@ -80,7 +80,7 @@ class Network:
         return segment_sums(rows, bounds)
 
     def take(self, rows: Any, index: Any) -> Any:
-        return rows[index]
+        return rows.take(index, axis=0)
 
     def join(self, parts: list[Any]) -> Any:
         return np.concatenate(parts, axis=1)
