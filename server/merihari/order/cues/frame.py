@@ -114,7 +114,7 @@ def _closing(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Cla
 def _is_summed_up(scene: Scene, paragraph: Paragraph, summary: Paragraph) -> bool:
     """The summary names something that nothing before it does, and this paragraph is about it."""
     known = scene.title_nouns.union(*(earlier.nouns for earlier in scene.before()))
-    return bool(summary.nouns & paragraph.content(0, paragraph.first_end // 2) - known) and paragraph.part == "body"
+    return bool(summary.nouns & paragraph.content(0, paragraph.first_end // 2) - known)
 
 
 def _follows_from_it(paragraph: Paragraph) -> bool:

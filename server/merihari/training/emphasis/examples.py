@@ -88,6 +88,11 @@ def with_bold(examples: Iterable[Example]) -> list[Example]:
     ]
 
 
+def using_bold(examples: Iterable[Example]) -> list[Example]:
+    """Those of `with_bold` that have a usual amount of it."""
+    return [example for example in with_bold(examples) if example.uses_bold]
+
+
 def source_weights(examples: Sequence[Example]) -> dict[str, float]:
     """At most 1, and less for a source with so much bold that its habits would pass for everyone's."""
     bold: Counter[str] = Counter()

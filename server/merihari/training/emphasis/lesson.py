@@ -14,7 +14,7 @@ from merihari import storage
 from merihari.emphasis.context import Run
 from merihari.emphasis.table import WordTable
 from merihari.errors import MerihariError
-from merihari.training.emphasis.examples import Example, with_bold
+from merihari.training.emphasis.examples import Example, using_bold
 
 _FORMAT = 1
 _WORDS = 3_000_000
@@ -68,7 +68,7 @@ def fingerprint(run: Run) -> int:
 
 def set_texts(examples: Sequence[Example]) -> list[Example]:
     """What the teacher reads: the documents that use bold, then as much from each source as from any other."""
-    marked = [example for example in with_bold(examples) if example.uses_bold]
+    marked = using_bold(examples)
     taken: Counter[str] = Counter()
     for example in marked:
         taken[example.source] += len(example.table)

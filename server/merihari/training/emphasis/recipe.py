@@ -17,7 +17,7 @@ from merihari.errors import MerihariError
 from merihari.training.corpus import Sample
 from merihari.training.emphasis.amounts import calibrate
 from merihari.training.emphasis.crf import train_crf
-from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of, with_bold
+from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of, using_bold, with_bold
 from merihari.training.emphasis.lesson import Lesson, Teaching, set_texts
 from merihari.training.emphasis.metrics import judge
 from merihari.training.progress import parallel
@@ -36,7 +36,7 @@ def train(
     say: Callable[[str], None],
 ) -> storage.Arrays:
     examples, dev = examples_of(samples), examples_of(dev_samples)
-    bolded = [example for example in with_bold(examples) if example.uses_bold]
+    bolded = using_bold(examples)
     if (spans := sum(len(example.spans()) for example in bolded)) < _FEWEST_SPANS:
         raise MerihariError(
             f"found {spans} bold spans in Markdown documents that are at least {USUAL_SHARE[0]:.0%} bold; "
@@ -56,7 +56,7 @@ def train(
     arrays: dict[str, NDArray[Any]] = or_(
         *parallel(call, [network, (train_crf, bolded, idf, seed)], "Emphasis network and CRF")
     )
-    dev_bolded = [example for example in with_bold(dev) if example.uses_bold]
+    dev_bolded = using_bold(dev)
     arrays["amounts"] = calibrate(Scorer(arrays), dev_bolded or dev or bolded)
     if dev_bolded:
         f, share, precision = judge(EmphasisModel(arrays), dev_bolded)

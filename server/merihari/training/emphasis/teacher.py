@@ -12,7 +12,7 @@ from sklearn.decomposition import PCA
 
 from merihari.emphasis.table import WordTable, find
 from merihari.text.words import Tag
-from merihari.training.emphasis.examples import Example, with_bold
+from merihari.training.emphasis.examples import Example, using_bold
 from merihari.training.emphasis.fitting import EPOCHS_ON_BOLD, Sentences, authors_targets, fit, predict
 from merihari.training.emphasis.lesson import Lesson, fingerprint
 from merihari.training.emphasis.student import Student
@@ -28,7 +28,7 @@ def teach(texts: Sequence[Example], meanings: NDArray[np.int8], seed: int) -> Le
     random = np.random.default_rng(seed)
     table = WordTable.join([text.table for text in texts])
     vocabulary, vectors = _word_vectors(table, meanings)
-    targets = authors_targets([text for text in with_bold(texts) if text.uses_bold])
+    targets = authors_targets(using_bold(texts))
     opinions = []
     for reads_meanings in _READS_MEANINGS:
         if reads_meanings:
