@@ -24,7 +24,9 @@ def clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clas
 def _opening(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:
     first = scene.opens == "document"
     if later.role and later.part in _OPENING_ORDER:
-        is_matter = earlier.part not in ("label", "thanks") and (earlier.has_stop or earlier.part in _OPENING_ORDER)
+        # Thanks may come before a greeting, but not before 拝啓.
+        may_lead = earlier.part == "label" or (earlier.part == "thanks" and later.part != "salutation")
+        is_matter = not may_lead and (earlier.has_stop or earlier.part in _OPENING_ORDER)
         if is_matter and _OPENING_ORDER.get(earlier.part, 3) > _OPENING_ORDER[later.part]:
             yield Clash("greeting", earlier.start, later.role, first and not _is_teaser(earlier, later))
     elif not first or earlier.part != "body" or not earlier.has_stop:

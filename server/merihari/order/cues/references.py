@@ -44,7 +44,8 @@ def _supplied_later(scene: Scene, pointer: Pointer, earlier: Paragraph, later: P
             yield Clash("reference", mark, source, early and scene.opens != "section")
         elif mark.kind in ("noun", "above") or source.kind in stand_ins().values():
             first = scene.opens == "document" and mark.start == 0 and noun not in listed("at_hand")
-            yield Clash("reference" if early else "reference-within", mark, source, first or (scene.short and early))
+            sure = (first or (scene.short and early)) and not (scene.opens and later.dependence)
+            yield Clash("reference" if early else "reference-within", mark, source, sure)
         elif mark.start == 0:
             yield Clash("reference-within", mark, source, False)
     elif mark.kind == "latter" and early and earlier.text.startswith("後者", mark.start):
@@ -76,15 +77,16 @@ def _opens_with_reference(scene: Scene, earlier: Paragraph, later: Paragraph) ->
     first = scene.opens == "document"
     if earlier.pointers and (mark := earlier.pointers[0].mark) == earlier.dependence:
         noun = earlier.pointers[0].noun
-        # この may point at the title or at the thing in hand, and a story may open on 彼, それは or その日.
-        shown = earlier.text.startswith("この") and (noun in listed("at_hand") or scene.has_titled(noun))
-        shown = shown or earlier.text.startswith("これは")
+        # この may point at the title, the thing in hand or the place, and a story may open on 彼, それは or その駅は.
+        near = noun in listed("at_hand") or noun in listed("places") or scene.has_titled(noun)
+        shown = earlier.text.startswith("これは") or (earlier.text.startswith("この") and near)
         literary = mark.kind == "person" or noun in listed("deictic") or earlier.find("story", 0, earlier.first_end)
+        literary = literary or (mark.kind == "noun" and scene.has_titled(noun))
         plain = mark.kind in ("same", "latter", "above") or (scene.short and not shown and not literary)
         if first or mark.kind != "above":
             yield Clash("reference-first", mark, later.start, first and plain)
     elif (topic := earlier.opens_with("relational")) and not later.opens_with("relational"):
-        yield Clash("reference-first", topic, later.start, first and scene.short)
+        yield Clash("reference-first", topic, later.start, first and scene.short and not earlier.find("counting"))
 
 
 def _done_too_soon(scene: Scene, done: Mark, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:
@@ -93,4 +95,6 @@ def _done_too_soon(scene: Scene, done: Mark, earlier: Paragraph, later: Paragrap
     ahead = words & later.content(later.done.end if later.done else 0)
     behind = words & scene.previous.content() if scene.previous else frozenset()
     if len(ahead) > len(behind):
-        yield Clash("step-done", done, later.start, scene.short and not behind and bool(later.find("instructing")))
+        # 「根が出てきたら、植え替えの時期です」 opens a text by saying when the steps apply.
+        steps = later.find("instructing") and (scene.previous or earlier.find("instructing"))
+        yield Clash("step-done", done, later.start, scene.short and not behind and bool(steps))

@@ -44,7 +44,8 @@ def role_of(words: Words, sentences: list[int]) -> Mark | None:
 def announcement_in(text: str, sentences: list[int]) -> Mark | None:
     """この記事では…紹介します is `announcement` and points at its subject; …を紹介します alone is `bare`."""
     for start, end in zip(sentences[:4], [*sentences[1:5], len(text)], strict=False):
-        if verb := pattern("announcing", "verb").search(text, max(start, end - 30), end):
+        verb = pattern("announcing", "verb").search(text, max(start, end - 30), end)
+        if verb and not pattern("announcing", "deferred").search(text, start, end):
             subject = pattern("announcing", "subject").search(text, start, verb.start())
             return mark_of(subject, "announcement") if subject else mark_of(verb, "bare")
     return None

@@ -81,7 +81,8 @@ def _step_too_late(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterat
             # 「引っ越しが決まったら」 may well introduce the steps.
             both_steps = _instructs(earlier) and _instructs(later)
             if both_steps or earlier.find("finished", 0, done.end):
-                yield Clash("sequence", done, step.mark, both_steps or bool(scene.previous or earlier.dependence))
+                follows = both_steps and earlier.content(0, done.end) & later.content()
+                yield Clash("sequence", done, step.mark, bool(follows or scene.previous or earlier.dependence))
     elif under_way and earlier.role and earlier.part in ("summary", "recap", "finish"):
         # 最後に may also bring in a parting word, which does follow the summary.
         listed = step.number is not None or (scene.short and (step.mark.kind != "last" or _continues(later)))
