@@ -140,14 +140,3 @@ def test_paragraphs_with_no_terms_get_a_margin_and_no_finding(source):
 def test_switching_order_off_reports_nothing():
     settings = replace(Settings(), order=OrderSettings(enabled=False))
     assert Analyzer(settings).order(jumble(0)) == ((), ())
-
-
-def test_a_connective_straight_after_the_opening_is_flagged_when_the_statistics_agree():
-    opening, ending = "日本の家の形は、地域によって違います。", "旅に出たら、屋根にも目を向けてみてください。"
-    cause = "北陸や東北では、冬になると二メートルを超える雪が積もります。"
-    result = "だから、雪が滑り落ちるように屋根の傾きを急にしてあるのです。"
-    right = read("\n\n".join(["# 雪国の屋根", opening, cause, result, ending]) + "\n", "markdown")
-    assert not report(right).findings
-    assert [(found.block, found.cue) for found in report(swapped(right, 2)).findings] == [
-        (2, "connective-second-loose")
-    ]

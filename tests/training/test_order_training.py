@@ -1,3 +1,6 @@
+from itertools import pairwise
+from pathlib import Path
+
 import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -14,9 +17,13 @@ from merihari.order.placement import Mentions, Placements, both_orders
 from merihari.order.sheet import lay_out
 from merihari.order.trees import DEPTH
 from merihari.settings import Settings
+from merihari.text.document import Kind
 from merihari.text.reader import read
 from merihari.training import order
+from merihari.training.corpus import load
+from merihari.training.order import short_model
 from merihari.training.order.examples import adjacent, distant, split_paragraphs
+from merihari.training.order.short_texts import drafts, drafts_in, openings, variations
 from merihari.training.order.stack import as_arrays
 
 
@@ -28,6 +35,7 @@ def sheet_of(source):
 @pytest.fixture
 def corpus(tmp_path, monkeypatch):
     monkeypatch.setattr(order, "REGIMENS", [regimen._replace(epochs=2) for regimen in order.REGIMENS])
+    monkeypatch.setattr(short_model, "drafts", lambda: drafts()[::40])
     for number, draft in enumerate(DRAFTS[::3]):
         write(tmp_path / "corpus" / f"author{number % 2}" / f"{number}.md", draft.source())
     return tmp_path / "corpus"
@@ -91,6 +99,31 @@ def test_any_two_paragraphs_come_from_one_section():
     assert windows == {(2, 3, 4, 6), (2, 3, 5, 6), (2, 4, 5, 6)}
 
 
+def paragraphs_of(document):
+    return [block.prose[0].text for block in document.blocks if block.kind is Kind.PARAGRAPH]
+
+
+def test_a_draft_is_never_begun_at_a_paragraph_that_leans_on_the_one_before():
+    def beginnings(second):
+        return {paragraphs_of(text)[0] for text in variations(["天気", "朝だ。", second, "傘を持つ。", "家を出る。"])}
+
+    assert beginnings("雨が降る。") == {"朝だ。", "雨が降る。"}
+    assert beginnings("しかし、暗い。") == {"朝だ。"}
+
+
+def test_an_opening_is_the_sentences_before_the_first_other_block(tmp_path):
+    write(tmp_path / "long.md", "# 題\n\n雨だ。風だ。\n\n雪だ。\n\n- 猫だ。\n\n朝だ。\n")
+    write(tmp_path / "brief.md", "# 題\n\n雨だ。風だ。\n\n## 節\n\n雪だ。\n")
+    assert list(map(paragraphs_of, openings(load([tmp_path])))) == [["雨だ。", "風だ。", "雪だ。"]]
+
+
+def test_no_draft_that_is_measured_on_is_learnt_from():
+    unseen = drafts_in(Path(__file__).parents[2] / "benchmarks" / "unseen_drafts.txt")
+    measured = [*(draft[1:] for draft in unseen), *(draft.paragraphs for draft in DRAFTS)]
+    pairs = {pair for draft in measured for pair in pairwise(line.removeprefix("> ") for line in draft)}
+    assert len(drafts()) > 1000 and pairs.isdisjoint(pair for draft in drafts() for pair in pairwise(draft[1:]))
+
+
 @needs_torch
 def test_training_is_seeded_and_its_model_serves(corpus, tmp_path):
     (_, first), (_, second) = train("order", corpus, tmp_path / "first"), train("order", corpus, tmp_path / "second")
@@ -108,7 +141,8 @@ def test_without_torch_the_shipped_network_is_kept_and_named(corpus, tmp_path, m
     shipped = storage.load(storage.locate("order", None), dict)
     assert "kept the shipped network" in said
     assert np.array_equal(arrays["network1.embedding"], shipped["network1.embedding"])
-    assert not np.array_equal(arrays["svm"], shipped["svm"])
+    assert np.array_equal(arrays["short_network.embedding"], shipped["short_network.embedding"])
+    assert not any(np.array_equal(arrays[name], shipped[name]) for name in ("svm", "traits"))
 
 
 def test_too_little_text_says_how_much_is_needed(tmp_path):

@@ -1,8 +1,9 @@
-"""The statistical judgement of a pair: an SVM under boosted trees, beside two networks."""
+"""The statistical judgement of a pair: an SVM under boosted trees, beside two networks, and more for short prose."""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -14,12 +15,14 @@ from merihari.order.network import Network
 from merihari.order.network_input import network_input
 from merihari.order.placement import Mentions, Placements, both_orders
 from merihari.order.sheet import BLOCKS_AFTER, BLOCKS_BEFORE, PADDING, Floats, Ints, Sheet, lay_out
+from merihari.order.short_text import is_short_prose, trait_scores
 from merihari.order.trees import Trees
 from merihari.storage import Arrays, group
 from merihari.text.document import Block, Document
 from merihari.text.words import Words, words_of
 
 NETWORKS = ("network0", "network1")
+SHORT_NETWORK = "short_network"
 
 _PAIRS_AT_ONCE, _BLOCKS_AT_ONCE = 128, 400
 _REMEMBERED_PAIRS = 50_000
@@ -28,15 +31,14 @@ _REMEMBERED_PAIRS = 50_000
 class OrderModel:
     def __init__(self, arrays: Arrays) -> None:
         self.lexicon = Lexicon(**group(arrays, "lexicon"))
-        self.networks = [
-            Network({name: array.astype(np.float32) for name, array in group(arrays, network).items()})
-            for network in NETWORKS
-        ]
-        if not all(network.weights for network in self.networks):
+        self.networks = [_network(group(arrays, name)) for name in NETWORKS]
+        self._short_network = group(arrays, SHORT_NETWORK)
+        if not all(group(arrays, name) for name in (*NETWORKS, SHORT_NETWORK)):
             raise ValueError("a network is missing")
+        self.traits = arrays["traits"]
         self.trees = Trees(**group(arrays, "trees"))
         self.svm = arrays["svm"] * arrays["svm_scale"].astype(np.float32)
-        self.blend = arrays["blend"]
+        self.blend, self.short_blend = arrays["blend"], arrays["short_blend"]
         self.cue_weights: dict[str, float] = dict(zip(*(arrays[name].tolist() for name in _CUES), strict=True))
         self.thresholds = {name: float(value) for name, value in group(arrays, "threshold").items()}
         self._margins: OrderedDict[int, float] = OrderedDict()
@@ -45,6 +47,9 @@ class OrderModel:
     def margins(self, document: Document, checkpoint: Checkpoint = never_cancelled) -> dict[int, float]:
         """By each pair's first block, the log odds that its swap reads better. Only changed surroundings cost time."""
         keys = _surroundings(document)
+        if keys and is_short_prose(document):
+            checkpoint()
+            return dict(zip(keys, (-self.short_opinions(document) @ self.short_blend).tolist(), strict=True))
         with self._lock:
             margins = {first: self._margins.pop(key) for first, key in keys.items() if key in self._margins}
             self._margins.update((keys[first], margin) for first, margin in margins.items())
@@ -76,6 +81,20 @@ class OrderModel:
         both = np.stack([by_trees, *(own[evidence.index, 0].sum(axis=2) for own in scores)], axis=1)
         return np.subtract(both[:, :, 0], both[:, :, 1])
 
+    def short_opinions(self, document: Document) -> Floats:
+        """For each pair of short prose, `opinions` and then those of the network and the traits made for it."""
+        firsts = list(document.pairs())
+        evidence = self.evidence(document, firsts)
+        scores = self.short_network.run(network_input(evidence.placed, self.lexicon, evidence.measures)).scores
+        written, swapped = scores[evidence.index, 0].sum(axis=2).T
+        return np.column_stack(
+            [self.opinions(evidence), written - swapped, trait_scores(self.traits, document, firsts)]
+        )
+
+    @cached_property
+    def short_network(self) -> Network:
+        return _network(self._short_network)
+
     def fits(self, sheet: Sheet, places: Ints) -> Floats:
         """The networks' two scores for each place."""
         placed = Placements(Mentions(sheet, self.lexicon), places)
@@ -103,6 +122,10 @@ class OrderModel:
 
 
 _CUES = ("cue_names", "cue_weights")
+
+
+def _network(arrays: Arrays) -> Network:
+    return Network({name: array.astype(np.float32) for name, array in arrays.items()})
 
 
 def block_words(blocks: Sequence[Block]) -> list[tuple[Words, ...]]:

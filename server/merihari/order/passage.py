@@ -8,7 +8,7 @@ from itertools import accumulate, combinations, permutations
 import numpy as np
 
 from merihari.order.cues import objections
-from merihari.order.cues.scene import Layout
+from merihari.order.cues.scene import is_short
 from merihari.order.finding import Reordering
 from merihari.order.model import OrderModel, block_words
 from merihari.order.placement import places_as_written
@@ -36,8 +36,7 @@ def _is_better(model: OrderModel, document: Document, units: Sequence[Unit], ord
     present, proposed = _slips(document, units, range(len(units))), _slips(document, units, order)
     if present != proposed:
         return proposed < present
-    is_short = Layout(document, block_words(document.blocks)).short
-    return gain > model.thresholds["passage"] * (_SHORT_TEXT_CAUTION if is_short else 1)
+    return gain > model.thresholds["passage"] * (_SHORT_TEXT_CAUTION if is_short(document) else 1)
 
 
 def _slips(document: Document, units: Sequence[Unit], order: Sequence[int]) -> int:

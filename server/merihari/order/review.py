@@ -18,8 +18,6 @@ from merihari.text.prose import Span
 
 # A finding with a reason is quick to judge, so it needs less evidence than one without.
 _DECISIVE_HEAD_START, _NAMED_HEAD_START = 3.0, 0.5
-# This one fits only short texts, where the statistics are rarely sure. It flags once they lean the same way.
-_HEAD_STARTS = {"connective-second-loose": 2.0}
 _NO_OBJECTIONS = Objections((), ())
 _OPENING = re.compile(r".{4,20}?(?=[、。！？])|.{1,16}", re.DOTALL)
 _STATISTICAL = Message(
@@ -70,7 +68,7 @@ def suspects(document: Document, margins: Mapping[int, float], cues: Mapping[int
         if decisive := [objection for objection in as_written if objection.decisive]:
             yield Suspect(margin + _DECISIVE_HEAD_START, first, decisive[0])
         else:
-            head_start = max((_HEAD_STARTS.get(found.cue, _NAMED_HEAD_START) for found in as_written), default=0)
+            head_start = _NAMED_HEAD_START if as_written else 0
             yield Suspect(margin + head_start - handicap(document, first), first, as_written[0] if as_written else None)
 
 

@@ -8,6 +8,8 @@ from merihari.order.cues.paragraph import Paragraph
 from merihari.order.cues.scene import Clash, Scene
 from merihari.text.words import Tag
 
+_TAKEN_AS_KNOWN = 10  # characters
+
 
 def clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clash]:
     for given, name in later.names:
@@ -21,7 +23,8 @@ def clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Clas
         elif (use.start <= 1 or (scene.short and use.start < earlier.first_end)) and not earlier.find("hook"):
             # A text may well arouse interest in a thing before it says what the thing is.
             news = earlier.text.startswith(("が", "も"), use.end) or earlier.find("past") or _presents(earlier)
-            yield Clash("term", use, given, scene.short and not news)
+            # A term that a sentence builds up to is new, and may be explained next. One that it starts from is not.
+            yield Clash("term", use, given, scene.short and not news and use.start < _TAKEN_AS_KNOWN)
     if scene.opens == "document" and (headword := later.opens_with("headword")) and not earlier.opens_with("headword"):
         titled = scene.has_titled(later.text[:2]) or not scene.title_nouns
         yield Clash("headword", earlier.start, headword, titled and earlier.has_stop and not earlier.announcement)

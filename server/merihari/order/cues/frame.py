@@ -38,9 +38,11 @@ def _opening(scene: Scene, earlier: Paragraph, later: Paragraph) -> Iterator[Cla
         # Background may come first, but then the announcement takes up its words or points back at it.
         if later.dependence or later.points_back or earlier.find("hook"):
             return
-        only_later_is_titled = bool(later.nouns & scene.title_nouns and not earlier.nouns & scene.title_nouns)
-        if only_later_is_titled or not earlier.nouns & later.nouns or earlier.find("instructing", 0, earlier.first_end):
-            sure = only_later_is_titled or not (earlier.find("past") or earlier.names)
+        is_titled, instructs = earlier.nouns & scene.title_nouns, earlier.find("instructing", 0, earlier.first_end)
+        only_later_is_titled = bool(later.nouns & scene.title_nouns and not is_titled)
+        if only_later_is_titled or not earlier.nouns & later.nouns or instructs:
+            sets_the_scene = earlier.find("past") or earlier.names or (is_titled and not instructs)
+            sure = only_later_is_titled or not sets_the_scene
             yield Clash("announcement", earlier.start, later.announcement, scene.short and sure)
 
 

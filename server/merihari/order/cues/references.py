@@ -80,8 +80,8 @@ def _opens_with_reference(scene: Scene, earlier: Paragraph, later: Paragraph) ->
         # この may point at the title, the thing in hand or the place, and a story may open on 彼, それは or その駅は.
         near = noun in listed("at_hand") or noun in listed("places") or scene.has_titled(noun)
         shown = earlier.text.startswith("これは") or (earlier.text.startswith("この") and near)
-        literary = mark.kind == "person" or noun in listed("deictic") or earlier.find("story", 0, earlier.first_end)
-        literary = literary or (mark.kind == "noun" and scene.has_titled(noun))
+        scenic = noun in listed("deictic") or (mark.kind == "noun" and scene.has_titled(noun))
+        literary = mark.kind == "person" or scenic or earlier.find("story", 0, earlier.first_end)
         plain = mark.kind in ("same", "latter", "above") or (scene.short and not shown and not literary)
         if first or mark.kind != "above":
             yield Clash("reference-first", mark, later.start, first and plain)

@@ -13,13 +13,13 @@ from merihari.text.words import Words
 Edge = Literal["document", "section", ""]
 
 LOOSE = "-loose"
+UNSEEN = frozenset({Kind.MATTER, Kind.MARKUP, Kind.NOTE})
 
 _NEARBY_BLOCKS = 24
 _FRAME_BLOCKS = 8  # the most addresses, greetings or signatures that stand together
 _SHORT_BLOCKS, _SHORT_CHARACTERS, _SHORT_MEAN = 14, 900, 130
-_UNSEEN = frozenset({Kind.MATTER, Kind.MARKUP, Kind.NOTE})
 _EXHIBITS = frozenset({Kind.LIST, Kind.QUOTE, Kind.TABLE, Kind.CODE, Kind.MATH, Kind.IMAGE})
-_EVERYDAY = _UNSEEN | {Kind.PARAGRAPH, Kind.HEADING, Kind.LIST, Kind.BREAK}
+_EVERYDAY = UNSEEN | {Kind.PARAGRAPH, Kind.HEADING, Kind.LIST, Kind.BREAK}
 
 
 class Clash(NamedTuple):
@@ -35,6 +35,14 @@ class Clash(NamedTuple):
         return self.cue if self.sure else self.cue + LOOSE
 
 
+def is_short(document: Document) -> bool:
+    blocks = document.blocks
+    if len(blocks) > _SHORT_BLOCKS or any(block.kind not in _EVERYDAY for block in blocks):
+        return False
+    lengths = [len(block.prose[0].text) for block in blocks if block.kind is Kind.PARAGRAPH]
+    return sum(lengths) <= min(_SHORT_CHARACTERS, _SHORT_MEAN * len(lengths))
+
+
 class Layout:
     """The document as the cues read it."""
 
@@ -43,9 +51,7 @@ class Layout:
         self.kinds = [block.kind for block in document.blocks]
         self.is_prose = [kind is Kind.PARAGRAPH for kind in self.kinds]
         self._read: dict[int, Paragraph] = {}
-        lengths = [len(runs[0].text) for runs, is_prose in zip(words, self.is_prose, strict=True) if is_prose]
-        few = len(self.kinds) <= _SHORT_BLOCKS and _EVERYDAY.issuperset(self.kinds)
-        self.short = few and sum(lengths) <= min(_SHORT_CHARACTERS, _SHORT_MEAN * len(lengths))
+        self.short = is_short(document)
 
     def paragraph(self, index: int) -> Paragraph | None:
         if index not in self._read and 0 <= index < len(self.words) and self.is_prose[index]:
@@ -106,7 +112,7 @@ class Scene:
                 # A numbered title means that the reader has come from an earlier part.
                 if any(pattern("words", "chapter").search(run.text) for run in self._layout.words[index]):
                     return inside
-            elif kinds[index] not in _UNSEEN:
+            elif kinds[index] not in UNSEEN:
                 return inside
         return "document" if len(indices) < _NEARBY_BLOCKS else inside
 

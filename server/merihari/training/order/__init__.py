@@ -9,7 +9,7 @@ import numpy as np
 from merihari import storage
 from merihari.errors import MerihariError
 from merihari.order.lexicon import Lexicon
-from merihari.order.model import NETWORKS, OrderModel
+from merihari.order.model import NETWORKS, SHORT_NETWORK
 from merihari.order.sheet import Sheet, lay_out
 from merihari.storage import Arrays, group, prefixed
 from merihari.training.corpus import Sample
@@ -17,6 +17,7 @@ from merihari.training.order import calibration
 from merihari.training.order.batches import pieces_of
 from merihari.training.order.lexicon import learn_lexicon
 from merihari.training.order.regimens import REGIMENS
+from merihari.training.order.short_model import train_short
 from merihari.training.order.stack import train_stack
 from merihari.training.progress import progress
 
@@ -32,9 +33,10 @@ def train_order(
     else:
         tell("Order: kept the shipped networks and their words. Install the `train` extra to train them too.")
         shipped = storage.load(storage.locate("order", None), dict)
-        arrays = {name: array for name, array in shipped.items() if name.startswith(("lexicon", *NETWORKS))}
-    stack = train_stack(samples, sheets, Lexicon(**group(arrays, "lexicon")), seed)
-    return calibrate({**arrays, **stack}, samples, held_out, seed)
+        kept = ("lexicon", *NETWORKS, SHORT_NETWORK)
+        arrays = {name: array for name, array in shipped.items() if name.startswith(kept)}
+    arrays = {**arrays, **train_stack(samples, sheets, Lexicon(**group(arrays, "lexicon")), seed)}
+    return calibrate({**arrays, **train_short(arrays, samples, held_out, seed)}, samples, held_out, seed)
 
 
 def train_reader(samples: Sequence[Sample], sheets: Sequence[Sheet], seed: int) -> Arrays:
@@ -51,8 +53,7 @@ def train_reader(samples: Sequence[Sample], sheets: Sequence[Sheet], seed: int) 
 
 
 def calibrate(learnt: Arrays, samples: Sequence[Sample], held_out: Sequence[Sample], seed: int) -> Arrays:
-    unset = {"blend": np.zeros(0, np.float32), "cue_names": np.array([], str), "cue_weights": np.zeros(0)}
-    model = OrderModel({**learnt, **unset})
+    model = calibration.uncalibrated(learnt)
     judged = calibration.judge(model, held_out, "Order: calibrating")
     model.blend = calibration.fit_blend(judged)
     cued = calibration.judge(model, samples, "Order: cues", only_cued=True)

@@ -1,4 +1,4 @@
-"""What is chosen on held-out documents: the blend, and the thresholds. Also each cue's weight."""
+"""What is chosen on held-out documents: the blends, and the thresholds. Also each cue's weight."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -15,8 +15,11 @@ from merihari.order.objection import LOOSE_WEIGHT, Objections
 from merihari.order.passage import best_order
 from merihari.order.review import strongest, suspects, with_cues
 from merihari.order.sheet import Floats
+from merihari.order.short_text import is_short_prose
 from merihari.order.standing import handicap
 from merihari.settings import Level
+from merihari.storage import Arrays
+from merihari.text.document import Document
 from merihari.text.moves import PASSAGE_LENGTHS, Unit, passage, units
 from merihari.training.corpus import Sample
 from merihari.training.progress import progress
@@ -35,6 +38,11 @@ class Judged(NamedTuple):
     cues: dict[int, Objections]
 
 
+def uncalibrated(learnt: Arrays) -> OrderModel:
+    """It gives opinions, but no margins until its blends are set."""
+    return OrderModel({**dict.fromkeys(("blend", "short_blend", "cue_names", "cue_weights"), np.zeros(0)), **learnt})
+
+
 def judge(model: OrderModel, samples: Sequence[Sample], label: str, only_cued: bool = False) -> list[Judged]:
     judged = []
     for sample in progress(samples, label):
@@ -46,9 +54,19 @@ def judge(model: OrderModel, samples: Sequence[Sample], label: str, only_cued: b
 
 
 def fit_blend(judged: Sequence[Judged]) -> Floats:
-    opinions = np.concatenate([document.opinions for document in judged])
+    return _blend(np.concatenate([document.opinions for document in judged]), _balance(judged))
+
+
+def fit_short_blend(model: OrderModel, kinds: Sequence[Sequence[Document]]) -> Floats:
+    """Each kind of text counts the same, however many there are of it."""
+    opinions = [np.concatenate(list(map(model.short_opinions, texts))) for texts in kinds if texts]
+    sizes = np.array(list(map(len, opinions)))
+    return _blend(np.concatenate(opinions), np.repeat(sizes.mean() / sizes, sizes).astype(np.float32))
+
+
+def _blend(opinions: Floats, weights: Floats) -> Floats:
     both, published = np.concatenate([opinions, -opinions]), np.repeat([1, 0], len(opinions))
-    regression = LogisticRegression(fit_intercept=False).fit(both, published, np.tile(_balance(judged), 2))
+    regression = LogisticRegression(fit_intercept=False).fit(both, published, np.tile(weights, 2))
     return np.asarray(regression.coef_[0], np.float32)
 
 
@@ -76,7 +94,10 @@ def fit_thresholds(judged: Sequence[Judged], model: OrderModel) -> dict[str, flo
     weights = np.split(_balance(judged), np.cumsum([len(document.firsts) for document in judged]))
     doubted, alarms = np.zeros(2), []
     for (sample, firsts, opinions, cues), weight in zip(judged, weights, strict=False):
-        margins = with_cues(dict(zip(firsts, (-opinions @ model.blend).tolist(), strict=True)), cues, model.cue_weights)
+        statistical = dict(zip(firsts, (-opinions @ model.blend).tolist(), strict=True))
+        if is_short_prose(sample.document):
+            statistical = model.margins(sample.document)
+        margins = with_cues(statistical, cues, model.cue_weights)
         worth = np.array([1, weight[0]])
         doubted += worth * sum(not handicap(sample.document, first) for first in firsts)
         alarms += [(found, worth) for found in strongest(suspects(sample.document, margins, cues), "high", 0)]

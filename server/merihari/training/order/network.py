@@ -1,6 +1,6 @@
 """Trains the order network. Needs torch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,6 @@ from merihari.training.order.tensors import LearningNetwork, as_tensors
 from merihari.training.progress import progress
 
 WIDTH, BLOCK, JOIN, TERM, PLACE, HIDDEN = 96, 128, 64, 64, 160, 64
-RATE = 2e-3
 # How much each side task counts beside the order of neighbours.
 ANY_TWO, NEXT_BLOCK, TERM_CODES = 0.5, 0.1, 1.0
 _GRAMMAR_WORDS = 300  # the commonest
@@ -34,17 +33,15 @@ _KERNELS = (
 )
 
 
-def train_network(pieces: Sequence[Piece], lexicon: Lexicon, regimen: Regimen, seed: int) -> Arrays:
-    *_, weights = learning(pieces, lexicon, regimen, seed)
-    return {name: weight.detach().numpy().astype(np.float16) for name, weight in weights.items() if "guess" not in name}
-
-
-def learning(pieces: Sequence[Piece], lexicon: Lexicon, regimen: Regimen, seed: int) -> Iterator[dict[str, Tensor]]:
-    """The weights after each step."""
+def train_network(
+    pieces: Sequence[Piece], lexicon: Lexicon, regimen: Regimen, seed: int, start: Arrays | None = None
+) -> Arrays:
+    """From nothing, or from the weights in `start`."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # the matrices are too small to share out, and one thread keeps the result seeded
     random = np.random.default_rng(seed)
     weights = _initial_weights(lexicon)
+    weights |= {name: torch.tensor(array).float().requires_grad_() for name, array in (start or {}).items()}
     if not regimen.reads_antecedents:
         del weights["antecedent"], weights["antecedent_bias"]
     network = LearningNetwork(weights, regimen.dropout, random)
@@ -52,8 +49,8 @@ def learning(pieces: Sequence[Piece], lexicon: Lexicon, regimen: Regimen, seed: 
     kernels = _KERNELS if regimen.uses_muon else ()
     muon = Muon([weights[name] for name in kernels], regimen.decay)
     others = [weight for name, weight in weights.items() if name not in ("embedding", *kernels)]
-    groups: list[dict[str, Any]] = [{"params": [weights["embedding"]], "lr": 3 * RATE}, {"params": others}]
-    optimiser = torch.optim.AdamW(groups, RATE, (0.9, 0.98), weight_decay=regimen.decay, fused=True)
+    groups: list[dict[str, Any]] = [{"params": [weights["embedding"]], "lr": 3 * regimen.rate}, {"params": others}]
+    optimiser = torch.optim.AdamW(groups, regimen.rate, (0.9, 0.98), weight_decay=regimen.decay, fused=True)
     steps = int(regimen.epochs * sum(piece.words for piece in pieces) / WORDS_IN_BATCH) + 1
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / 100, 1, 1.4 - 1.4 * step / steps)
@@ -66,7 +63,7 @@ def learning(pieces: Sequence[Piece], lexicon: Lexicon, regimen: Regimen, seed: 
             optimiser.zero_grad()
             muon.step(optimiser.param_groups[1]["lr"])
             schedule.step()
-        yield weights
+    return {name: weight.detach().numpy().astype(np.float16) for name, weight in weights.items() if "guess" not in name}
 
 
 def _loss(

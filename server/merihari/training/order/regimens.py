@@ -15,6 +15,7 @@ class Regimen(NamedTuple):
     section_weight: float = 1.0
     reads_antecedents: bool = False
     uses_muon: bool = False
+    rate: float = 2e-3
 
 
 # The first is kept from learning documents by heart, so it leans on form. The second leans on vocabulary.
@@ -25,3 +26,5 @@ REGIMENS = (
     ),
     Regimen(epochs=12, decay=0.05, dropout=0.1, subject_dropout=0.1),
 )  # fmt: skip
+# The first again, carried on over short texts.
+SHORT_REGIMEN = REGIMENS[0]._replace(epochs=4, dropout=0.3, opening_weight=1.0, section_weight=1.0, rate=7e-4)
