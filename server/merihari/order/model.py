@@ -73,23 +73,19 @@ class OrderModel:
         sheet = lay_out(document, blocks, words)
         return Evidence(sheet, paper_units(blocks, words), np.array(firsts) - start + PADDING, self.lexicon)
 
-    def opinions(self, evidence: Evidence) -> Floats:
-        """For each pair, how much the trees and each network prefer it as written."""
+    def opinions(self, evidence: Evidence, further: Sequence[Network] = ()) -> Floats:
+        """For each pair, how much the trees, each network and any `further` ones prefer it as written."""
         rows = evidence.tree_rows(evidence.svm_scores(self.svm))
         by_trees = self.trees.predict(rows.reshape(-1, rows.shape[2])).reshape(-1, 2) / 2
-        scores = self._scores(evidence.placed, evidence.measures)
+        scores = self._scores(evidence.placed, evidence.measures, further)
         both = np.stack([by_trees, *(own[evidence.index, 0].sum(axis=2) for own in scores)], axis=1)
         return np.subtract(both[:, :, 0], both[:, :, 1])
 
     def short_opinions(self, document: Document) -> Floats:
         """For each pair of short prose, `opinions` and then those of the network and the traits made for it."""
         firsts = list(document.pairs())
-        evidence = self.evidence(document, firsts)
-        scores = self.short_network.run(network_input(evidence.placed, self.lexicon, evidence.measures)).scores
-        written, swapped = scores[evidence.index, 0].sum(axis=2).T
-        return np.column_stack(
-            [self.opinions(evidence), written - swapped, trait_scores(self.traits, document, firsts)]
-        )
+        opinions = self.opinions(self.evidence(document, firsts), [self.short_network])
+        return np.column_stack([opinions, trait_scores(self.traits, document, firsts)])
 
     @cached_property
     def short_network(self) -> Network:
@@ -100,9 +96,9 @@ class OrderModel:
         placed = Placements(Mentions(sheet, self.lexicon), places)
         return np.asarray(np.mean(self._scores(placed, measures(placed)), axis=0), np.float32)
 
-    def _scores(self, placed: Placements, measured: Floats) -> list[Floats]:
+    def _scores(self, placed: Placements, measured: Floats, further: Sequence[Network] = ()) -> list[Floats]:
         given = network_input(placed, self.lexicon, measured)
-        return [network.run(given).scores for network in self.networks]
+        return [network.run(given).scores for network in (*self.networks, *further)]
 
     def precedences(self, sheet: Sheet, before: int, firsts: Ints, seconds: Ints, after: int) -> Floats:
         """Log odds that each of `firsts` comes before its second, somewhere between blocks `before` and `after`."""

@@ -79,10 +79,14 @@ class Sheet:
         return Sheet(**columns, offsets=np.cumsum([0, *sizes]), kinds=self.kinds[blocks])
 
 
+def title_words(document: Document) -> Words:
+    return tokenize(document.title[:200])
+
+
 def lay_out(document: Document, blocks: Sequence[Block], words: Sequence[Sequence[Words]]) -> Sheet:
     """Block `i` of `blocks` becomes block `PADDING + i` of the sheet."""
     runs: list[list[_Columns]] = [[] for _ in range(PADDING - 1)]
-    runs.append([_read(tokenize(document.title[:200]))])
+    runs.append([_read(title_words(document))])
     for block, block_words in zip(blocks, words, strict=True):
         if block.kind in _SHOWS_NAMES:
             runs.append([_names(document.source[block.start : block.end])])

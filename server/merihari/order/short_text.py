@@ -6,10 +6,10 @@ from itertools import dropwhile
 import numpy as np
 
 from merihari.order.cues.scene import UNSEEN, is_short
-from merihari.order.sheet import Floats
+from merihari.order.sheet import Floats, title_words
 from merihari.order.traits import gains
 from merihari.text.document import Document, Kind
-from merihari.text.words import tokenize, words_of
+from merihari.text.words import words_of
 
 _LONGEST_MEAN = 70  # characters; on longer paragraphs, the opinions that learnt from the corpus alone do better
 
@@ -26,7 +26,7 @@ def is_short_prose(document: Document) -> bool:
 
 def trait_gains(document: Document, firsts: Sequence[int]) -> list[dict[int, float]]:
     prose = [index for index, block in enumerate(document.blocks) if block.kind is Kind.PARAGRAPH]
-    title, paragraphs = tokenize(document.title[:200]), [words_of(document.blocks[index].prose[0]) for index in prose]
+    title, paragraphs = title_words(document), [words_of(document.blocks[index].prose[0]) for index in prose]
     return [gains(title, paragraphs, prose.index(first)) for first in firsts]
 
 

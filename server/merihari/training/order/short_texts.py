@@ -45,9 +45,10 @@ def openings(samples: Iterable[Sample]) -> Iterator[Document]:
     """Every document is a short text while it is being begun. Here each of its first sentences is a paragraph."""
     taken = Counter[str]()
     for sample in samples:
+        if taken[sample.source] >= _FULL_SOURCE:
+            continue
         opening = as_document([sample.document.title, *islice(_first_sentences(sample), _MOST_SENTENCES)])
-        is_useful = is_short_prose(opening) and len(list(opening.pairs())) >= _FEWEST_PAIRS
-        if is_useful and taken[sample.source] < _FULL_SOURCE:
+        if is_short_prose(opening) and len(list(opening.pairs())) >= _FEWEST_PAIRS:
             taken[sample.source] += 1
             yield opening
 
