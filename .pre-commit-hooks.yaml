@@ -1,6 +1,6 @@
 - id: merihari
   name: merihari
-  description: Report Japanese paragraphs that read better the other way round. Findings never block a commit.
+  description: Report slips in the structure and emphasis of Japanese prose. Findings never block a commit.
   entry: merihari check
   language: python
   files: (?i)\.(md|markdown|mdx|txt)$

@@ -2,10 +2,10 @@
 
 import random
 
-from merihari.emphasis.context import runs_of
+from merihari.document.words import words_of
 from merihari.emphasis.table import WordTable
-from merihari.text.reader import read
-from merihari.text.words import words_of
+from merihari.emphasis.term_index import runs_of
+from merihari.syntaxes import read
 from merihari.training.corpus import Sample
 
 ARTICLE = """# 純粋関数でテストを楽にする

@@ -1,7 +1,7 @@
 """What the reader makes of a text, in a form that a test can state."""
 
-from merihari.text.reader import read
-from merihari.text.words import words_of
+from merihari.document.words import words_of
+from merihari.syntaxes import read
 
 
 def outline(source, syntax="markdown"):

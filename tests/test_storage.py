@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from command_line import WRONG, merihari, write
-from merihari import storage
+from merihari.workspace import model_files
 
 
 @pytest.fixture
 def models(tmp_path):
-    return shutil.copytree(storage.SHIPPED, tmp_path / "models")
+    return shutil.copytree(model_files.SHIPPED, tmp_path / "models")
 
 
 def refusal(models):
@@ -22,14 +22,14 @@ def refusal(models):
 
 
 def test_the_shipped_models_are_within_the_size_limit():
-    assert sum(path.stat().st_size for path in storage.SHIPPED.iterdir()) <= 25_000_000
+    assert sum(path.stat().st_size for path in model_files.SHIPPED.iterdir()) <= 25_000_000
 
 
 def test_a_folder_may_hold_one_model_and_borrow_the_other(tmp_path):
-    storage.save("emphasis", tmp_path, {"weights": np.ones(2)})
+    model_files.save("emphasis", tmp_path, {"weights": np.ones(2)})
     assert json.loads((tmp_path / "manifest.json").read_text()) == {"format": 1, "models": ["emphasis"]}
-    assert storage.locate("emphasis", tmp_path) == tmp_path / "emphasis.npz"
-    assert storage.locate("order", tmp_path) == storage.SHIPPED / "order.npz"
+    assert model_files.locate("emphasis", tmp_path) == tmp_path / "emphasis.npz"
+    assert model_files.locate("order", tmp_path) == model_files.SHIPPED / "order.npz"
 
 
 def test_a_newer_format_is_named(models):

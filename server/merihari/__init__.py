@@ -1,6 +1,6 @@
 """Paragraph order and emphasis for Japanese prose. Only `analyze` and what it returns are public."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from merihari.scores import Analysis
@@ -9,12 +9,12 @@ __all__ = ["analyze"]
 __version__ = "0.1.0"
 
 
-def analyze(text: str, *, syntax: Literal["markdown", "plain"] = "markdown") -> "Analysis":
-    """What `merihari score` prints for a file that holds `text`, at default settings."""
+def analyze(text: str, *, syntax: str = "markdown") -> "Analysis":
+    """What `merihari score` prints for a file that holds `text`, at default settings. `syntax` is as for --syntax."""
     # Imported here so that `merihari --help` does not wait for numpy and Sudachi.
-    from merihari.analysis import Analyzer
-    from merihari.text.reader import read
+    from merihari.analysis import OpenDocument
+    from merihari.syntaxes import SYNTAXES
 
-    if syntax not in ("markdown", "plain"):
-        raise ValueError(f"syntax must be 'markdown' or 'plain', not {syntax!r}")
-    return Analyzer().score(read(text, syntax))
+    if syntax not in SYNTAXES:
+        raise ValueError(f"syntax must be one of {', '.join(SYNTAXES)}, not {syntax!r}")
+    return OpenDocument(text, SYNTAXES[syntax]).current.score()

@@ -1,32 +1,49 @@
-"""One document in, plain data out: the one door for `lsp` and `cli`."""
+"""An open document: edits in, findings and highlights out. It is the one door for `lsp` and `cli`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial, wraps
+from typing import Concatenate, ParamSpec, TypeVar
 
-from merihari import storage
-from merihari.dismissals import Dismissals
+from merihari.document.blocks import Document, Kind
+from merihari.document.cache import Caches, caches_in_use
+from merihari.document.edits import Edit, apply
+from merihari.document.moves import move_blocks
+from merihari.document.prose import Span
+from merihari.document.rereading import Earlier, reread
+from merihari.document.silence import EMPHASIS, silenced_blocks
+from merihari.document.syntax import Markers, Syntax
+from merihari.document.units import Unit
 from merihari.emphasis.highlight import Highlight
-from merihari.emphasis.model import EmphasisModel
-from merihari.errors import Checkpoint, never_cancelled
-from merihari.order.finding import OrderReport, Reordering
+from merihari.emphasis.model import EmphasisModel, Wanted
+from merihari.errors import Checkpoint, RefusedError, never_cancelled
+from merihari.order.belonging import Place, best_places
+from merihari.order.margins import margins
 from merihari.order.model import OrderModel
 from merihari.order.passage import reorder
+from merihari.order.report import OrderReport, Reordering
 from merihari.order.review import review
+from merihari.order.search import better_moves
+from merihari.order.survey import survey
+from merihari.rules import RULES, paragraph_break, paragraph_order
+from merihari.rules.finding import Finding
+from merihari.rules.overlaps import best_explanations
+from merihari.rules.rule import Context
 from merihari.scores import Analysis, Pair
 from merihari.settings import Settings
-from merihari.text.document import Document
-from merihari.text.prose import Span
-from merihari.text.silence import silenced_blocks
+from merihari.workspace import model_files
+from merihari.workspace.dismissals import Dismissals
 
-Model = TypeVar("Model")
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_WORTH_READING_FIRST = 20_000  # characters outside the screen; with more, its first highlights are provisional
 
 
 @dataclass(frozen=True)
-class Analyzer:
-    """Cheap to make, and safe to share between threads. Models and paragraphs are cached behind it."""
+class Setup:
+    """All that results depend on besides the text. Cheap to make: the models are cached behind it."""
 
     settings: Settings = field(default_factory=Settings)
     dismissals: Dismissals = field(default_factory=Dismissals)
@@ -34,55 +51,193 @@ class Analyzer:
     def load(self) -> None:
         """Read the models now, so that a bad one is reported once and before any document."""
         if self.settings.order.enabled:
-            self._order_model()
+            self.order_model()
         if self.settings.emphasis.enabled:
-            self._emphasis_model()
+            self.emphasis_model()
 
-    def order(self, document: Document, checkpoint: Checkpoint = never_cancelled) -> OrderReport:
-        if not self.settings.order.enabled:
-            return OrderReport((), ())
-        verdicts, findings = review(self._order_model(), document, self.settings.order.sensitivity, checkpoint)
-        silenced = silenced_blocks(document)
-        wanted = (
-            finding
-            for finding in findings
-            if silenced.isdisjoint((finding.block, finding.block + 1))
-            and not self.dismissals.keeps_order(document, finding.block)
+    def order_model(self) -> OrderModel:
+        return model_files.load_cached("order", self.settings.models, OrderModel)
+
+    def emphasis_model(self) -> EmphasisModel:
+        return model_files.load_cached("emphasis", self.settings.models, EmphasisModel)
+
+
+class OpenDocument:
+    """Its versions share its caches, which go when it does. An old version may still be at work on another thread."""
+
+    def __init__(self, source: str, syntax: Syntax, setup: Setup | None = None) -> None:
+        self.current = Version(source, syntax, setup or Setup(), Caches())
+
+    def edit(self, edits: Iterable[Edit]) -> None:
+        self.current = self.current.after(list(edits), self.current.setup)
+
+    def configure(self, setup: Setup) -> None:
+        self.current = self.current.after([], setup)
+
+
+def _with_caches(
+    method: Callable[Concatenate["Version", Arguments], Result],
+) -> Callable[Concatenate["Version", Arguments], Result]:
+    @wraps(method)
+    def run(version: "Version", /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        with version.caches.in_use():
+            return method(version, *arguments, **options)
+
+    return run
+
+
+class Version:
+    """One text under one setup. Its results depend on nothing else, and each is worked out when first asked for."""
+
+    def __init__(self, source: str, syntax: Syntax, setup: Setup, caches: Caches) -> None:
+        self.source, self.syntax, self.setup, self.caches = source, syntax, setup, caches
+        self._document: Document | None = None
+        self._earlier: Earlier | None = None
+        self._order: OrderReport | None = None
+        self._found: Sequence[Finding] = ()  # dismissed or not
+        self._findings: tuple[Finding, ...] | None = None
+
+    @classmethod
+    def of(cls, document: Document, setup: Setup | None = None) -> "Version":
+        """For a document that was read outside any open one, as a corpus is."""
+        version = cls(document.source, document.syntax, setup or Setup(), caches_in_use())
+        version._document = document
+        return version
+
+    def after(self, edits: Sequence[Edit], setup: Setup) -> "Version":
+        version = Version(apply(self.source, edits), self.syntax, setup, self.caches)
+        self.caches.start_version()
+        earlier = self._earlier or (Earlier.of(self._document) if self._document else None)
+        version._earlier = earlier.after(self.source, edits) if earlier else None
+        return version
+
+    @_with_caches
+    def document(self) -> Document:
+        earlier = self._earlier  # which another thread may let go of
+        if self._document is None:
+            self._document = reread(earlier, self.source) if earlier else self.syntax.read(self.source)
+            self._earlier = None
+        return self._document
+
+    @_with_caches
+    def findings(self, checkpoint: Checkpoint = never_cancelled) -> tuple[Finding, ...]:
+        """In the order of the text. Overlaps are settled first, so that dismissing one never calls up another."""
+        if self._findings is None:
+            self._found = self._find(partial(self.order, checkpoint), checkpoint)
+            self._findings = _undismissed(self._found, self.setup)
+        return self._findings
+
+    @_with_caches
+    def findings_so_far(self, offset: int, checkpoint: Checkpoint) -> tuple[Finding, ...]:
+        """With order checked only in the sections before `offset`, since it takes far longer than the other rules."""
+        document, settings = self.document(), self.setup.settings.order
+        earlier = range(document.block_at(offset), 0, -1) if settings.enabled else ()
+        stop = next((index for index in earlier if document.blocks[index].kind is Kind.HEADING), 0)
+        opening = replace(document, blocks=document.blocks[:stop])
+        order = review(self.setup.order_model(), opening, settings.sensitivity, checkpoint) if stop else OrderReport()
+        return _undismissed(self._find(lambda: order, checkpoint), self.setup)
+
+    def _find(self, order: Callable[[], OrderReport], checkpoint: Checkpoint) -> list[Finding]:
+        document, settings = self.document(), self.setup.settings
+        context = Context(document, settings, checkpoint, order, self.setup.emphasis_model)
+        silenced = {code: silenced_blocks(document, code) for code in RULES if code not in settings.rules_off}
+        found = best_explanations(each for code in silenced for each in RULES[code].check(context))
+        return [finding for finding in found if silenced[finding.code].isdisjoint(finding.blocks)]
+
+    def is_unaffected_by(self, setup: Setup) -> bool:
+        """Whether its results are known, and would be the same under `setup`."""
+        old, new = self.setup.dismissals.phrases, setup.dismissals.phrases
+        return (
+            setup.settings == self.setup.settings
+            and self._findings == _undismissed(self._found, setup)
+            and old <= new
+            and (old == new or new.isdisjoint(each.phrase for each in self.highlights()))
         )
-        return OrderReport(verdicts, tuple(wanted))
 
-    def reorder(self, document: Document, selection: Span) -> Reordering | None:
-        """None unless the selection is a passage of 3 to 8 paragraphs."""
-        return reorder(self._order_model(), document, selection)
+    @_with_caches
+    def order(self, checkpoint: Checkpoint = never_cancelled) -> OrderReport:
+        settings = self.setup.settings.order
+        if not settings.enabled:
+            return OrderReport()
+        self._order = self._order or review(self.setup.order_model(), self.document(), settings.sensitivity, checkpoint)
+        return self._order
 
-    def highlights(self, document: Document, checkpoint: Checkpoint = never_cancelled) -> tuple[Highlight, ...]:
-        if not self.settings.emphasis.enabled:
+    def order_parts(self) -> list[Callable[[], object]]:
+        """Most of the work of `order`, longest first, for threads to do ahead of it."""
+        if not self.setup.settings.order.enabled:
+            return []
+        model, document = self.setup.order_model(), self.document()
+        parts = (partial(better_moves, model), partial(margins, model), survey)
+        return [partial(self.caches.in_use()(part), document, never_cancelled) for part in parts]
+
+    @_with_caches
+    def highlights(self, checkpoint: Checkpoint = never_cancelled) -> tuple[Highlight, ...]:
+        """If it is cancelled, the next call goes on from where it stopped, for this version or a later one."""
+        document = self.document()
+        if not self.setup.settings.emphasis.enabled:
             return ()
-        amount, silenced = self.settings.emphasis.amount, silenced_blocks(document)
-        return self._emphasis_model().highlights(document, amount, self.dismissals.phrases, silenced, checkpoint)
+        return self.setup.emphasis_model().highlights(document, self._wanted(), checkpoint)
 
-    def score(self, document: Document) -> Analysis:
-        verdicts, findings = self.order(document)
-        flagged = {finding.block for finding in findings}
+    @_with_caches
+    def highlights_in(self, span: Span, checkpoint: Checkpoint = never_cancelled) -> tuple[tuple[Highlight, ...], bool]:
+        """Those that touch `span`, without waiting for much of the rest, and whether they are final."""
+        if not self.setup.settings.emphasis.enabled:
+            return (), True
+        if not (self._document or self._earlier) and len(self.source) > span[1] - span[0] + _WORTH_READING_FIRST:
+            return self._highlights_in_excerpt(span, checkpoint), False
+        return self.setup.emphasis_model().highlights_in(self.document(), span, self._wanted(), checkpoint)
+
+    def _highlights_in_excerpt(self, span: Span, checkpoint: Checkpoint) -> tuple[Highlight, ...]:
+        start = self.source.rfind("\n", 0, span[0]) + 1
+        end = self.source.find("\n", span[1]) + 1 or len(self.source)
+        excerpt = Version(self.source[start:end], self.syntax, self.setup, Caches())
+        found = excerpt.highlights(checkpoint)
+        return tuple(replace(each, start=each.start + start, end=each.end + start) for each in found)
+
+    def _wanted(self) -> Wanted:
+        settings, silenced = self.setup.settings.emphasis, silenced_blocks(self.document(), EMPHASIS)
+        return Wanted(settings.amount, self.setup.dismissals.phrases, silenced, settings.notation)
+
+    @_with_caches
+    def emphasize(self, spans: Iterable[Span]) -> list[Markers]:
+        """The markers for each phrase that can have them."""
+        return self.syntax.emphasize(self.document(), spans, self.setup.settings.emphasis.notation)
+
+    @_with_caches
+    def reorder(self, selection: Span) -> Reordering | None:
+        """None unless the selection is a passage of 3 to 8 paragraphs."""
+        return reorder(self.setup.order_model(), self.document(), selection)
+
+    @_with_caches
+    def best_places(self, unit: Unit, count: int, checkpoint: Checkpoint = never_cancelled) -> list[Place]:
+        """Of those that it can safely move to, and its own."""
+        document, safe = self.document(), []
+        for place in best_places(self.setup.order_model(), document, unit, checkpoint):
+            with suppress(RefusedError):
+                if not place.is_present:
+                    move_blocks(document, unit.blocks, place.before)
+                safe.append(place)
+            if len(safe) == count:
+                break
+        return safe
+
+    @_with_caches
+    def break_paragraph(self, offset: int) -> tuple[Edit, ...]:
+        return paragraph_break.break_paragraph(self.document(), offset)
+
+    @_with_caches
+    def score(self) -> Analysis:
+        flagged = {finding.blocks for finding in self.findings() if finding.code == paragraph_order.CODE}
+        pairs = (
+            Pair(first, second, margin, (block, block + 1) in flagged)
+            for block, first, second, margin in self.order().verdicts
+        )
         return Analysis(
-            tuple(Pair(pair.first, pair.second, pair.margin, pair.block in flagged) for pair in verdicts),
-            self._emphasis_model().word_scores(document) if self.settings.emphasis.enabled else (),
-            tuple((highlight.start, highlight.end) for highlight in self.highlights(document)),
+            tuple(pairs),
+            self.setup.emphasis_model().word_scores(self.document()) if self.setup.settings.emphasis.enabled else (),
+            tuple((highlight.start, highlight.end) for highlight in self.highlights()),
         )
 
-    def _order_model(self) -> OrderModel:
-        return _model(storage.locate("order", self.settings.models), OrderModel)
 
-    def _emphasis_model(self) -> EmphasisModel:
-        return _model(storage.locate("emphasis", self.settings.models), EmphasisModel)
-
-
-def _model(path: Path, build: Callable[[storage.Arrays], Model]) -> Model:
-    # The time is in the key, so that a model learnt again takes effect without a restart.
-    model: Model = _cached_model(path, path.stat().st_mtime_ns if path.exists() else 0, build)
-    return model
-
-
-@lru_cache(maxsize=6)
-def _cached_model(path: Path, _modified: int, build: Callable[[storage.Arrays], Any]) -> Any:
-    return storage.load(path, build)
+def _undismissed(findings: Iterable[Finding], setup: Setup) -> tuple[Finding, ...]:
+    return tuple(finding for finding in findings if not any(map(setup.dismissals.holds, finding.fingerprints)))

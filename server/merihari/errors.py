@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from merihari.messages import Message
+
 
 class MerihariError(Exception):
     """Its message is one line that names the cause, fit to show without a traceback."""
@@ -13,6 +15,14 @@ class LimitError(MerihariError):
 
 class ModelError(MerihariError):
     """A model folder is missing, damaged or in a newer format."""
+
+
+class RefusedError(Exception):
+    """An edit that the writer asked for cannot be made, or not safely."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class CancelledError(Exception):

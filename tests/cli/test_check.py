@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from command_line import ESSAY, FIRST, NEXT, RIGHT, WRONG, merihari, write
+from editing import keep_order
 from merihari import analyze
-from merihari.analysis import Analyzer
-from merihari.dismissals import FILE_NAME, keep_order
-from merihari.text.reader import read
+from merihari.analysis import Setup, Version
+from merihari.syntaxes import read
+from merihari.workspace.dismissals import FILE_NAME
 
 ROOT = Path(__file__).parents[2]
 
@@ -52,7 +53,7 @@ def test_the_locale_chooses_the_language(monkeypatch, variables, japanese):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
     output = merihari("check", write("a.md", WRONG)).stdout
-    assert ("より前に" in output, "指摘は 1 件です" in output) == (japanese, japanese)
+    assert ("の後に置きます" in output, "指摘は 1 件です" in output) == (japanese, japanese)
 
 
 def test_emphasis_lists_the_highlighted_phrases():
@@ -67,7 +68,7 @@ def test_emphasis_lists_the_highlighted_phrases():
 
 def test_flags_win_over_the_settings_file(monkeypatch):
     seen = []
-    monkeypatch.setattr(Analyzer, "load", lambda analyzer: seen.append(analyzer.settings))
+    monkeypatch.setattr(Setup, "load", lambda setup: seen.append(setup.settings))
     write("merihari.toml", 'order.sensitivity = "low"\nemphasis = { enabled = false, amount = "low" }')
     merihari("check", write("a.md", RIGHT))
     merihari("check", "--sensitivity", "high", "--amount", "high", "a.md")
@@ -119,8 +120,8 @@ def test_a_bad_file_gets_one_line_and_the_others_are_checked(content, cause):
 
 
 def test_a_fault_of_our_own_spoils_only_its_document(monkeypatch):
-    order = Analyzer.order
-    monkeypatch.setattr(Analyzer, "order", lambda self, document: document.blocks[0] and order(self, document))
+    order = Version.order
+    monkeypatch.setattr(Version, "order", lambda self, *more: self.document().blocks[0] and order(self, *more))
     result = merihari("check", write("a.md", ""), write("b.md", WRONG))
     assert re.fullmatch(r"merihari: a\.md: internal error: IndexError: .*\n", result.stderr)
     assert (result.exit_code, result.stdout[:5]) == (2, "b.md:")

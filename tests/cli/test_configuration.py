@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from command_line import write
-from merihari.configuration import KEYS, find_settings, is_excluded
 from merihari.errors import MerihariError
 from merihari.settings import EmphasisSettings, OrderSettings, Settings
+from merihari.workspace.configuration import KEYS, find_settings, is_excluded
 
 DRAFT = Path("book/part/a.md")
 MANUAL = Path(__file__).parents[2] / "docs/settings.md"
@@ -23,7 +23,9 @@ def test_every_key_is_read_and_paths_start_at_the_file(tmp_path):
         '[emphasis]\nenabled = false\namount = "high"\nnotation = "aozora"\n',
     )
     order, emphasis = OrderSettings(False, "low"), EmphasisSettings(False, "high", "aozora")
-    assert find_settings(DRAFT) == Settings(order, emphasis, tmp_path / "book/mine", ("old/",), tmp_path / "book")
+    assert find_settings(DRAFT) == Settings(
+        order, emphasis, frozenset(), tmp_path / "book/mine", ("old/",), tmp_path / "book"
+    )
 
 
 def test_the_nearest_file_alone_decides():
@@ -67,7 +69,7 @@ def test_a_file_saved_by_notepad_is_read(codec):
         ("order = true", "unknown key 'order'"),
         ('order.sensitivity = "max"', "order.sensitivity is 'max'; the choices are low, normal, high"),
         ("emphasis.enabled = 1", "emphasis.enabled is 1; the choices are true, false"),
-        ("emphasis.notation = []", "the choices are kakuyomu, aozora"),
+        ("emphasis.notation = []", "the choices are auto, kakuyomu, aozora, narou, pixiv"),
         ("models = 3", "models is 3; it must be the path of a folder"),
         ('exclude = "old"', "exclude is 'old'; it must be a list of patterns"),
         ('exclude = ["!"]', "exclude has a malformed pattern"),
@@ -100,7 +102,9 @@ def test_exclude_patterns_read_like_gitignore(path, excluded):
 
 def test_the_manual_lists_every_key_and_its_examples_are_valid():
     manual = MANUAL.read_text("utf-8")
-    assert re.findall(r"^\| `([a-z.]+)` \|", manual, re.MULTILINE) == list(KEYS)
+    assert re.findall(r"^\| `([a-z.]+)` \|", manual, re.MULTILINE) == [
+        key for key in KEYS if not key.startswith("rules.")
+    ]
     own, project = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
     assert find_settings(write("one/merihari.toml", own)) != Settings()
     assert find_settings(write("two/pyproject.toml", project)) != Settings()

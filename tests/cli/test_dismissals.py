@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 
 from command_line import FIRST, LAST, NEXT, OPENING, write
-from merihari.dismissals import FILE_NAME, Dismissals, keep_order, load_for, mute_phrase
+from editing import keep_order
 from merihari.errors import MerihariError
-from merihari.text.reader import read
+from merihari.rules.paragraph_order import kept_order
+from merihari.syntaxes import read
+from merihari.workspace.dismissals import FILE_NAME, Dismissals, load_for, mute_phrase
 
 DRAFT, WORKSPACE = Path("work/part/a.md"), Path("work")
 STORE = WORKSPACE / FILE_NAME
@@ -36,20 +38,20 @@ def document(*paragraphs):
 )
 def test_a_kept_order_survives_small_edits_and_no_more(first, second, kept):
     keep_order(DRAFT, WORKSPACE, document(NEXT, FIRST), 0)
-    assert load_for(DRAFT).keeps_order(document("# 見出し", OPENING, first, second), 2) is kept
+    assert load_for(DRAFT).holds(kept_order(document("# 見出し", OPENING, first, second), 2, 3)) is kept
 
 
 def test_keeping_two_like_paragraphs_does_not_keep_their_reverse():
     one, other = "第二に、管理画面を開いて設定を確認します。", "第一に、管理画面を開いて設定を保存します。"
     keep_order(DRAFT, WORKSPACE, document(one, other), 0)
-    assert load_for(DRAFT).keeps_order(document(one, other), 0)
-    assert not load_for(DRAFT).keeps_order(document(other, one), 0)
+    assert load_for(DRAFT).holds(kept_order(document(one, other), 0, 1))
+    assert not load_for(DRAFT).holds(kept_order(document(other, one), 0, 1))
 
 
 def test_a_long_paragraph_survives_a_new_opening_sentence():
     long = NEXT + OPENING + LAST + "".join(f"{number}杯目は少しずつ味が変わります。" for number in range(20))
     keep_order(DRAFT, WORKSPACE, document(long, FIRST), 0)
-    assert load_for(DRAFT).keeps_order(document("ここが腕の見せどころになります。" + long, FIRST), 0)
+    assert load_for(DRAFT).holds(kept_order(document("ここが腕の見せどころになります。" + long, FIRST), 0, 1))
 
 
 def test_the_store_is_one_file_at_the_root_of_the_workspace():
@@ -78,7 +80,7 @@ def test_version_1_opens():
     write(
         STORE, '{"version": 1, "keep_order": [["次に、茶を注ぐ。", "まず、湯を沸かす。"]], "muted_phrases": ["急須"]}'
     )
-    assert load_for(DRAFT).keeps_order(document("次に、茶を注ぐ。", "まず、湯を沸かす。"), 0)
+    assert load_for(DRAFT).holds(kept_order(document("次に、茶を注ぐ。", "まず、湯を沸かす。"), 0, 1))
     assert load_for(DRAFT).phrases == {"急須"}
 
 
@@ -91,7 +93,7 @@ def test_version_1_opens():
         ('{"version": 1, "keep_order": [["a"]], "muted_phrases": []}', "damaged"),
         ('{"version": 1, "keep_order": [], "muted_phrases": [3]}', "damaged"),
         ('{"version": 1, "keep_order": [], "muted_phrases": [], "notes": "would be lost"}', "damaged"),
-        ('{"version": 2}', "version 2 is newer"),
+        ('{"version": 3}', "version 3 is newer"),
     ],
 )
 def test_a_store_that_cannot_be_read_is_reported_and_never_overwritten(content, cause):
@@ -109,7 +111,7 @@ def test_a_lone_surrogate_from_an_editor_is_stored():
 
 def test_writers_at_the_same_moment_lose_nothing():
     script = (
-        "import pathlib; from merihari.dismissals import mute_phrase; print(flush=True); name = input()\n"
+        "import pathlib; from merihari.workspace.dismissals import mute_phrase; print(flush=True); name = input()\n"
         "for number in range(25): mute_phrase(None, pathlib.Path('work'), f'{name}{number}')"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

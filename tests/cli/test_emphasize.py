@@ -5,8 +5,8 @@ import pytest
 
 from command_line import ESSAY, SAVERS, merihari, write
 from merihari import analyze
-from merihari.analysis import Analyzer
-from merihari.dismissals import mute_phrase
+from merihari.analysis import Version
+from merihari.workspace.dismissals import mute_phrase
 
 
 def bold(*arguments, **options):
@@ -48,7 +48,7 @@ def test_plain_text_gets_the_chosen_notation(setting, flags, marks):
 
 def test_the_amount_flag_wins_over_the_setting(monkeypatch):
     amounts = []
-    monkeypatch.setattr(Analyzer, "highlights", lambda self, _: amounts.append(self.settings.emphasis.amount) or ())
+    monkeypatch.setattr(Version, "highlights", lambda self: amounts.append(self.setup.settings.emphasis.amount) or ())
     write("merihari.toml", 'emphasis.amount = "low"')
     merihari("emphasize", write("a.md", ESSAY))
     merihari("emphasize", "--amount", "high", "a.md")

@@ -10,8 +10,8 @@ import pytest
 
 from command_line import merihari
 from merihari.cli.terminal import visible
-from merihari.text.prose import Mark
-from merihari.text.reader import read
+from merihari.document.prose import Mark
+from merihari.syntaxes import read
 from merihari.training.experiments.emphasis import without_bold
 from merihari.training.experiments.order import caught_by_false_alarms
 from merihari.training.experiments.report import Report, Table

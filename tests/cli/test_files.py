@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from command_line import RIGHT, SAVERS, write
+from merihari.document.edits import Edit, apply, rearrange
 from merihari.errors import LimitError, MerihariError
-from merihari.files import decode, read_file, save_edits, write_atomically
-from merihari.text.edits import Edit, apply, rearrange
+from merihari.workspace.files import decode, read_file, save_edits, write_atomically
 
 posix = pytest.mark.skipif(os.name != "posix", reason="modes, links and limits are POSIX's")
 
@@ -111,7 +111,7 @@ def test_a_read_only_file_is_not_replaced():
 def test_running_out_of_room_halfway_leaves_the_original_whole():
     write("a.md", "old")
     script = (
-        "import pathlib, resource; from merihari.files import write_atomically;"
+        "import pathlib, resource; from merihari.workspace.files import write_atomically;"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)); write_atomically(pathlib.Path('a.md'), bytes(1000))"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)

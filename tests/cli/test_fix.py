@@ -27,7 +27,7 @@ def test_each_answer_does_what_it_says():
 def test_a_file_that_changes_meanwhile_is_refused_and_the_next_is_still_offered():
     changed, other = write("a.md", WRONG), write("b.md", WRONG)
     with Terminal("check", "--fix", "a.md", "b.md") as terminal:
-        terminal.wait_for("Swap them")
+        terminal.wait_for("Swap the two")
         write(changed, f"{WRONG}\n追記です。\n")
         terminal.answer("y")
         terminal.answer("y")
@@ -40,7 +40,7 @@ def test_ctrl_c_saves_nothing():
     path = write("a.md", f"{WRONG}\n{WRONG}")
     with Terminal("check", "--fix", "a.md") as terminal:
         terminal.answer("y")
-        terminal.wait_for("Swap them")
+        terminal.wait_for("Swap the two")
         terminal.interrupt()
         assert terminal.finish() == 130
     assert "Traceback" not in terminal.screen

@@ -10,7 +10,7 @@ from merihari.cli.folders import expand
 
 
 def listed(*names):
-    return [Path(name).as_posix() for name in expand(names, pytest.fail)]
+    return [Path(name).as_posix() for name in expand(names, pytest.fail)[0]]
 
 
 def test_a_folder_gives_its_documents_in_order_and_each_once():

@@ -62,13 +62,64 @@ def test_a_list_keeps_its_numbers_and_its_code(report):
     page = report(
         write("a.md", "3. [道具](https://example.com)を入れます。\n\n   ```\n   brew tea\n   ```\n4. **注ぎ**ます。\n")
     )
-    items = page.locator(".manuscript ul > *")
+    items = page.locator(".manuscript li")
     assert [" ".join(text.split()) for text in items.all_inner_texts()] == [
-        "道具を入れます。",
-        "``` brew tea ```",
+        "道具を入れます。 ``` brew tea ```",
         "注ぎます。",
     ]
     assert (items.first.get_attribute("value"), page.inner_text("strong")) == ("3", "注ぎ")
+
+
+def test_ruby_and_struck_out_words_are_kept(report):
+    text = "これは~~間違い~~正しい、<ruby>急須<rt>きゅうす</rt></ruby>と｜焙じ茶《ほうじちゃ》の話です。\n"
+    page = report(write("a.md", text))
+    assert page.locator(".manuscript s").all_inner_texts() == ["間違い"]
+    assert page.locator(".manuscript ruby").all_text_contents() == ["急須きゅうす", "焙じ茶ほうじちゃ"]
+    assert page.locator(".manuscript rt").all_inner_texts() == ["きゅうす", "ほうじちゃ"]
+    assert page.inner_text(".outline") == "これは正しい、急須と焙じ茶の話です。"
+
+
+NESTED = {
+    "md": "- 道具を出す\n  1. 急須を洗う\n  1. Staub\n- 湯を沸かす\n",
+    "tex": "\\begin{itemize}\n\\item 道具を出す\n\\begin{enumerate}\n\\item 急須を洗う\n\\item Staub\n"
+    "\\end{enumerate}\n\\item 湯を沸かす\n\\end{itemize}\n",
+}
+
+
+@pytest.mark.parametrize("suffix", NESTED)
+def test_a_nested_list_stays_nested(report, suffix):
+    page = report(write(f"a.{suffix}", NESTED[suffix]))
+    inner = page.locator(".list li li")
+    assert inner.all_inner_texts() == ["急須を洗う", "Staub"]
+    assert [each.get_attribute("value") for each in inner.all()] == ["1", "2"]
+    assert page.locator(".list > ul > li").last.inner_text() == "湯を沸かす"
+
+
+def test_the_outline_nests_sections_and_leads_to_paragraphs_and_findings(report):
+    page = report(write("a.md", WRONG + "\n#" + ESSAY))
+    assert page.inner_text(".outline .section .section > div") == "下書きを寝かせる"
+    page.click(f".outline >> text={FIRST}")
+    assert page.inner_text(":target p") == FIRST
+    page.click(".outline .badge")
+    assert "次に" in page.inner_text(".finding:target h3")
+
+
+def test_many_files_show_linked_findings_and_fold_their_texts(report):
+    names = [write(f"{number:02}.md", WRONG if number % 2 == 0 else ESSAY) for number in range(5)]
+    page = report("--rules", "paragraph-order", *names)
+    assert page.locator(".manuscript:visible").count() == 0
+    assert page.locator(".finding:visible").count() == 3
+    page.click(".finding [rel=next]")
+    assert page.inner_text(":target .steps span").startswith("2 / ")
+    page.click(":target h3 a")
+    assert page.inner_text(":target p") == NEXT
+    assert page.locator(".manuscript:visible").count() == 1
+
+
+def test_a_japanese_user_gets_a_japanese_page(report, monkeypatch):
+    monkeypatch.setenv("LANG", "ja_JP.UTF-8")
+    page = report(write("a.md", WRONG))
+    assert page.locator("h2").all_inner_texts() == ["指摘", "段落のつながり", "アウトライン", "本文"]
 
 
 def test_several_files_get_an_index_and_errors_are_shown(report):
@@ -88,7 +139,7 @@ def test_text_and_names_stay_text(report):
     assert page.locator("script, img, [onerror]").count() == 0
     assert page.inner_text(".path") == name
     for selector in ("h1", ".before .first", ".manuscript pre"):
-        assert markup in page.inner_text(selector)
+        assert markup in page.text_content(selector)
 
 
 def test_nothing_overflows_a_phone(report):

@@ -1,12 +1,15 @@
 import json
+import random
 import subprocess
 import sys
 
 import pytest
 
 from command_line import merihari, write
+from drafts import DRAFTS
 from emphasis_texts import post
-from merihari import storage
+from merihari import analyze
+from merihari.workspace import model_files
 
 
 def posts(folder, count):
@@ -24,7 +27,7 @@ def test_it_learns_a_writers_habit(tmp_path):
     result = merihari("learn", posts(tmp_path / "blog", 16), "--out", tmp_path / "mine")
     assert result.exit_code == 0
     assert "64 bold spans in 16 documents" in result.stdout
-    assert "4 held-out documents" in result.stdout
+    assert "Learnt what you make bold" in result.stdout
     before, after = map(float, next(line for line in result.stdout.splitlines() if "(F)" in line).split()[-2:])
     assert after > before + 0.3
     draft = write(tmp_path / "draft.md", post(99).replace("**", ""))
@@ -32,6 +35,21 @@ def test_it_learns_a_writers_habit(tmp_path):
     learnt = highlighted(draft, "--models", tmp_path / "mine")
     assert len(learnt) >= 2
     assert all(phrase.endswith("分間") for phrase in learnt)
+
+
+def test_bold_without_a_habit_changes_only_the_amount(tmp_path):
+    chance = random.Random(0)
+    for number, each in enumerate(DRAFTS[::8]):
+        text = each.source()
+        start, end, _score = chance.choice(analyze(text).words)
+        write(tmp_path / "blog" / f"{number}.md", f"{text[:start]}<b>{text[start:end]}</b>{text[end:]}")
+    said = json.loads(merihari("learn", tmp_path / "blog", "--out", tmp_path / "mine", "--format", "json").stdout)
+    assert (said["strength"], said["after"]) == (0, said["before"])
+    assert "Only the amount" in said["message"]["en"] and "量だけ" in said["message"]["ja"]
+    draft = write(tmp_path / "draft.md", post(99).replace("**", ""))
+    choices = ([], ["--models", tmp_path / "mine"])
+    shipped, learnt = (json.loads(merihari("score", draft, *each).stdout) for each in choices)
+    assert [word[2] for word in learnt["words"]] == pytest.approx([word[2] for word in shipped["words"]], abs=0.1)
 
 
 def test_too_little_bold_writes_nothing(tmp_path):
@@ -54,12 +72,12 @@ def test_one_manuscript_is_enough_and_an_unreadable_file_is_named(tmp_path):
     write(tmp_path / "book" / "broken.md", b"\xff\x00\x81\xfe\x80")
     result = merihari("learn", tmp_path / "book", "--out", tmp_path / "mine")
     assert result.exit_code == 0
-    assert "none can be held out" in result.stdout
+    assert "Learnt what you make bold" in result.stdout
     assert "broken.md" in result.stderr
 
 
 @pytest.mark.parametrize(
-    ("folder", "out", "cause"), [("missing", "mine", "no such folder"), (".", storage.SHIPPED, "shipped models")]
+    ("folder", "out", "cause"), [("missing", "mine", "no such folder"), (".", model_files.SHIPPED, "shipped models")]
 )
 def test_refusals(tmp_path, folder, out, cause):
     result = merihari("learn", tmp_path / folder, "--out", tmp_path / out)
@@ -71,4 +89,4 @@ def test_it_needs_no_torch(tmp_path):
     program = "import sys; sys.modules.update(torch=None, transformers=None); from merihari.cli import main; main()"
     arguments = ["learn", posts(tmp_path / "blog", 8), "--out", tmp_path / "mine"]
     subprocess.run([sys.executable, "-c", program, *arguments], check=True, capture_output=True)
-    assert storage.locate("emphasis", tmp_path / "mine") == tmp_path / "mine" / "emphasis.npz"
+    assert model_files.locate("emphasis", tmp_path / "mine") == tmp_path / "mine" / "emphasis.npz"

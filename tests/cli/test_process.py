@@ -23,8 +23,8 @@ def write_a_folder_worth_workers():
 def test_version_and_help():
     assert merihari("--version").stdout == f"merihari {__version__}\n"
     commands = re.findall(r"^  ([a-z]+)  ", merihari("--help").stdout, re.MULTILINE)
-    assert sorted(commands) == ["check", "emphasize", "evaluate", "learn", "score", "serve", "train"]
-    assert [merihari(command, "--help").exit_code for command in commands] == [0] * 7
+    assert sorted(commands) == ["annotate", "check", "emphasize", "evaluate", "learn", "score", "serve", "train"]
+    assert [merihari(command, "--help").exit_code for command in commands] == [0] * len(commands)
     assert merihari("chekc").exit_code == 2
 
 
@@ -39,7 +39,7 @@ def test_workers_give_the_same_output_in_the_same_order(monkeypatch):
     monkeypatch.setattr(batch, "_cores", lambda: 1)
     alone = merihari("check", "book")
     monkeypatch.setattr(batch, "_cores", lambda: 2)
-    monkeypatch.setattr("merihari.analysis.Analyzer.order", None)  # only a fresh process can do the work now
+    monkeypatch.setattr("merihari.analysis.Version.order", None)  # only a fresh process can do the work now
     together = merihari("check", "book")
     assert (together.exit_code, together.output) == (2, alone.output)
     assert together.stdout.endswith("in 39 files: 39 findings. 1 error.\n")
@@ -50,7 +50,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_every_process_quietly():
     write_a_folder_worth_workers()
     with Terminal("check", "--fix", "book") as terminal:
         terminal.wait_for(r"\] 0/40")
-        terminal.wait_for("Swap them")
+        terminal.wait_for("Swap the two")
         terminal.interrupt()
         assert terminal.finish() == 130
     assert not re.search("Traceback|Warning|Error", terminal.screen)
@@ -97,8 +97,8 @@ def test_a_full_disk_under_the_output_is_an_error():
     assert (result.returncode, result.stderr) == (2, b"merihari: No space left on device\n")
 
 
-@pytest.mark.parametrize(("codec", "shown"), [("cp932", r"\U00020bb7田さんの"), ("latin-1", r"\U00020bb7\u7530")])
-def test_a_terminal_that_is_not_utf_8_gets_escapes_for_what_it_lacks(monkeypatch, codec, shown):
+@pytest.mark.parametrize(("codec", "shown"), [("cp932", r"\U00020bb7田さんの"), ("euc_jp", r"\U00020bb7田さんの")])
+def test_a_japanese_encoding_that_is_asked_for_gets_escapes_for_what_it_lacks(monkeypatch, codec, shown):
     monkeypatch.setenv("PYTHONIOENCODING", codec)
     result = process("check", write("a.md", WRONG.replace("髙橋", "𠮷田")))
     assert (result.returncode, result.stderr) == (0, b"")

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from command_line import ESSAY, SAVERS, WRONG, merihari, write
+from editing import keep_order
 from merihari import analyze
-from merihari.dismissals import keep_order
-from merihari.text.reader import read
+from merihari.syntaxes import read
 
 
 def scores(*arguments, **options):

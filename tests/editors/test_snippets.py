@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pytest
 
 import merihari
+from formatted import draft as draft_in
 from lsp.texts import MISORDERED, NOTE, ORDERED
 
 PAGE = (Path(__file__).parents[2] / "docs/editors.md").read_text("utf-8")
@@ -27,14 +28,23 @@ class Editor(NamedTuple):
     swap_title: str
     choose_first: list[str]
     save: list[str]
+    list_symbols: list[str]
     marked: str  # how a highlighted phrase looks on the screen
 
 
 EDITORS = [
     Editor(
-        "Neovim", ["nvim"], ["]d"], ["gra"], "1: Swap the two", ["1", "Enter"], [":w", "Enter"], r"\x1b\[48;[\d;]+m{}"
+        "Neovim",
+        ["nvim"],
+        ["]d"],
+        ["gra"],
+        "1: Swap the two",
+        ["1", "Enter"],
+        [":w", "Enter"],
+        ["gO"],
+        r"\x1b\[48;[\d;]+m{}",
     ),
-    Editor("Helix", ["hx"], ["]d"], ["Space", "a"], "Swap the two", ["Enter"], [":w", "Enter"], "⟦{}⟧"),
+    Editor("Helix", ["hx"], ["]d"], ["Space", "a"], "Swap the two", ["Enter"], [":w", "Enter"], ["Space", "s"], "⟦{}⟧"),
     Editor(
         "Emacs (Eglot)",
         ["emacs", "-nw", "--no-splash"],
@@ -43,6 +53,7 @@ EDITORS = [
         "default Swap the two",
         ["Enter"],
         ["C-x", "C-s"],
+        ["M-x", "imenu", "Enter", "Tab"],
         "⟦{}⟧",
     ),
 ]
@@ -119,3 +130,27 @@ def test_a_writer_sees_both_features_and_mends_the_order(editor, terminal, name,
     while not (draft.exists() and draft.read_bytes() == after.encode()):
         assert time.monotonic() < deadline, draft.read_text("utf-8")
         time.sleep(0.1)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "syntax"),
+    [("tex", "latex"), ("re", "review"), ("rst", "rst"), ("adoc", "asciidoc"), ("typ", "typst")]
+    + [(suffix, "markdown") for suffix in ("mdx", "qmd", "Rmd")],
+)
+@pytest.mark.parametrize("editor", EDITORS, ids=lambda editor: editor.command[0])
+def test_each_format_is_served(editor, terminal, suffix, syntax):
+    (terminal.home / f"draft.{suffix}").write_text(draft_in(syntax), "utf-8")
+    terminal.tmux("new-session", "-d", "-x", "320", "-y", "50", *editor.command, f"draft.{suffix}")
+    terminal.wait_for("写真の控えを作る")
+    terminal.wait_for(FINDING, nudge=editor.show_finding)
+
+
+@pytest.mark.parametrize("editor", EDITORS, ids=lambda editor: editor.command[0])
+def test_the_outline_lists_each_paragraph_by_its_opening_words(editor, terminal):
+    opening = "撮りためた写真は、一台の機械にだけ置いておくと故障で失われます。同じ写真を二か所に置きます。"
+    (terminal.home / "draft.txt").write_text(f"{MISORDERED}\n{opening}\n", "utf-8")
+    terminal.tmux("new-session", "-d", "-x", "320", "-y", "50", *editor.command, "draft.txt")
+    terminal.wait_for("撮りためた写真")
+    terminal.wait_for(FINDING, nudge=editor.show_finding)
+    terminal.press(editor.list_symbols)
+    terminal.wait_for("撮りためた写真は、[^\n]{20,35}…")

@@ -4,19 +4,19 @@ import numpy as np
 import pytest
 
 from emphasis_texts import ARTICLE, post, table_of
-from merihari import storage
-from merihari.emphasis import model as model_module
-from merihari.emphasis.model import EmphasisModel
+from merihari.document import cache
+from merihari.emphasis.model import EmphasisModel, Wanted
 from merihari.emphasis.scorer import Scorer
 from merihari.errors import CancelledError, ModelError
-from merihari.text.reader import read
+from merihari.syntaxes import read
+from merihari.workspace import model_files
 
-ARRAYS = storage.load(storage.locate("emphasis", None), dict)
+ARRAYS = model_files.load(model_files.locate("emphasis", None), dict)
 MODEL = EmphasisModel(ARRAYS)
 
 
 def phrases(text, *arguments, syntax="markdown", **options):
-    return [highlight.phrase for highlight in MODEL.highlights(read(text, syntax), *arguments, **options)]
+    return [highlight.phrase for highlight in MODEL.highlights(read(text, syntax), Wanted(*arguments, **options))]
 
 
 def test_a_defined_term_is_highlighted_once_with_a_reason():
@@ -96,29 +96,14 @@ def test_scores_do_not_depend_on_the_batch():
     assert np.array_equal(scorer.chances(table), alone)
 
 
-def test_results_do_not_depend_on_the_history_of_edits():
-    caret = ARTICLE.index("こうした働き")
-    for missing in range(19, -1, -1):
-        document = read(ARTICLE[: caret + 19 - missing] + ARTICLE[caret + 19 :], "markdown")
-        fresh = EmphasisModel(ARRAYS)
-        assert MODEL.highlights(document, "high") == fresh.highlights(document, "high")
-        assert MODEL.word_scores(document) == fresh.word_scores(document)
-
-
-def test_a_keystroke_scores_only_its_own_paragraph(monkeypatch):
-    model, scored = EmphasisModel(ARRAYS), []
-    model.word_scores(read(ARTICLE, "markdown"))
-    monkeypatch.setattr(model, "_read", lambda runs, read=model._read: scored.extend(runs) or read(runs))
-    model.highlights(read(ARTICLE.replace("よいでしょう", "よいでしょうね"), "markdown"))
-    assert [run.prose.text[:3] for run in scored] == ["迷った"]
-
-
 def test_the_cache_is_bounded(monkeypatch):
-    monkeypatch.setattr(model_module, "_SPARE_WORDS", 50)
-    model = EmphasisModel(ARRAYS)
-    for number in range(60):
-        model.highlights(read(f"これは{number}番目の下書きです。", "plain"))
-    assert len(model._cache) < 10
+    monkeypatch.setattr(cache, "_SPARE_CHARACTERS", 400)
+    monkeypatch.setattr(cache.Caches, "room", 0)
+    model, caches = EmphasisModel(ARRAYS), cache.Caches()
+    with caches.in_use():
+        for number in range(60):
+            model.highlights(read(f"これは{number}番目の下書きです。", "plain"))
+    assert 0 < len(caches[model]) < 10
 
 
 def test_it_can_be_cancelled():
@@ -145,4 +130,4 @@ def test_a_sentence_longer_than_the_models_read_at_once():
 def test_a_damaged_model_is_refused_when_loaded(tmp_path, name, damage):
     np.savez(tmp_path / "emphasis.npz", **{**ARRAYS, name: damage(ARRAYS[name])})
     with pytest.raises(ModelError, match="damaged"):
-        storage.load(tmp_path / "emphasis.npz", EmphasisModel)
+        model_files.load(tmp_path / "emphasis.npz", EmphasisModel)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from emphasis_texts import ARTICLE, runs_in
+from merihari.document.prose import ATOM
+from merihari.document.words import Tag
 from merihari.emphasis.phrases import LONGEST_CLAUSE, find_phrases
 from merihari.emphasis.table import WordTable
-from merihari.text.prose import ATOM
-from merihari.text.words import Tag
 
 TERM, CLAUSE = 0, 1
 

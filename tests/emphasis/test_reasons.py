@@ -1,56 +1,79 @@
-"""A reason is named only if the scorer really relied on it, so each case has a scorer that relies on one thing."""
+"""A reason is a statement about the text, so it is given only where the text bears it out."""
 
-import numpy as np
 import pytest
 
-from emphasis_texts import runs_in
-from merihari.emphasis.context import Code
+from merihari.emphasis import reasons
 from merihari.emphasis.phrases import Phrase
-from merihari.emphasis.reasons import Reason, explain
-from merihari.emphasis.table import Position
-from merihari.text.words import key
+from merihari.emphasis.term_index import runs_of
+from merihari.syntaxes import read
 
-DEFINITION = "# 遅延評価の話\n\n必要になるまで計算しないことを遅延評価と呼びます。\n"
-CLAIM = "設計には時間がかかります。つまり、名前は必ず短くします。\n"
-
-
-class Relying:
-    def __init__(self, evidence):
-        self.evidence = evidence
-
-    def chances(self, table):
-        return np.column_stack([np.where(self.evidence(table), 0.5, 0.1), np.zeros(len(table))])
+USED = "ここで遅延評価を使います。"
+AGAIN = "\n\n後で遅延評価に戻ります。"
 
 
-def sentence_has(form):
-    return lambda table: np.logical_or.reduceat(table.keys == key(form), table.sentences()[:-1])[
-        table.sentence_of_word()
-    ]
-
-
-def always(table):
-    return np.ones(len(table), bool)
+def reason(text, wording, is_term, sentence="", syntax="markdown"):
+    document = read(text, syntax)
+    run = next(run for run in runs_of(document) if (sentence or wording) in run.prose.text)
+    start = run.prose.text.index(wording, run.prose.text.index(sentence))
+    first, last = run.words.starts.tolist().index(start), run.words.ends.tolist().index(start + len(wording))
+    return reasons.explain(document, run, Phrase(first, last, start, start + len(wording), 0.5, is_term))
 
 
 @pytest.mark.parametrize(
-    ("text", "wording", "evidence", "expected"),
+    ("text", "expected"),
     [
-        (DEFINITION, "遅延評価", lambda table: table.codes[:, Code.TITLE] > 0, Reason.TITLE),
-        (DEFINITION, "遅延評価", lambda table: table.codes[:, Code.HEADING] > 0, Reason.HEADING),
-        (DEFINITION, "遅延評価", sentence_has("呼ぶ"), Reason.DEFINED),
-        (DEFINITION, "遅延評価", always, Reason.TERM),
-        ("ここで「遅延評価」を使います。", "遅延評価", sentence_has("「"), Reason.QUOTED),
-        ("ここで遅延評価を使います。", "遅延評価", lambda t: t.codes[:, Code.TERM_MENTION] == 1, Reason.INTRODUCED),
-        (CLAIM, "名前は必ず短くします", lambda table: table.positions == Position.LAST, Reason.CONCLUSION),
-        (CLAIM, "設計には時間がかかります", lambda table: table.positions == Position.FIRST, Reason.OPENING),
-        (CLAIM, "名前は必ず短くします", sentence_has("詰まり"), Reason.SUMMARY),
-        (CLAIM, "名前は必ず短くします", sentence_has("必ず"), Reason.STRESSED),
-        (CLAIM, "名前は必ず短くします", always, Reason.CLAIM),
+        ("# 遅延評価の話\n\n必要になるまで計算しないことを遅延評価と呼びます。", reasons.DEFINED),
+        ("遅延評価とは、必要になるまで計算しないことです。", reasons.DEFINED),
+        ("これは遅延評価とは異なります。", reasons.TERM),
+        ("ここで遅延評価という仕組みを使います。", reasons.NAMED),
+        ("ここで遅延評価（lazy evaluation）を使います。", reasons.GLOSSED),
+        ("ここで「遅延評価」を使います。", reasons.QUOTED),
+        (f"# 遅延評価の話\n\n{USED}{AGAIN}", reasons.IN_TITLE),
+        (f"# 評価の遅延\n\n{USED}", reasons.TERM),
+        (f"# 題\n\n## 遅延評価\n\n{USED}", reasons.IN_HEADING),
+        (USED + AGAIN, reasons.INTRODUCED),
+        (USED, reasons.TERM),
     ],
 )
-def test_the_reason_is_the_evidence_that_counted(text, wording, evidence, expected):
-    (run,) = runs_in(text)
-    start = run.prose.text.index(wording)
-    first, last = run.words.starts.tolist().index(start), run.words.ends.tolist().index(start + len(wording))
-    phrase = Phrase(first, last, start, start + len(wording), 0.5, wording == "遅延評価")
-    assert explain(Relying(evidence), [(run, [phrase]), (run, [phrase])]) == [expected, expected]
+def test_terms(text, expected):
+    assert reason(text, "遅延評価", True) == expected
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "まず遅延評価を見ます。",
+        "まず遅延評価戦略を見ます。",
+        "## 遅延評価\n\n## 次の節",
+        "| 名前 |\n| --- |\n| 遅延評価 |",
+        "```\n遅延評価\n```",
+        "まず｜遅延《ちえん》評価を見ます。",
+    ],
+)
+def test_a_term_that_came_earlier_is_not_called_new(earlier):
+    assert reason(f"# 題\n\n{earlier}\n\n{USED}{AGAIN}", "遅延評価", True, USED) == reasons.TERM
+
+
+def test_the_first_line_of_plain_text_is_its_title():
+    text = f"遅延評価のご提案\n\n　計算が遅くなってきた。\n　{USED}\n　後で遅延評価に戻ります。\n"
+    assert reason(text, "遅延評価", True, USED, "plain") == reasons.IN_TITLE
+
+
+@pytest.mark.parametrize(
+    ("text", "wording", "expected"),
+    [
+        ("大切なのは、名前を短くすることです。", "名前を短くすること", "「大切なのは」 announces the point"),
+        ("名前を短くすることが重要です。", "名前を短くすること", "「…が重要」 announces the point"),
+        ("つまり、名前は短くします。", "名前は短くします", "「つまり」 sums up what came before"),
+        ("名前は必ず短くします。", "名前は必ず短くします", "「必ず」 urges or warns the reader"),
+        (
+            "長さではなく意味で選びます。",
+            "長さではなく意味で選びます",
+            "「ではなく」 sets the point against its opposite",
+        ),
+        ("必ず届くとは限らないので、名前は短くします。", "名前は短くします", reasons.CLAIM.en),
+        ("名前は短くします。つまり、楽をします。", "名前は短くします", reasons.CLAIM.en),
+    ],
+)
+def test_claims(text, wording, expected):
+    assert reason(text, wording, False).en == expected

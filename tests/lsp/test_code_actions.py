@@ -4,8 +4,8 @@ from markdown_it import MarkdownIt
 
 from lsp.harness import eventually
 from lsp.texts import FIRST, LAST, MISORDERED, NEXT, NOTE, OPENING, ORDERED, paragraphs
-from merihari import dismissals
 from merihari.lsp.transport import UNKNOWN_BYTE
+from merihari.workspace import dismissals
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -75,7 +75,7 @@ async def test_only_the_kinds_asked_for_are_offered(editor):
     tab = await opened(editor, MISORDERED)
     assert await tab.actions(0, len(tab.text), only=["source.fixAll"]) == []
     moves = await tab.actions(IN_PAIR, only=["refactor.move"])
-    assert [action.kind for action in moves] == ["refactor.move.previous", "refactor.move.next"]
+    assert [action.kind for action in moves] == ["refactor.move.previous", "refactor.move.next", "refactor.move.place"]
 
 
 async def test_a_sound_paragraph_lights_no_bulb(editor):
@@ -87,7 +87,11 @@ async def test_a_sound_paragraph_lights_no_bulb(editor):
 async def test_a_lead_in_travels_with_its_code(editor):
     lead_in = "次のように書きます。\n\n```python\nbrew()\n```"
     tab = await opened(editor, paragraphs(OPENING, lead_in, LAST))
-    assert [action.kind for action in await tab.actions(0, only=["refactor.move"])] == ["refactor.move.next"]
+    moves = await tab.actions(0, only=["refactor.move"])
+    assert [action.kind for action in moves] == [
+        "refactor.move.next",
+        "refactor.move.place",
+    ]
     await editor.run(await tab.action("Swap with the next", 0))
     assert tab.text == paragraphs(lead_in, OPENING, LAST)
     await tab.diagnostics()

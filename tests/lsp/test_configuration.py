@@ -4,10 +4,11 @@ import shutil
 import pytest
 from lsprotocol import types
 
+from editing import keep_order
 from lsp.harness import SERVE, eventually, started
 from lsp.texts import MISORDERED, NOTE
-from merihari import dismissals, storage
-from merihari.text.reader import read
+from merihari.syntaxes import read
+from merihari.workspace import model_files
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -33,7 +34,7 @@ async def test_files_are_picked_up_unannounced(editor):
     for name in "ab":
         (editor.folder / name).mkdir()
     (editor.folder / "a/merihari.toml").write_text("[order]\nenabled = false\n")
-    dismissals.keep_order(editor.folder / "b/draft.md", None, read(MISORDERED, "markdown"), 1)
+    keep_order(editor.folder / "b/draft.md", None, read(MISORDERED, "markdown"), 1)
     await tab.diagnostics(0)
     await kept.diagnostics(0)
 
@@ -74,10 +75,10 @@ async def test_a_broken_settings_file_is_named_once(editor):
 
 @pytest.mark.parametrize(("models", "cause"), [("missing", "not a model"), ("damaged", "damaged"), ("newer", "newer")])
 async def test_the_shipped_models_stand_in_for_bad_ones(editor, models, cause):
-    for name, number in [("damaged", storage.FORMAT), ("newer", storage.FORMAT + 1)]:
+    for name, number in [("damaged", model_files.FORMAT), ("newer", model_files.FORMAT + 1)]:
         (editor.folder / name).mkdir()
         (editor.folder / name / "emphasis.npz").write_bytes(b"PK")
-        (editor.folder / name / storage.MANIFEST).write_text(json.dumps({"format": number, "models": ["emphasis"]}))
+        (editor.folder / name / model_files.MANIFEST).write_text(json.dumps({"format": number, "models": ["emphasis"]}))
     editor.configure({"models": "${workspaceFolder}/" + models})
     for name in ["a.md", "b.md"]:
         tab = editor.open(BOTH, name)
@@ -97,7 +98,7 @@ async def test_a_bare_client_starts_with_its_options_and_hears_the_status(tmp_pa
         assert editor.statuses[0].state == "loading"
         assert str(tmp_path / "mine") in editor.statuses[-1].message
 
-        shutil.copytree(storage.SHIPPED, tmp_path / "mine")
+        shutil.copytree(model_files.SHIPPED, tmp_path / "mine")
         settings = {"merihari": {"order": {"enabled": False}}, "python": {}}
         editor.client.workspace_did_change_configuration(types.DidChangeConfigurationParams(settings))
         await tab.diagnostics(0)

@@ -22,7 +22,7 @@ async def test_results_equal_the_scores_in_every_encoding(tmp_path, encoding, lo
         for diagnostic, pair in zip(await tab.diagnostics(), flagged, strict=True):
             start, end = tab.span(diagnostic.range)
             assert pair.first[0] <= start < end <= pair.second[1]
-        assert ("より前" in diagnostic.message) == locale.startswith("ja")
+        assert ("の後に置きます" in diagnostic.message) == locale.startswith("ja")
 
         [fix] = [action for action in await tab.actions(start) if action.is_preferred]
         assert fix.title.isascii() != locale.startswith("ja")

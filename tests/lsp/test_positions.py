@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lsprotocol.types import Position, Range
 
+from merihari.document.edits import apply
 from merihari.lsp.positions import Lines
 
 ENCODINGS = ["utf-8", "utf-16", "utf-32"]
@@ -33,11 +34,16 @@ def test_a_position_inside_a_character_means_its_start(encoding, character):
     assert Lines.of("a😀b", encoding).offset(Position(0, character)) == 1
 
 
+def changed(lines, place, inserted):
+    edit, cursor = lines.edit_for(place, inserted)
+    return lines.after(edit, apply(lines.text, [edit])), cursor
+
+
 def test_an_edit_can_part_and_join_a_surrogate_pair():
     inside = Position(0, 2)
-    parted, _ = Lines.of("a😀b", "utf-16").edited(Range(inside, inside), "x")
+    parted, _ = changed(Lines.of("a😀b", "utf-16"), Range(inside, inside), "x")
     assert parted.text == "a\ud83dx\ude00b"
-    joined, _ = parted.edited(Range(inside, Position(0, 3)), "")
+    joined, _ = changed(parted, Range(inside, Position(0, 3)), "")
     assert joined.text == "a😀b"
 
 
@@ -53,7 +59,7 @@ def test_an_edit_gives_what_reading_afresh_would(text, inserted, encoding, data)
     lines = Lines.of(text, encoding)
     assert lines.span(lines.range((start, end))) == (start, end)
 
-    edited, cursor = lines.edited(lines.range((start, end)), inserted)
+    edited, cursor = changed(lines, lines.range((start, end)), inserted)
     assert edited.text == text[:start] + inserted + text[end:]
     assert edited.starts == Lines.of(edited.text, encoding).starts
     assert cursor == start + len(inserted)

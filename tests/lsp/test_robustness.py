@@ -11,7 +11,9 @@ from pygls.exceptions import JsonRpcException
 import merihari
 from lsp.harness import PATIENCE, SERVE, started
 from lsp.texts import AWKWARD, FIRST, LAST, MISORDERED, NEXT, NOTE, ORDERED
-from merihari.text.reader import MAX_CHARACTERS
+from merihari.analysis import Version
+from merihari.document.syntax import MAX_CHARACTERS
+from merihari.syntaxes import read
 
 in_session = pytest.mark.asyncio(loop_scope="session")
 
@@ -50,8 +52,8 @@ async def test_past_a_limit_the_editor_hears_once_and_goes_on(editor):
 @in_session
 async def test_a_fault_of_our_own_in_one_document_leaves_the_others(tmp_path):
     faulty = (
-        "import merihari.text.reader as reader, merihari.cli; read = reader.read;"
-        "reader.read = lambda text, syntax: 1 / 0 if '故障' in text else read(text, syntax); merihari.cli.main()"
+        "from merihari.document.syntax import Syntax; import merihari.cli; read = Syntax.read;"
+        "Syntax.read = lambda syntax, text: 1 / 0 if '故障' in text else read(syntax, text); merihari.cli.main()"
     )
     async with started(tmp_path, command=[sys.executable, "-c", faulty, "serve"]) as editor:
         broken, sound = editor.open("故障" + MISORDERED, "broken.md"), editor.open(MISORDERED)
@@ -127,9 +129,10 @@ async def assert_fresh(editor, tab):
     expected = merihari.analyze(tab.text)
     covered = [at for span in expected.emphasis for at in range(*span) if tab.text[at] not in "\r\n"]
     assert [at for span in await tab.highlights() for at in range(*span)] == covered
-    flagged = [pair for pair in expected.pairs if pair.flagged]
-    for diagnostic, pair in zip(await tab.diagnostics(), flagged, strict=True):
-        assert pair.first[0] <= tab.offset(diagnostic.range.start) < pair.second[1]
+    findings = Version.of(read(tab.text, "markdown")).findings()
+    assert [(each.code, tab.offset(each.range.start)) for each in await tab.diagnostics()] == [
+        (each.code, each.span[0]) for each in findings
+    ]
 
 
 def framed(method, params, number=None):

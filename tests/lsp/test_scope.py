@@ -1,8 +1,9 @@
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from merihari.lsp.scope import folder_of, path_of, syntax_for
+from merihari.lsp.scope import folder_at, folder_of, path_of, syntax_for
+from merihari.syntaxes import SYNTAXES
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ from merihari.lsp.scope import folder_of, path_of, syntax_for
     ],
 )
 def test_what_counts_as_prose(uri, language, syntax):
-    assert syntax_for(uri, language) == syntax
+    assert syntax_for(uri, language) is SYNTAXES.get(syntax)
 
 
 def test_paths_are_decoded(tmp_path):
@@ -32,6 +33,21 @@ def test_paths_are_decoded(tmp_path):
     assert path_of(path.as_uri()) == path
     assert path_of(path.as_uri().replace("%3B", ";")) == path
     assert path_of(path.as_uri().replace("file://", "vscode-notebook-cell://wsl") + "#W1") == path
+
+
+@pytest.mark.parametrize(
+    ("root", "folder"),
+    [
+        ("file:///d%3A/", "d:/"),
+        ("file:///D:", "d:/"),
+        ("file://server/share", "//server/share/"),
+        ("file://server/share/", "//server/share/"),
+    ],
+)
+def test_a_workspace_may_be_the_root_of_a_drive_or_a_share(root, folder, monkeypatch):
+    monkeypatch.setattr("merihari.lsp.scope.Path", PureWindowsPath)
+    path = path_of(f"{root.rstrip('/')}/drafts/1.md")
+    assert folder_of(path, [folder_at(root)]) == PureWindowsPath(folder)
 
 
 def test_an_unsaved_document_has_no_path():

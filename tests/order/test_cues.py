@@ -7,18 +7,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from drafts import DRAFTS
+from editing import swap
+from merihari.document.edits import apply
+from merihari.document.words import words_of
+from merihari.order import cues
 from merihari.order.cues import NAMES, objections
-from merihari.order.cues.lexicon import NUMBER, table
-from merihari.order.cues.marks import numbers_in
-from merihari.text.edits import apply, swap
-from merihari.text.reader import read
-from merihari.text.words import words_of
+from merihari.order.cues.cue_words import numbers_in
+from merihari.order.cues.lexicon import CUE_WORDS, NUMBER
+from merihari.syntaxes import read
 
 SWAPPED = [draft for draft in DRAFTS if draft.pair is not None]
 
 
 def cues_of(document):
     return objections(document, [tuple(map(words_of, block.prose)) for block in document.blocks])
+
+
+def explained(source, block, objection):
+    message, *spans = objection.explain(*read(source, "markdown").blocks[block : block + 2])
+    return message, *(source[start:end] for start, end in spans)
 
 
 def flagged(source, syntax="markdown"):
@@ -124,16 +131,16 @@ def test_a_reason_points_at_the_telling_words(paragraphs, cue, underline, counte
     source = text(paragraphs)
     ((block, objection),) = flagged(source).items()
     assert objection.cue == cue
-    assert (source[slice(*objection.underline)], source[slice(*objection.counterpart)]) == (underline, counterpart)
-    assert all(underline in message for message in objection.message)
+    message, *places = explained(source, block, objection)
+    assert places == [underline, counterpart]
+    assert underline in message.en and underline.replace("「", "『").replace("」", "』") in message.ja
     assert not flagged(apply(source, swap(read(source, "markdown"), block)))
 
 
 def test_a_message_and_its_ranges_see_through_markup():
     source = text("𠮷野家の手順です。|**次に**、煮ます。|[まず](https://example.com)、切ります。")
-    objection = flagged(source)[2]
-    assert objection.message == ("「次に」が「まず」より前にあります", "“次に” comes before “まず”")
-    assert (source[slice(*objection.underline)], source[slice(*objection.counterpart)]) == ("次に", "まず")
+    message, *places = explained(source, 2, flagged(source)[2])
+    assert (message.ja, *places) == ("「次に」は「まず」の後に置きます", "次に", "まず")
 
 
 def test_a_lead_in_belongs_before_its_code():
@@ -199,7 +206,7 @@ def test_swapping_a_pair_exchanges_its_objections(draft, extra, data):
     for block in document.pairs():
         after = cues_of(read(apply(document.source, swap(document, block)), "markdown"))
         sides = [
-            [[(each.cue, each.message) for each in side] for side in found.get(block, ((), ()))]
+            [[(each.cue, each.earlier, each.later) for each in side] for side in found.get(block, ((), ()))]
             for found in (before, after)
         ]
         assert sides[0] == sides[1][::-1]
@@ -228,16 +235,16 @@ def test_numerals(numeral, value):
 
 
 def test_each_entry_of_the_lexicon_is_a_bounded_pattern_of_its_own():
-    sections = [lists for name, lists in table("lexicon").items() if name not in ("period", "era")]
+    sections = [lists for name, lists in CUE_WORDS.table.items() if name not in ("period", "era")]
     for entry in (entry for lists in sections for words in lists.values() for entry in words.split()):
         re.compile(entry.replace("#", NUMBER))
         assert not re.search(r"(?<!\\)[*+]|,\}", re.sub(r"\[[^\]]*\]", "", entry)), entry
 
 
 def test_each_cue_has_both_tiers_and_says_the_same_in_both_languages():
-    for cue, reason in table("reasons").items():
+    for cue, reason in cues.REASONS.items():
         assert {cue, f"{cue}-loose"} <= set(NAMES)
-        japanese, english = ({part[1] for part in Formatter().parse(reason[key])} - {None} for key in ("ja", "en"))
+        japanese, english = ({part[1] for part in Formatter().parse(text)} - {None} for text in (reason.ja, reason.en))
         assert japanese == english
 
 

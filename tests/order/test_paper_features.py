@@ -2,8 +2,8 @@
 
 import pytest
 
-from merihari.order import paper_features as table
-from merihari.text.words import key, tokenize
+from merihari.document.words import key, tokenize
+from merihari.order.model import paper_features as table
 
 # Nouns: 村, 川, 橋, 森. Other content words: ある.
 BEFORE = "村に川と橋と森がある。"

@@ -1,7 +1,7 @@
 from drafts import DRAFTS
-from merihari.analysis import Analyzer
-from merihari.text.edits import apply
-from merihari.text.reader import read
+from merihari.analysis import Version
+from merihari.document.edits import apply
+from merihari.syntaxes import read
 
 STEPS = [
     "この記事では、新しい計算機に開発環境を用意する手順を説明します。",
@@ -17,7 +17,7 @@ def source_of(order):
 
 
 def reorder(source):
-    return Analyzer().reorder(read(source, "markdown"), (0, len(source)))
+    return Version.of(read(source, "markdown")).reorder((0, len(source)))
 
 
 def test_a_shuffled_passage_is_put_back_and_code_travels_with_its_lead_in():

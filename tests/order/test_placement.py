@@ -1,24 +1,24 @@
 import numpy as np
 
-from merihari import storage
+from merihari.document.words import key
 from merihari.order.model import OrderModel, block_words
-from merihari.order.placement import Mentions, Placements, both_orders
-from merihari.order.sheet import MEMORY, PADDING, lay_out
-from merihari.text.reader import read
-from merihari.text.words import key
+from merihari.order.model.flat_blocks import MEMORY, PADDING, flatten
+from merihari.order.model.placement import Mentions, Placements, both_orders
+from merihari.syntaxes import read
+from merihari.workspace import model_files
 
-LEXICON = storage.load(storage.locate("order", None), OrderModel).lexicon
+LEXICON = model_files.load(model_files.locate("order", None), OrderModel).lexicon
 
 
 def seen(blocks, first, term):
     """For the pair at `first`, as written and swapped: (left, right, earlier) of `term` in its second paragraph."""
     document = read("\n\n".join(blocks), "markdown")
-    sheet = lay_out(document, document.blocks, block_words(document.blocks))
+    flat = flatten(document, document.blocks, block_words(document.blocks))
     at = np.array([first + PADDING])
     places, index = both_orders(at - 1, at, at + 1, at + 2)
-    placed = Placements(Mentions(sheet, LEXICON), places)
+    placed = Placements(Mentions(flat, LEXICON), places)
     (written,), (swapped,) = (
-        np.flatnonzero((placed.place == place) & (sheet.terms[placed.words] == key(term)))
+        np.flatnonzero((placed.place == place) & (flat.terms[placed.words] == key(term)))
         for place in (index[0, 0, 2], index[0, 1, 1])
     )
     return [(placed.left[entry], placed.right[entry], placed.earlier[entry]) for entry in (written, swapped)]

@@ -6,10 +6,10 @@ import pytest
 
 import merihari
 from drafts import DRAFTS
-from merihari.analysis import Analyzer
-from merihari.order.short_text import is_short_prose
-from merihari.settings import Settings
-from merihari.text.reader import read
+from merihari.analysis import Version
+from merihari.order.envelope import body_of
+from merihari.order.model.short_text import is_short_prose
+from merihari.syntaxes import read
 
 PARAGRAPHS = "朝は雨だった。\n\n昼には晴れた。\n"
 
@@ -39,7 +39,9 @@ def test_short_prose_is_a_few_brief_paragraphs_and_nothing_else(source, expected
 
 def test_a_swap_negates_the_margin():
     for draft in DRAFTS[::15]:
-        for index, margin in enumerate(margins(draft.source())):
+        # A letter's addressee and signature are no part of its body, so moving one makes another text of it.
+        is_letter = body_of(document := read(draft.source(), "markdown")) is not document
+        for index, margin in enumerate([] if is_letter else margins(draft.source())):
             assert margins(draft.source(index))[index] == pytest.approx(-margin, abs=0.002)
 
 
@@ -61,5 +63,5 @@ def test_a_result_before_its_cause_is_flagged_with_its_connective():
     result = "だから、雪が滑り落ちるように屋根の傾きを急にしてあるのです。"
     assert not flagged("\n\n".join(["# 雪国の屋根", opening, cause, result, ending]))
     wrong = read("\n\n".join(["# 雪国の屋根", opening, result, cause, ending]), "markdown")
-    found = Analyzer(Settings()).order(wrong).findings
-    assert [(finding.block, finding.cue) for finding in found] == [(2, "connective-second-loose")]
+    found = Version.of(wrong).order().swaps
+    assert [(finding.first.first_block, finding.cue) for finding in found] == [(2, "connective-second-loose")]

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from merihari.emphasis.context import runs_of
+from merihari.document.words import key
 from merihari.emphasis.paper_features import IdfTable
 from merihari.emphasis.table import WordTable
-from merihari.text.reader import read
-from merihari.text.words import key
+from merihari.emphasis.term_index import runs_of
+from merihari.syntaxes import read
 from merihari.training.experiments import baselines
 from merihari.training.experiments.marking import Truth
 

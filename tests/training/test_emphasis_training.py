@@ -6,11 +6,11 @@ import pytest
 from command_line import merihari, train, write
 from emphasis_texts import ARTICLE, post, sample
 from extras import needs_torch
-from merihari import storage
 from merihari.errors import MerihariError
 from merihari.training.emphasis import recipe
 from merihari.training.emphasis.examples import examples_of
 from merihari.training.emphasis.lesson import Lesson, fingerprint
+from merihari.workspace import model_files
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_training_is_seeded_and_finds_the_authors_bold(corpus, tmp_path):
 def test_without_torch_the_crf_is_rebuilt_under_the_shipped_network(corpus, tmp_path, monkeypatch):
     monkeypatch.setattr(recipe, "find_spec", lambda _: None)
     said, arrays = train("emphasis", corpus, tmp_path / "models")
-    shipped = storage.load(storage.locate("emphasis", None), dict)
+    shipped = model_files.load(model_files.locate("emphasis", None), dict)
     assert "the shipped network is kept" in said
     assert np.array_equal(arrays["network_words"], shipped["network_words"])
     assert not np.array_equal(arrays["crf_transitions"], shipped["crf_transitions"])

@@ -8,34 +8,35 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from command_line import merihari, train, write
 from drafts import DRAFTS
 from extras import needs_torch
-from merihari import storage
-from merihari.analysis import Analyzer
-from merihari.order.measures import measures
+from merihari.analysis import Setup, Version
+from merihari.document.blocks import Kind
 from merihari.order.model import OrderModel, block_words
-from merihari.order.network_input import network_input
-from merihari.order.placement import Mentions, Placements, both_orders
-from merihari.order.sheet import lay_out
-from merihari.order.trees import DEPTH
+from merihari.order.model.flat_blocks import flatten
+from merihari.order.model.measures import measures
+from merihari.order.model.network_input import network_input
+from merihari.order.model.placement import Mentions, Placements, both_orders
+from merihari.order.model.trees import DEPTH
 from merihari.settings import Settings
-from merihari.text.document import Kind
-from merihari.text.reader import read
+from merihari.syntaxes import read
 from merihari.training import order
 from merihari.training.corpus import load
-from merihari.training.order import short_model
 from merihari.training.order.examples import adjacent, distant, split_paragraphs
 from merihari.training.order.short_texts import drafts, drafts_in, openings, variations
 from merihari.training.order.stack import as_arrays
+from merihari.workspace import model_files
+
+ROOT = Path(__file__).parents[2]
+LEARNT = drafts(ROOT / "data" / "order-drafts")
 
 
 def sheet_of(source):
     document = read(source, "markdown")
-    return lay_out(document, document.blocks, block_words(document.blocks))
+    return flatten(document, document.blocks, block_words(document.blocks))
 
 
 @pytest.fixture
 def corpus(tmp_path, monkeypatch):
     monkeypatch.setattr(order, "REGIMENS", [regimen._replace(epochs=2) for regimen in order.REGIMENS])
-    monkeypatch.setattr(short_model, "drafts", lambda: drafts()[::40])
     for number, draft in enumerate(DRAFTS[::3]):
         write(tmp_path / "corpus" / f"author{number % 2}" / f"{number}.md", draft.source())
     return tmp_path / "corpus"
@@ -54,8 +55,8 @@ def test_the_network_gives_the_same_scores_in_torch_and_numpy():
 
     from merihari.training.order.tensors import LearningNetwork, as_tensors
 
-    model, sheet = storage.load(storage.locate("order", None), OrderModel), sheet_of(DRAFTS[0].source())
-    placed = Placements(Mentions(sheet, model.lexicon), both_orders(*adjacent(sheet))[0])
+    model, flat = model_files.load(model_files.locate("order", None), OrderModel), sheet_of(DRAFTS[0].source())
+    placed = Placements(Mentions(flat, model.lexicon), both_orders(*adjacent(flat))[0])
     given = network_input(placed, model.lexicon, measures(placed))
     weights = {name: torch.from_numpy(weight) for name, weight in model.networks[0].weights.items()}
     learning = LearningNetwork(weights, 0, np.random.default_rng(0)).run(as_tensors(given))
@@ -66,7 +67,7 @@ def test_the_network_gives_the_same_scores_in_torch_and_numpy():
 def test_the_written_out_gradients_match_torchs_own(monkeypatch):
     import torch
 
-    from merihari.order.network import Network
+    from merihari.order.model.network import Network
     from merihari.training.order import tensors
 
     monkeypatch.setattr(tensors, "PRECISION", torch.float32)
@@ -87,15 +88,15 @@ def test_the_written_out_gradients_match_torchs_own(monkeypatch):
 
 
 def test_splitting_makes_a_paragraph_of_each_sentence_and_leaves_lists_alone():
-    sheet = sheet_of("雨だ。風だ。\n\n- 猫だ。犬だ。\n\n朝だ。昼だ。夜だ。\n")
-    split = split_paragraphs(sheet, 1, np.random.default_rng(0))
+    flat = sheet_of("雨だ。風だ。\n\n- 猫だ。犬だ。\n\n朝だ。昼だ。夜だ。\n")
+    split = split_paragraphs(flat, 1, np.random.default_rng(0))
     assert split.kinds[3:-3].tolist() == [0, 0, 2, 0, 0, 0]
     assert np.diff(split.offsets)[3:-3].tolist() == [3, 3, 6, 3, 3, 3]
 
 
 def test_any_two_paragraphs_come_from_one_section():
-    sheet = sheet_of("あ。\n\nい。\n\nう。\n\n## 節\n\nえ。\n\nお。\n")
-    windows = set(zip(*(column.tolist() for column in distant(sheet, 200, np.random.default_rng(0))), strict=True))
+    flat = sheet_of("あ。\n\nい。\n\nう。\n\n## 節\n\nえ。\n\nお。\n")
+    windows = set(zip(*(column.tolist() for column in distant(flat, 200, np.random.default_rng(0))), strict=True))
     assert windows == {(2, 3, 4, 6), (2, 3, 5, 6), (2, 4, 5, 6)}
 
 
@@ -118,19 +119,24 @@ def test_an_opening_is_the_sentences_before_the_first_other_block(tmp_path):
 
 
 def test_no_draft_that_is_measured_on_is_learnt_from():
-    unseen = drafts_in(Path(__file__).parents[2] / "benchmarks" / "unseen_drafts.txt")
+    unseen = drafts_in(ROOT / "benchmarks" / "unseen_drafts.txt")
     measured = [*(draft[1:] for draft in unseen), *(draft.paragraphs for draft in DRAFTS)]
     pairs = {pair for draft in measured for pair in pairwise(line.removeprefix("> ") for line in draft)}
-    assert len(drafts()) > 1000 and pairs.isdisjoint(pair for draft in drafts() for pair in pairwise(draft[1:]))
+    assert len(LEARNT) > 1000 and pairs.isdisjoint(pair for draft in LEARNT for pair in pairwise(draft[1:]))
 
 
 @needs_torch
 def test_training_is_seeded_and_its_model_serves(corpus, tmp_path):
-    (_, first), (_, second) = train("order", corpus, tmp_path / "first"), train("order", corpus, tmp_path / "second")
+    write(tmp_path / "drafts" / "some.txt", "\n\n".join("# " + "\n".join(draft) for draft in LEARNT[::40]))
+    first, second = (
+        train("order", corpus, tmp_path / name, "--drafts", tmp_path / "drafts")[1] for name in ("first", "second")
+    )
     assert first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)
-    analyzer = Analyzer(Settings(models=tmp_path / "first"))
+    setup = Setup(Settings(models=tmp_path / "first"))
     margins = [
-        pair.margin for draft in DRAFTS[::3] for pair in analyzer.order(read(draft.source(), "markdown")).verdicts
+        pair.margin
+        for draft in DRAFTS[::3]
+        for pair in Version.of(read(draft.source(), "markdown"), setup).order().verdicts
     ]
     assert np.mean(np.array(margins) < 0) > 0.8
 
@@ -138,7 +144,7 @@ def test_training_is_seeded_and_its_model_serves(corpus, tmp_path):
 def test_without_torch_the_shipped_network_is_kept_and_named(corpus, tmp_path, monkeypatch):
     monkeypatch.setattr(order, "find_spec", lambda _: None)
     said, arrays = train("order", corpus, tmp_path / "models")
-    shipped = storage.load(storage.locate("order", None), dict)
+    shipped = model_files.load(model_files.locate("order", None), dict)
     assert "kept the shipped network" in said
     assert np.array_equal(arrays["network1.embedding"], shipped["network1.embedding"])
     assert np.array_equal(arrays["short_network.embedding"], shipped["short_network.embedding"])

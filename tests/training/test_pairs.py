@@ -2,8 +2,8 @@ from itertools import combinations
 
 import pytest
 
-from merihari.order.paper_features import describe, row_of, unit_of
-from merihari.text.words import tokenize
+from merihari.document.words import tokenize
+from merihari.order.model.paper_features import describe, row_of, unit_of
 from merihari.training import corpus
 from merihari.training.experiments import pairs
 

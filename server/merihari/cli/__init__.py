@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import io
 import os
 import signal
 import sys
@@ -12,21 +11,29 @@ from typing import Any
 import click
 
 from merihari import __version__
-from merihari.cli.terminal import complain, describe
+from merihari.cli.help import translate_click, translated
+from merihari.cli.terminal import complain, describe, prepare_streams
+from merihari.messages import _, translatable
 
 _SUMMARIES = {
-    "check": "Report paragraphs that read better the other way round.",
-    "emphasize": "Print a document with the suggested emphasis applied.",
-    "serve": "Run the language server on standard input and output.",
-    "score": "Print raw scores as JSON, for scripts.",
-    "learn": "Adapt the emphasis model to one writer's documents.",
-    "train": "Build the models from folders of documents.",
-    "evaluate": "Run the papers' experiments.",
+    "check": translatable("Report slips in the structure and emphasis of a draft."),
+    "emphasize": translatable("Print a document with the suggested emphasis applied."),
+    "annotate": translatable("Write a copy of a Word document, with comments and highlights."),
+    "serve": translatable("Run the language server on standard input and output."),
+    "score": translatable("Print raw scores as JSON, for scripts."),
+    "learn": translatable("Adapt the emphasis model to one writer's documents."),
+    "train": translatable("Build the models from folders of documents."),
+    "evaluate": translatable("Run the papers' experiments."),
 }
-_SHORT_LIVED = ("check", "emphasize", "score")
+_SHORT_LIVED = ("check", "emphasize", "annotate", "score")
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        prepare_streams()
+        translate_click()
+        return click.Command.main(translated(self), *arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_SUMMARIES)
 
@@ -38,22 +45,18 @@ class _Commands(click.Group):
             gc.set_threshold(100_000)
             atexit.register(gc.freeze)
             # Leaving by an exception stops the workers and removes a half-written draft.
-            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
         if cmd_name in (*_SHORT_LIVED, "serve"):
             # Their arrays are small, so BLAS's threads would only cost start-up time and fight the worker processes.
             for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
                 os.environ.setdefault(variable, "1")
-        command: click.Command = import_module(f"merihari.cli.{cmd_name}").command
-        return command
+        return translated(import_module(f"merihari.cli.{cmd_name}").command)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(_SUMMARIES.items()))
+        with formatter.section(_("Commands")):
+            formatter.write_dl([(name, _(summary)) for name, summary in _SUMMARIES.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")  # the terminal may have no Japanese
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit):
@@ -80,4 +83,4 @@ def _abandon_output() -> None:
 @click.group("merihari", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def main() -> None:
-    """Paragraph order and emphasis for Japanese prose. No text leaves this machine."""
+    """Structure and emphasis for Japanese prose. No text leaves this machine."""

@@ -13,6 +13,7 @@ from typing import Generic, NamedTuple, TypeVar
 from merihari.cli.sources import Source
 from merihari.cli.terminal import complain, describe, progress_bar
 from merihari.errors import MerihariError
+from merihari.messages import _
 
 Result = TypeVar("Result")
 
@@ -34,13 +35,15 @@ class Batch(Generic[Result]):
 
     def __iter__(self) -> Iterator[Result]:
         with closing(self._outcomes()) as outcomes:
-            for done in range(len(self._sources)):
+            for done, source in enumerate(self._sources):
                 with progress_bar(done, len(self._sources)) if self._progress else nullcontext():
                     outcome = next(outcomes)
-                if isinstance(outcome, _Failure):
-                    self.fail(outcome.message)
-                else:
+                if not isinstance(outcome, _Failure):
                     yield outcome
+                elif source.is_advisory:
+                    complain(outcome.message)
+                else:
+                    self.fail(outcome.message)
 
     def fail(self, message: str) -> None:
         """A bad model or settings file fails every document alike, and is reported once."""
@@ -65,7 +68,7 @@ class Batch(Generic[Result]):
                 first = pool.map(self._work, self._sources[:workers])
             yield from chain(first, pool.map(self._work, self._sources[workers:]))
         except BrokenExecutor as error:
-            raise MerihariError("a worker process was killed, perhaps for want of memory") from error
+            raise MerihariError(_("a worker process was killed, perhaps for want of memory")) from error
         finally:
             with _interrupts_ignored():
                 pool.shutdown(cancel_futures=True)

@@ -1,23 +1,23 @@
 """What `check` learns about one document. Every output format is written from this."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
-from merihari import dismissals
-from merihari.analysis import Analyzer
+from merihari.analysis import Setup
 from merihari.cli.sources import Source
-from merihari.configuration import find_settings, is_excluded
+from merihari.document.blocks import Document
 from merihari.emphasis.highlight import Highlight
 from merihari.errors import MerihariError
-from merihari.files import SavedText
-from merihari.order.finding import Finding, Verdict
-from merihari.text.document import Document
+from merihari.messages import Message
+from merihari.order.report import Verdict
+from merihari.rules.finding import Finding
+from merihari.workspace import dismissals
+from merihari.workspace.configuration import find_settings, is_excluded
+from merihari.workspace.files import SavedText
 
-CODE = "paragraph-order"
+_WORTH_A_THREAD = 30_000  # characters
 
 
 class Position(NamedTuple):
@@ -36,30 +36,46 @@ class Checked:
     findings: tuple[Finding, ...]
     highlights: tuple[Highlight, ...]
     problem: str | None  # what went wrong without stopping the check
+    warning: str | None
 
     def position(self, offset: int) -> Position:
-        line = bisect_right(self._line_starts, offset)
-        return Position(line, offset - self._line_starts[line - 1] + 1)
+        line = self.document.line_at(offset)
+        return Position(line, offset - self.document.line_starts[line - 1] + 1)
 
-    def paragraph(self, block: int) -> str:
-        return self.document.blocks[block].prose[0].shown()
+    @property
+    def has_lines(self) -> bool:
+        """Whether positions and edits are the file's own. In a Word document, `place` leads the writer there."""
+        return self.document.syntax.is_text
 
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer(r"\r\n?|\n", self.document.source))]
+    def place(self, offset: int) -> Message:
+        return self.document.syntax.place(self.document, offset)
 
 
-def check(overrides: Mapping[str, object], highlight: bool, source: Source) -> Checked | None:
+class Request(NamedTuple):
+    overrides: Mapping[str, object]
+    highlights: bool
+    edits: bool  # the run is for --fix or --diff
+
+
+def check(request: Request, source: Source) -> Checked | None:
     """None if the settings exclude the document."""
-    settings = find_settings(source.path, overrides)
+    settings = find_settings(source.path, request.overrides)
     if not source.is_stream() and is_excluded(source.path, settings):
         return None
+    if request.edits and (refusal := source.why_not_editable()):
+        raise MerihariError(refusal)
+    warning = source.why_not_read()
     try:
         dismissed, problem = dismissals.load_for(source.path), None
     except MerihariError as error:
         dismissed, problem = dismissals.Dismissals(), str(error)
-    analyzer = Analyzer(settings, dismissed)
-    saved, document = source.read()
-    analyzer.load()
-    highlights = analyzer.highlights(document) if highlight else ()
-    return Checked(source, saved, document, *analyzer.order(document), highlights, problem)
+    saved, version = source.open(Setup(settings, dismissed))
+    version.setup.load()
+    if len(version.document().source) > _WORTH_A_THREAD:
+        # The networks leave the interpreter free for much of their time, so two cores can share the work.
+        with ThreadPoolExecutor(2) as cores:
+            for part in [version.highlights] * request.highlights + version.order_parts():
+                cores.submit(part)  # it fills caches, and whatever it raises is raised again below
+    highlights = version.highlights() if request.highlights else ()
+    findings = tuple(finding._replace(fixes=()) if warning else finding for finding in version.findings())
+    return Checked(source, saved, version.document(), version.order().verdicts, findings, highlights, problem, warning)

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from merihari.cli.libraries import require_training
 from merihari.cli.terminal import visible
 from merihari.errors import MerihariError
+from merihari.messages import _
 
 if TYPE_CHECKING:
     from merihari.training.experiments.report import Report
@@ -52,6 +54,7 @@ def order(pairs: int, **options: Any) -> None:
 
     It tests on a fifth of the documents in DIR, or on those of --test.
     """
+    require_training(crf=False)
     from merihari.training.experiments.order import run
 
     _evaluate("order", lambda study: run(study, pairs), **options)
@@ -72,6 +75,7 @@ def emphasis(documents: int, no_ablation: bool, **options: Any) -> None:
 
     Each subfolder of DIR is an author.
     """
+    require_training(crf=True)
     from merihari.training.experiments.emphasis import run
 
     _evaluate("emphasis", lambda study: run(study, documents, ablation=not no_ablation), **options)
@@ -82,7 +86,7 @@ def _evaluate(name: str, run: "Callable[[Study], Report]", form: str, plot: Path
 
     if plot:  # Better refused now than after an hour's work.
         if not find_spec("matplotlib"):
-            raise MerihariError("--plot needs matplotlib: install merihari[plot]")
+            raise MerihariError(_("--plot needs matplotlib: install merihari[plot]"))
         plot.mkdir(parents=True, exist_ok=True)
     report = run(Study(**options))
     if form == "json":

@@ -1,4 +1,4 @@
-"""`check --fix`: the writer answers for each swap, and only then is the file saved."""
+"""`check --fix`: the writer answers for each finding, and only then is the file saved."""
 
 import sys
 import unicodedata
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import click
 
-from merihari import dismissals
 from merihari.cli.checked import Checked
 from merihari.cli.folders import repository_of
 from merihari.cli.formats.text import show_finding
@@ -14,70 +13,95 @@ from merihari.cli.run import Run
 from merihari.cli.sources import Source
 from merihari.cli.terminal import counted, say, visible
 from merihari.errors import MerihariError
-from merihari.files import save_edits
-from merihari.messages import Language, Message
-from merihari.text.edits import swap
+from merihari.messages import Language, Message, _
+from merihari.rules import RULES
+from merihari.rules.finding import Finding, Fix
+from merihari.rules.overlaps import FixSet
+from merihari.workspace import dismissals
+from merihari.workspace.files import save_edits
 
-_QUESTION = Message(
-    "入れ替えますか？ y 入れ替える / n そのまま / k この順序を保ち今後は指摘しない / q 終了 [n]",
-    "Swap them? y yes / n no / k keep this order and stop asking / q quit [n]",
-)
 _COLUMNS_SHOWN = 1200
+_LATER = Message(
+    "先に選んだ修正と重なるため、保存後にもう一度実行してください。",
+    "Its fix overlaps one that you chose. Run again once that is saved.",
+)
 
 
 def require_terminal(paths: Sequence[str]) -> None:
     if any(Source(path).is_stream() for path in paths):
-        raise MerihariError("--fix needs a file to save; use --diff with standard input")
+        raise MerihariError(_("--fix needs a file to save; use --diff with standard input"))
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise MerihariError("--fix asks about each swap, so it needs a terminal; --diff prints the swaps as a patch")
+        raise MerihariError(_("--fix asks about each fix, so it needs a terminal; --diff prints the fixes as a patch"))
 
 
 def fix_interactively(run: Run) -> int:
-    """How many findings were settled, by a saved swap or by keeping the order."""
+    """How many binding findings were settled, by a saved fix or by a dismissal."""
     settled = 0
     for checked in run:
         answers = _review(checked, run.language)
-        for settle, answer in ((_keep, "k"), (_swap, "y")):
-            blocks = [block for block, given in answers.items() if given == answer]
+        for settle, answer in ((_dismiss, "k"), (_fix, "y")):
+            findings = [finding for finding, given in answers if given == answer]
             try:
-                if blocks:
-                    say(settle(checked, blocks).text(run.language))
-                    settled += len(blocks)
+                if findings:
+                    say(settle(checked, findings).text(run.language))
+                    settled += sum(run.is_binding(checked, finding) for finding in findings)
             except MerihariError as error:
                 run.fail(str(error))
-        if "q" in answers.values():
+        if answers and answers[-1][1] == "q":
             break
     return settled
 
 
-def _review(checked: Checked, language: Language) -> dict[int, str]:
-    answers = {}
+def _review(checked: Checked, language: Language) -> list[tuple[Finding, str]]:
+    answers, accepted = [], FixSet()
     for finding in checked.findings:
         show_finding(checked, finding, language, _COLUMNS_SHOWN)
-        answers[finding.block] = click.prompt(_QUESTION.text(language), "n", show_default=False, value_proc=_answer)
+        fix = _offered(finding)
+        if fix and not accepted.has_room_for(fix):
+            say(_LATER.text(language))
+            fix = None
+        answers.append((finding, answer := _ask(finding, fix, language)))
         say()
-        if answers[finding.block] == "q":
+        if fix and answer == "y":
+            accepted.add(fix)
+        elif answer == "q":
             break
     return answers
 
 
-def _answer(typed: str) -> str:
-    # With a Japanese input method on, the letter comes full-width.
-    word = unicodedata.normalize("NFKC", typed).strip().lower()
-    if word not in ("y", "yes", "n", "no", "k", "keep", "q", "quit"):
-        raise click.UsageError("y / n / k / q")
-    return word[0]
+def _offered(finding: Finding) -> Fix | None:
+    """A yes is a request, so a fix that waits for one is offered too."""
+    return finding.preferred_fix or next(iter(finding.fixes), None)
 
 
-def _swap(checked: Checked, blocks: Sequence[int]) -> Message:
-    save_edits(checked.source.path, checked.saved, [edit for block in blocks for edit in swap(checked.document, block)])
-    name, count = visible(checked.source.name), len(blocks)
-    return Message(f"{count} 組を入れ替えて保存しました: {name}", f"Swapped {counted(count, 'pair')} in {name}")
+def _ask(finding: Finding, fix: Fix | None, language: Language) -> str:
+    dismiss = RULES[finding.code].dismiss
+    choices = {
+        **({"yes": fix.title} if fix else {}),
+        "no": Message("今は直さない", "Not now"),
+        "keep": Message(f"{dismiss.ja}（今後は指摘しない）", f"{dismiss.en} and stop asking"),
+        "quit": Message("終了", "Quit"),
+    }
+
+    def understood(typed: str) -> str:
+        # With a Japanese input method on, the letter comes full-width.
+        word = unicodedata.normalize("NFKC", typed).strip().lower()
+        if not any(word in (choice, choice[0]) for choice in choices):
+            raise click.UsageError(" / ".join(choice[0] for choice in choices))
+        return word[0]
+
+    question = " / ".join(f"{choice[0]} {visible(title.text(language))}" for choice, title in choices.items())
+    return str(click.prompt(f"{question} [n]", "n", show_default=False, value_proc=understood))
 
 
-def _keep(checked: Checked, blocks: Sequence[int]) -> Message:
-    path, count = checked.source.path, len(blocks)
-    for block in blocks:
-        dismissals.keep_order(path, repository_of(path), checked.document, block)
-    store = dismissals.FILE_NAME
-    return Message(f"{count} 組の順序を {store} に記録しました", f"Noted {counted(count, 'pair')} to keep in {store}")
+def _fix(checked: Checked, findings: Sequence[Finding]) -> Message:
+    fixes = filter(None, map(_offered, findings))
+    save_edits(checked.source.path, checked.saved, [edit for fix in fixes for edit in fix.edits])
+    name, count = visible(checked.source.name), len(findings)
+    return Message(f"{count} 件を直して保存しました: {name}", f"Fixed {counted(count, 'finding')} in {name}")
+
+
+def _dismiss(checked: Checked, findings: Sequence[Finding]) -> Message:
+    path, count, store = checked.source.path, len(findings), dismissals.FILE_NAME
+    dismissals.dismiss(path, repository_of(path), [finding.fingerprints[0] for finding in findings])
+    return Message(f"{count} 件を {store} に記録しました", f"Noted {counted(count, 'finding')} to keep in {store}")

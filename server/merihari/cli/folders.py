@@ -9,8 +9,9 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from merihari.cli.sources import STDIN
-from merihari.configuration import absolute
-from merihari.files import DOCUMENT_SUFFIXES
+from merihari.syntaxes.unread import is_unread_manuscript
+from merihari.workspace.configuration import absolute, composed
+from merihari.workspace.manuscripts import is_lock_file, is_manuscript
 
 
 class _Rules(NamedTuple):
@@ -18,14 +19,20 @@ class _Rules(NamedTuple):
     patterns: GitIgnoreSpec
 
 
-def expand(names: Sequence[str], unreadable: Callable[[OSError], None]) -> list[str]:
-    """Each file as given and each folder's documents. A file that is reached twice is listed once."""
+def expand(names: Sequence[str], unreadable: Callable[[OSError], None]) -> tuple[list[str], int]:
+    """Each file as given and each folder's documents, once. Then how many manuscripts no syntax reads."""
     found: dict[str, str] = {}
+    unread: set[str] = set()
     for name in names:
         is_folder = name != STDIN and os.path.isdir(name)  # noqa: PTH112 (Path's raises on a name that is too long)
         for each in _documents(Path(name), unreadable) if is_folder else [name]:
-            found.setdefault(os.path.realpath(each), each)
-    return list(found.values())
+            if is_lock_file(Path(each)):  # a shell's *.docx names it too
+                continue
+            if is_folder and is_unread_manuscript(Path(each)):
+                unread.add(os.path.realpath(each))
+            else:
+                found.setdefault(os.path.realpath(each), each)
+    return list(found.values()), len(unread - found.keys())
 
 
 def repository_of(path: Path) -> Path | None:
@@ -43,7 +50,7 @@ def _documents(top: Path, unreadable: Callable[[OSError], None]) -> Iterator[str
         inherited |= {folder / each: rules for each in folders}
         for file in sorted(files):
             path = folder / file
-            is_document = path.suffix.lower() in DOCUMENT_SUFFIXES and not _skipped(here / file, rules)
+            is_document = (is_manuscript(path) or is_unread_manuscript(path)) and not _skipped(here / file, rules)
             # A pipe would block. A broken link is listed, so that it is reported.
             if is_document and (os.path.isfile(path) or not os.path.exists(path)):  # noqa: PTH110, PTH113
                 yield str(path)
@@ -67,7 +74,7 @@ def _read(root: Path, file: Path) -> _Rules:
     for line in lines:
         with suppress(ValueError):  # git passes over a malformed line too
             GitIgnoreSpec.from_lines([line])
-            sound.append(line)
+            sound.append(composed(line))
     return _Rules(root, GitIgnoreSpec.from_lines(sound))
 
 
@@ -78,7 +85,7 @@ def _skipped(path: Path, rules: Sequence[_Rules], ending: str = "") -> bool:
 def _ignored(path: Path, rules: Sequence[_Rules], ending: str) -> bool:
     """The nearest file that speaks of the path decides. A folder's `ending` is a slash."""
     for root, patterns in reversed(rules):
-        verdict = patterns.check_file(path.relative_to(root).as_posix() + ending).include
+        verdict = patterns.check_file(composed(path.relative_to(root).as_posix()) + ending).include
         if verdict is not None:
             return verdict
     return False

@@ -1,31 +1,31 @@
 """`merihari learn`."""
 
+import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from zlib import crc32
 
 import click
 
-from merihari import storage
 from merihari.cli.folders import expand
 from merihari.cli.sources import Source
-from merihari.cli.terminal import complain, counted, describe, say, visible
-from merihari.configuration import find_settings, is_excluded
-from merihari.emphasis.model import EmphasisModel
+from merihari.cli.terminal import complain, describe, say, visible
+from merihari.document.prose import Mark
+from merihari.document.words import words_of
 from merihari.errors import MerihariError
-from merihari.text.prose import Mark
-from merihari.text.words import words_of
+from merihari.messages import Message, _, language
 from merihari.training.corpus import Sample
 from merihari.training.emphasis.adapt import adapt, bold_share
 from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of
-from merihari.training.emphasis.metrics import judge
+from merihari.training.emphasis.validation import Trial, cross_validate
 from merihari.training.progress import progress
+from merihari.workspace import model_files
+from merihari.workspace.configuration import find_settings, is_excluded
 
 FEWEST_SPANS = 30
 # More would add little, and take longer than a writer should wait.
 _MOST_WORDS = 300_000
-_HOLD_OUT_EVERY = 4
 
 
 @click.command("learn")
@@ -33,37 +33,45 @@ _HOLD_OUT_EVERY = 4
 @click.option(
     "--out", required=True, metavar="MODELS", type=click.Path(path_type=Path), help="The folder to write the model to."
 )
-def command(folder: Path, out: Path) -> None:
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to report it.")
+def command(folder: Path, out: Path, style: str) -> None:
     """Learn what one writer makes bold, and how much, from the documents in DIR.
 
     It needs 30 bold spans; about 30 posts work well. Use the result with `--models MODELS` or the `models` setting.
     """
     if not folder.is_dir():
-        raise MerihariError(f"{folder}: no such folder")
-    if os.path.realpath(out) == os.path.realpath(storage.SHIPPED):
-        raise MerihariError(f"{out}: holds the shipped models; choose another folder")
+        raise MerihariError(_("{path}: no such folder").format(path=folder))
+    if os.path.realpath(out) == os.path.realpath(model_files.SHIPPED):
+        raise MerihariError(_("{path}: holds the shipped models; choose another folder").format(path=out))
     examples = list(_examples(folder))
     spans = sum(len(example.spans()) for example in examples)
     if spans < FEWEST_SPANS:
-        raise MerihariError(f"{folder}: found {counted(spans, 'bold span')}; learning needs at least {FEWEST_SPANS}")
-    say(f"Found {counted(spans, 'bold span')} in {counted(len(examples), 'document')}.")
-    shipped = storage.load(storage.locate("emphasis", None), dict)
-    _compare(shipped, examples)
-    storage.save("emphasis", out, adapt(shipped, examples))
-    say(f"Learnt from all of them and wrote {visible(str(out))}. Select it with --models or the `models` setting.")
+        too_few = _("{path}: found {count} bold spans; learning needs at least {fewest}")
+        raise MerihariError(too_few.format(path=folder, count=spans, fewest=FEWEST_SPANS))
+    shipped = model_files.load(model_files.locate("emphasis", None), dict)
+    trial = cross_validate(shipped, examples)
+    model_files.save("emphasis", out, adapt(shipped, examples, trial.strength))
+    verdict, details = _verdict(trial, bold_share(examples)), _details(trial, spans, len(examples))
+    if style == "json":
+        say(json.dumps({"message": verdict._asdict(), "details": details._asdict(), **trial._asdict()}))
+        return
+    say(details.text(language()))
+    say(verdict.text(language()))
+    say(_("Wrote {folder}. Select it with --models or the `models` setting.").format(folder=visible(str(out))))
 
 
 def _examples(folder: Path) -> Iterator[Example]:
     """The documents that have bold. They come in a fixed but scattered order, so that a part stands for the whole."""
-    names = expand([os.path.join(os.curdir, folder)], lambda error: complain(describe(error)))  # noqa: PTH118 (DIR may be -)
+    names, _skipped = expand([os.path.join(os.curdir, folder)], lambda error: complain(describe(error)))  # noqa: PTH118 (DIR may be -)
     words = 0
-    for name in progress(sorted(names, key=lambda name: crc32(os.fsencode(Path(name).relative_to(folder)))), "Reading"):
+    names = sorted(names, key=lambda name: crc32(os.fsencode(Path(name).relative_to(folder))))
+    for name in progress(names, _("Reading")):
         if is_excluded(Path(name), find_settings(Path(name))):
             continue
         try:
-            document = Source(name).read()[1]
+            document = Source(name).open()[1].document()
         except MerihariError as error:
-            complain(f"{error} (skipped)")
+            complain(_("{error} (skipped)").format(error=error))
             continue
         if not any((prose.marks & Mark.BOLD.value).any() for block in document.blocks for prose in block.prose):
             continue
@@ -76,17 +84,26 @@ def _examples(folder: Path) -> Iterator[Example]:
             return
 
 
-def _compare(shipped: storage.Arrays, examples: Sequence[Example]) -> None:
-    held_out = examples[1::_HOLD_OUT_EVERY]
-    if not held_out:
-        say("With only one document, none can be held out to compare before and after.")
-        return
-    trial = adapt(shipped, [example for example in examples if example not in held_out])
-    before, after = (judge(EmphasisModel(arrays), held_out) for arrays in (shipped, trial))
-    say(f"On {counted(len(held_out), 'held-out document')}, where {bold_share(held_out):.1%} of the prose is bold:")
-    say(f"  {'':30}before   after")
-    say(f"  {'agreement with your bold (F)':30}{before.f:6.3f}{after.f:8.3f}")
-    say(f"  {'prose highlighted':30}{before.shown_share:6.1%}{after.shown_share:8.1%}")
-    say(f"  {'highlights that you bolded':30}{before.shown_precision:6.1%}{after.shown_precision:8.1%}")
-    if after.f <= before.f:
-        say("Agreement did not rise. More documents with bold may help.")
+def _verdict(trial: Trial, share: float) -> Message:
+    if not trial.strength:
+        return Message(
+            "どの語句を太字にするかの癖は、確かなものが見つかりませんでした。"
+            f"強調の量だけを、あなたの文章（太字が{share:.1%}）に合わせました。",
+            "No habit in what you make bold held up on posts that were not learnt from. "
+            f"Only the amount now follows yours, which is {share:.1%} of your prose.",
+        )
+    return Message(
+        f"太字にする語句の癖と、量（{share:.1%}）を学びました。"
+        f"学習に使わなかった文章で試すと、あなたの太字との一致は{trial.before:.0%}から{trial.after:.0%}に上がりました。",
+        f"Learnt what you make bold, and how much ({share:.1%} of your prose). "
+        f"On posts left out of learning, agreement with your bold rose from {trial.before:.0%} to {trial.after:.0%}.",
+    )
+
+
+def _details(trial: Trial, spans: int, documents: int) -> Message:
+    figures = f"{trial.before:6.3f}{trial.after:8.3f}"
+    return Message(
+        f"{documents:,} 件の文書に、太字が {spans:,} か所ありました。\n  太字との一致（F 値、学習の前と後）{figures}",
+        f"Found {spans:,} bold spans in {documents:,} document{'s' * (documents != 1)}.\n"
+        f"  {'':30}before   after\n  {'agreement with your bold (F)':30}{figures}",
+    )

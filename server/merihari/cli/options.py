@@ -1,12 +1,27 @@
 """Options that several commands share. One that is left out is None, so that merihari.toml decides."""
 
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
 import click
 
+from merihari.rules import RULES
 from merihari.settings import Level
+from merihari.syntaxes import SYNTAXES
 
+_ALL = "all"
+
+
+def _codes(context: click.Context, option: click.Parameter, value: str | None) -> list[str] | None:
+    choices = click.Choice([_ALL, *RULES])
+    return None if value is None else [choices(code.strip(), option, context) for code in value.split(",")]
+
+
+rules = partial(click.option, "--rules", metavar="CODE,...", callback=_codes)
+sensitivity = click.option(
+    "--sensitivity", type=click.Choice(get_args(Level)), help="How readily to report.  [default: normal]"
+)
 models = click.option(
     "--models",
     type=click.Path(path_type=Path, readable=False),
@@ -16,6 +31,15 @@ models = click.option(
 amount = click.option("--amount", type=click.Choice(get_args(Level)), help="How much to emphasise.  [default: normal]")
 syntax = click.option(
     "--syntax",
-    type=click.Choice(["markdown", "plain"]),
+    type=click.Choice(list(SYNTAXES)),
     help="How to read the text.  [default: by the file's extension; markdown for -]",
 )
+
+
+def overrides(
+    rules: list[str] | None, sensitivity: Level | None, emphasis: bool | None, amount: Level | None, models: Path | None
+) -> dict[str, object]:
+    """The options as settings."""
+    chosen = {f"rules.{code}": code in rules for code in RULES} if rules and _ALL not in rules else {}
+    levels = {"order.sensitivity": sensitivity, "emphasis.amount": amount}
+    return {**chosen, **levels, "emphasis.enabled": emphasis, "models": models}

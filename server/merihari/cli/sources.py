@@ -5,10 +5,14 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from merihari.analysis import OpenDocument, Setup, Version
+from merihari.document.syntax import Syntax
 from merihari.errors import MerihariError
-from merihari.files import SavedText, read_file, read_stream, syntax_of
-from merihari.text.document import Document, Syntax
-from merihari.text.reader import read
+from merihari.messages import _
+from merihari.syntaxes import DEFAULT, SYNTAXES
+from merihari.syntaxes.unread import unread_format
+from merihari.workspace.files import SavedText, read_stream
+from merihari.workspace.manuscripts import read_manuscript, syntax_for
 
 STDIN = "-"
 
@@ -16,17 +20,39 @@ STDIN = "-"
 @dataclass(frozen=True)
 class Source:
     name: str  # as the user gave it
-    syntax: Syntax | None = None
+    syntax_name: str | None = None  # from --syntax
+    is_advisory: bool = False  # neither its findings nor its errors change the exit status
 
     @property
     def path(self) -> Path:
         """Standard input counts as a file in the current folder, for settings and dismissals."""
         return Path(self.name)
 
+    @property
+    def syntax(self) -> Syntax:
+        chosen = SYNTAXES[self.syntax_name] if self.syntax_name else None
+        return (chosen or DEFAULT) if self.name == STDIN else syntax_for(self.path, chosen)
+
+    def why_not_read(self) -> str | None:
+        """It is checked all the same, as plain text."""
+        if self.syntax_name or not self.syntax.is_text or not (name := unread_format(self.path)):
+            return None
+        refusal = _("{path}: Merihari does not read {format}, so it will not edit this file; --syntax overrides that")
+        return refusal.format(path=self.name, format=name)
+
+    def why_not_editable(self) -> str | None:
+        if self.syntax.is_text:
+            return self.why_not_read()
+        refusal = _("{path}: Merihari never changes a Word document; `merihari annotate` writes a reviewed copy")
+        return refusal.format(path=self.name)
+
     def from_here(self) -> Path:
-        """The file itself, past any symlink: relative to the current folder if it lies inside, else absolute."""
-        real, here = Path(os.path.realpath(self.name)), Path.cwd().resolve()
-        return real.relative_to(here) if real.is_relative_to(here) else real
+        return self.from_folder(Path.cwd())
+
+    def from_folder(self, folder: Path) -> Path:
+        """The file itself, past any symlink: relative to the folder if it lies inside, else absolute."""
+        real, folder = Path(os.path.realpath(self.name)), folder.resolve()
+        return real.relative_to(folder) if real.is_relative_to(folder) else real
 
     def size(self) -> int:
         try:
@@ -38,12 +64,23 @@ class Source:
         """Only this process can read it: standard input, or a shell's `<(command)`."""
         return self.name == STDIN or self.name.startswith(("/dev/stdin", "/dev/fd/", "/proc/self/fd/"))
 
-    def read(self) -> tuple[SavedText, Document]:
+    def open(self, setup: Setup | None = None) -> tuple[SavedText, Version]:
         piped = self.name == STDIN
         if piped and sys.stdin is None:
-            raise MerihariError("-: standard input is closed")
-        saved = read_stream(sys.stdin.buffer, STDIN) if piped else read_file(self.path)
+            raise MerihariError(_("-: standard input is closed"))
+        saved = read_stream(sys.stdin.buffer, STDIN) if piped else read_manuscript(self.path, self.syntax)
+        return saved, self.version_of(saved.text, setup)
+
+    def version_of(self, text: str, setup: Setup | None) -> Version:
+        version = OpenDocument(text, self.syntax, setup).current
         try:
-            return saved, read(saved.text, self.syntax or ("markdown" if piped else syntax_of(self.path)))
+            if version.document().is_garbled:
+                raise MerihariError(
+                    _(
+                        "the text is garbled, or in ISO-2022-JP or another encoding that is not read; "
+                        "open the original in its own encoding and save it as UTF-8"
+                    )
+                )
         except MerihariError as error:
             raise MerihariError(f"{self.name}: {error}") from error
+        return version

@@ -1,5 +1,6 @@
 """Speaking to a terminal or a log, where a document's text and name must never act as commands."""
 
+import io
 import os
 import re
 import sys
@@ -9,7 +10,8 @@ from contextlib import contextmanager
 import click
 
 from merihari.errors import MerihariError
-from merihari.messages import Language, language_of
+from merihari.messages import _, os_reason
+from merihari.messages import language as language
 
 # Controls, line separators, bidirectional overrides, undecodable bytes, and the bracket of a CI log's `##[command]`.
 ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[")
@@ -31,8 +33,12 @@ def _spelt(code: int) -> str:
     return {9: "\\t", 10: "\\n", 13: "\\r"}.get(code) or (f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}")
 
 
-def language() -> Language:
-    return language_of(next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None))
+def prepare_streams() -> None:
+    """A pipe gets UTF-8, not Windows's code page, unless PYTHONIOENCODING names another encoding that has Japanese."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = "PYTHONIOENCODING" in os.environ and "あ".encode(stream.encoding, "ignore")
+            stream.reconfigure(encoding=None if is_chosen or stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def say(line: str = "", *, err: bool = False) -> None:
@@ -49,12 +55,12 @@ def describe(error: Exception) -> str:
     if isinstance(error, MerihariError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        return f"{error.filename}: {os_reason(error)}" if error.filename else os_reason(error)
     if isinstance(error, MemoryError):
-        return "out of memory"
+        return _("out of memory")
     if sys.flags.dev_mode:
         raise error
-    return f"internal error: {type(error).__name__}: {error}"
+    return _("internal error: {error}").format(error=f"{type(error).__name__}: {error}")
 
 
 def emit(data: bytes) -> None:

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import click
 
-from merihari import storage
-from merihari.cli.terminal import counted, say, visible
+from merihari.cli.libraries import require_training
+from merihari.cli.terminal import say, visible
+from merihari.messages import _
+from merihari.workspace import model_files
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
 _HOLD_OUT_EVERY = 6
@@ -22,14 +24,23 @@ _HOLD_OUT_EVERY = 6
     type=click.Path(path_type=Path, dir_okay=False),
     help="The emphasis teacher's labels. If FILE does not exist, the teacher is trained first and writes it.",
 )
+@click.option(
+    "--drafts",
+    metavar="DIR",
+    type=click.Path(path_type=Path, file_okay=False, exists=True),
+    help="Short texts for the order model to learn from, such as data/order-drafts.",
+)
+@click.option("--start", metavar="MODELS", type=_FOLDER, help="Train this order model further, rather than start anew.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
-@click.option("--cache", metavar="DIR", type=_FOLDER, help="Keep the tokenised text here for the next run.")
+@click.option("--cache", metavar="DIR", type=_FOLDER, help="Keep tokenised text and checkpoints here, to resume from.")
 def command(
     folders: tuple[Path, ...],
     out: Path,
     dev: Path | None,
     only: str | None,
     teacher: Path | None,
+    drafts: Path | None,
+    start: Path | None,
     seed: int,
     cache: Path | None,
 ) -> None:
@@ -37,21 +48,26 @@ def command(
 
     To adapt the shipped emphasis model to your own writing, use `merihari learn`.
     """
+    require_training(crf=only != "order")
     from merihari.training.corpus import load
     from merihari.training.emphasis import train_emphasis
-    from merihari.training.order import require_pairs, train_order
+    from merihari.training.order import Recipe, require_pairs, train_order
 
     out.mkdir(parents=True, exist_ok=True)  # fail now rather than after an hour
     samples = load(folders, cache)
     held_out = load([dev], cache) if dev else samples[::_HOLD_OUT_EVERY]
     if not dev:
         del samples[::_HOLD_OUT_EVERY]
-    say(f"Training on {counted(len(samples), 'document')}, with {len(held_out):,} held out.")
+    say(
+        _("Training on {count:,} documents, with {held_out:,} held out.").format(
+            count=len(samples), held_out=len(held_out)
+        )
+    )
     if only != "emphasis":
         require_pairs(samples, held_out)
     if only != "order":
-        storage.save("emphasis", out, train_emphasis(samples, held_out, seed, teacher, say))
-        say(f"Wrote the emphasis model to {visible(str(out))}.")
+        model_files.save("emphasis", out, train_emphasis(samples, held_out, seed, teacher, say))
+        say(_("Wrote the emphasis model to {folder}.").format(folder=visible(str(out))))
     if only != "emphasis":
-        storage.save("order", out, train_order(samples, held_out, seed, say))
-        say(f"Wrote the order model to {visible(str(out))}.")
+        model_files.save("order", out, train_order(samples, held_out, Recipe(seed, drafts, start, cache), say))
+        say(_("Wrote the order model to {folder}.").format(folder=visible(str(out))))

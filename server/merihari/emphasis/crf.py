@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from merihari.arrays import Arrays
 from merihari.emphasis.paper_features import GROUPS, WINDOW, IdfTable, features
 from merihari.emphasis.table import WordTable, find
-from merihari.storage import Arrays
 
 _LARGEST_LOG_ODDS = 30
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from merihari.document.prose import Mark
+from merihari.document.words import Tag, key, parts_of_speech
 from merihari.emphasis.context import IN_COMPOUND, tag_set
 from merihari.emphasis.table import WordTable, find
-from merihari.text.prose import Mark
-from merihari.text.words import Tag, key, parts_of_speech
 
 Flags = NDArray[np.bool_]
 

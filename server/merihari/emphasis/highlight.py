@@ -1,12 +1,19 @@
 """What the emphasis model suggests."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from merihari.messages import Message
 
 
-class Highlight(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)
+class Highlight:
     start: int
     end: int
     phrase: str  # as a reader sees it, without markup; what a dismissal is keyed by
-    reason: Message
+    # A reason is checked against the whole text, and few are ever read, so it is not worked out on each keystroke.
+    explain: Callable[[], Message] = field(compare=False, repr=False)
+
+    @property
+    def reason(self) -> Message:
+        return self.explain()

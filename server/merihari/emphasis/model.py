@@ -1,149 +1,202 @@
 """The emphasis model as the rest of Merihari sees it: a document in, highlights and word scores out."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import TypeVar, get_args
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+from typing import get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
-from merihari.emphasis.context import Run, runs_of
+from merihari.arrays import Arrays
+from merihari.document.blocks import Document
+from merihari.document.cache import caches_in_use
+from merihari.document.prose import Span
+from merihari.document.words import Tag
+from merihari.emphasis.context import Run
 from merihari.emphasis.highlight import Highlight
-from merihari.emphasis.phrases import Phrase, find_phrases
-from merihari.emphasis.reasons import Reason, explain
-from merihari.emphasis.scorer import Scorer
-from merihari.emphasis.selection import Amount, Offer, select
-from merihari.emphasis.table import WordTable
+from merihari.emphasis.reader import Reader
+from merihari.emphasis.reasons import explain
+from merihari.emphasis.selection import Amount
+from merihari.emphasis.survey import Choice, Reading, Survey, surroundings
+from merihari.emphasis.term_index import Outline
 from merihari.errors import Checkpoint, never_cancelled
-from merihari.settings import Level
-from merihari.storage import Arrays
-from merihari.text.document import Document
-from merihari.text.prose import Mark, Prose
-from merihari.text.words import Tag
+from merihari.settings import Level, Notation
 
-T = TypeVar("T")
-
-_BATCH_WORDS = 4000
-_SPARE_WORDS = 100_000  # cached beyond those of the latest document
+_LEVELS: tuple[Level, ...] = get_args(Level)
+_BATCH_CHARACTERS = 7000
+# With more than this unread outside it, a part of the document gets provisional highlights rather than wait.
+_WORTH_WAITING_FOR = 12_000
+_EXCERPT_REACH = 2000
 _DECIMALS = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """What the model makes of one run of prose."""
+@dataclass(frozen=True)
+class Wanted:
+    """What the writer has asked for. A muted or silenced phrase keeps its room, so hiding it calls up no other."""
 
-    scores: NDArray[np.float32]
-    offer: Offer
-    reasons: dict[Phrase, Reason] = field(default_factory=dict)  # worked out when a phrase is first shown
+    amount: Level = "normal"
+    muted: frozenset[str] = frozenset()
+    silenced: frozenset[int] = frozenset()  # blocks
+    notation: Notation = "auto"
+
+
+_USUAL = Wanted()
+
+
+@dataclass
+class _Latest:
+    """Any survey is a sound start for any version, so it matters little which thread stores one last."""
+
+    survey: Survey
 
 
 class EmphasisModel:
     """Safe to share between threads."""
 
     def __init__(self, arrays: Arrays) -> None:
-        if not all(np.isfinite(array).all() for array in arrays.values()):
-            raise ValueError("a weight is not a number")
-        self._scorer = Scorer(arrays)
-        self.amounts = {
-            level: Amount(*row) for level, row in zip(get_args(Level), arrays["amounts"].tolist(), strict=True)
-        }
-        self._least = min(min(amount.bar, amount.lone_bar) for amount in self.amounts.values())
-        self._cache: OrderedDict[tuple[Prose, bytes], Reading] = OrderedDict()
-        self._cached_words = 0
-        self._lock = threading.Lock()
+        self.amounts = {level: Amount(*row) for level, row in zip(_LEVELS, arrays["amounts"].tolist(), strict=True)}
+        self._reader = Reader(arrays, min(min(amount.bar, amount.lone_bar) for amount in self.amounts.values()))
+        self._blank = Survey(list(self.amounts.values()))
 
     def highlights(
-        self,
-        document: Document,
-        amount: Level = "normal",
-        muted: frozenset[str] = frozenset(),
-        silenced: frozenset[int] = frozenset(),
-        checkpoint: Checkpoint = never_cancelled,
+        self, document: Document, wanted: Wanted = _USUAL, checkpoint: Checkpoint = never_cancelled
     ) -> tuple[Highlight, ...]:
-        """A muted phrase keeps its room, so that dismissing one never calls up another."""
-        runs = [run for run in runs_of(document) if run.block not in silenced]
-        readings = self.read(runs, checkpoint)
-        chosen = select([reading.offer for reading in readings], self.amounts[amount])
-        self._explain(runs, readings, chosen, checkpoint)
-        highlights = []
-        for index, phrase in chosen:
-            block, prose, *_ = runs[index]
-            if (wording := prose.text[phrase.start : phrase.end]) not in muted:
-                span = prose.source_span(phrase.start, phrase.end, document.blocks[block].start)
-                highlights.append(Highlight(*span, wording, readings[index].reasons[phrase].value))
-        return tuple(highlights)
+        """If it is cancelled, the next call goes on from where it stopped."""
+        survey = self._complete(document, checkpoint)
+        return _shown(document, survey.choices(_LEVELS.index(wanted.amount), range(len(document.blocks))), wanted)
+
+    def highlights_in(
+        self, document: Document, span: Span, wanted: Wanted = _USUAL, checkpoint: Checkpoint = never_cancelled
+    ) -> tuple[tuple[Highlight, ...], bool]:
+        """Those that touch `span`, and whether they are final. They are once `highlights` has run."""
+        blocks, level = _blocks_in(document, span), _LEVELS.index(wanted.amount)
+        latest, outline = self._latest(), Outline.of(document.title, document.blocks)
+        survey = latest.survey
+        splice = outline.splice_from(survey.index.outline)
+        if _is_long(outline, range(splice.start, splice.new_end)):
+            choices, is_final = self._in_excerpt(document, outline, blocks, level, checkpoint), False
+        else:
+            latest.survey = survey = survey.updated(outline, splice, checkpoint)
+            stale = survey.stale
+            if _is_long(outline, stale):
+                around = surroundings(outline, blocks)
+                stale = stale[slice(*stale.searchsorted([around.start, around.stop]))]
+            survey = self._read(survey, stale.tolist(), latest, checkpoint)
+            choices, is_final = survey.choices(level, blocks), not len(survey.stale)
+        shown = _shown(document, choices, wanted)
+        return tuple(each for each in shown if each.start <= span[1] and span[0] <= each.end), is_final
 
     def word_scores(self, document: Document) -> tuple[tuple[int, int, float], ...]:
         """Start, end and score of every word of prose. Code, math and URLs are not words."""
-        if not (runs := runs_of(document)):
-            return ()
-        bases = np.repeat([document.blocks[run.block].start for run in runs], [len(run.words) for run in runs])
-        starts = np.concatenate([run.prose.starts[run.words.starts] for run in runs]) + bases
-        ends = np.concatenate([run.prose.ends[run.words.ends - 1] for run in runs]) + bases
-        scores = np.concatenate([reading.scores for reading in self.read(runs)], dtype=np.float64).round(_DECIMALS)
-        words = np.concatenate([run.words.tags for run in runs]) != Tag.ATOM
-        return tuple(zip(starts[words].tolist(), ends[words].tolist(), scores[words].tolist(), strict=True))
+        readings = self._complete(document, never_cancelled).readings
+        return tuple(
+            word
+            for block, own in zip(document.blocks, readings, strict=True)
+            for reading in own
+            for word in _scored_words(reading, block.start)
+        )
 
-    def read(self, runs: Sequence[Run], checkpoint: Checkpoint = never_cancelled) -> list[Reading]:
-        keys = [(run.prose, run.codes) for run in runs]
-        with self._lock:
-            known = {key: self._cache[key] for key in keys if key in self._cache}
-            for key in known:
-                self._cache.move_to_end(key)
-        missing = {key: run for key, run in zip(keys, runs, strict=True) if key not in known}
-        for batch in _batches([(run, key) for key, run in missing.items()]):
-            checkpoint()
-            fresh = dict(zip([key for _, key in batch], self._read([run for run, _ in batch]), strict=True))
-            known |= fresh
-            self._keep(fresh, _SPARE_WORDS + sum(len(run.words.keys) for run in runs))
+    def span_chances(
+        self, document: Document, spans: Sequence[Span], checkpoint: Checkpoint = never_cancelled
+    ) -> list[float]:
+        """For each span of source, the mean score of its words. The model never sees which are bold already."""
+        survey, latest = self._surveyed(document, checkpoint)
+        wanted = {block for span in spans for block in _blocks_in(document, span)}
+        readings = self._read(survey, sorted(wanted.intersection(survey.stale.tolist())), latest, checkpoint).readings
+        words = {
+            block: np.array(
+                [word for reading in readings[block] for word in _scored_words(reading, document.blocks[block].start)]
+            ).reshape(-1, 3)
+            for block in wanted
+        }
+        chances = []
+        for start, end in spans:
+            mass = size = 0.0
+            for starts, ends, scores in (words[block].T for block in _blocks_in(document, (start, end))):
+                shared = (np.minimum(ends, end) - np.maximum(starts, start)).clip(0)
+                mass, size = mass + shared @ scores, size + shared.sum()
+            chances.append(float(mass / size) if size else 0.0)
+        return chances
+
+    def read(self, runs: Sequence[Run]) -> list[Reading]:
+        keys = [(run.prose, run.codes, run.is_footer) for run in runs]
+        cache = caches_in_use()[self]
+        known = {key: cache.get(key) for key in keys}
+        if missing := {key: run for key, run in zip(keys, runs, strict=True) if known[key] is None}:
+            for key, reading in zip(missing, self._reader.read(list(missing.values())), strict=True):
+                known[key] = cache.keep(key, reading, len(reading.prose.text))
         return [known[key] for key in keys]
 
-    def _read(self, runs: Sequence[Run]) -> Iterator[Reading]:
-        table = WordTable.of(runs)
-        chances = self._scorer.chances(table)
-        either, start = chances.sum(1), 0
-        for run, phrases in zip(runs, find_phrases(runs, table, chances, self._least), strict=True):
-            scores = either[start : (start := start + len(run.words))].astype(np.float32)
-            for phrase in phrases:  # its words stand or fall together
-                inside = scores[phrase.first : phrase.last + 1]
-                inside[:] = (inside + phrase.chance) / 2
-            yield Reading(scores, Offer(run.prose.text, _bold_spans(run.prose), phrases))
+    def _latest(self) -> _Latest:
+        return caches_in_use()[self, _Latest].keep(None, _Latest(self._blank))
 
-    def _explain(
-        self, runs: Sequence[Run], readings: Sequence[Reading], chosen: list[tuple[int, Phrase]], checkpoint: Checkpoint
-    ) -> None:
-        missing: dict[int, list[Phrase]] = {}
-        for index, phrase in chosen:
-            if phrase not in readings[index].reasons:
-                missing.setdefault(index, []).append(phrase)
-        for batch in _batches([(runs[index], index) for index in missing]):
+    def _surveyed(self, document: Document, checkpoint: Checkpoint) -> tuple[Survey, _Latest]:
+        latest, outline = self._latest(), Outline.of(document.title, document.blocks)
+        survey = latest.survey
+        latest.survey = survey = survey.updated(outline, outline.splice_from(survey.index.outline), checkpoint)
+        return survey, latest
+
+    def _complete(self, document: Document, checkpoint: Checkpoint) -> Survey:
+        survey, latest = self._surveyed(document, checkpoint)
+        return self._read(survey, survey.stale.tolist(), latest, checkpoint)
+
+    def _read(self, survey: Survey, blocks: list[int], latest: _Latest, checkpoint: Checkpoint) -> Survey:
+        for batch in _batches(survey.index.outline, blocks):
             checkpoint()
-            reasons = iter(explain(self._scorer, [(run, missing[index]) for run, index in batch]))
-            for _, index in batch:
-                readings[index].reasons.update(zip(missing[index], reasons, strict=False))
+            runs = survey.index.runs(batch)
+            read: dict[int, list[Reading]] = {block: [] for block in batch}
+            for run, reading in zip(runs, self.read(runs), strict=True):
+                read[run.block].append(reading)
+            latest.survey = survey = survey.having_read({block: tuple(own) for block, own in read.items()})
+        return survey
 
-    def _keep(self, fresh: dict[tuple[Prose, bytes], Reading], limit: int) -> None:
-        with self._lock:
-            for key, reading in fresh.items():
-                if self._cache.setdefault(key, reading) is reading:
-                    self._cached_words += len(reading.scores)
-            while self._cached_words > limit:
-                self._cached_words -= len(self._cache.popitem(last=False)[1].scores)
+    def _in_excerpt(
+        self, document: Document, outline: Outline, blocks: range, level: int, checkpoint: Checkpoint
+    ) -> list[Choice]:
+        """As if these blocks and a page or so each way were the whole document."""
+        around = surroundings(outline, blocks, _EXCERPT_REACH)
+        excerpt = Outline.of(document.title, document.blocks[around.start : around.stop])
+        survey = self._blank.updated(excerpt, excerpt.splice_from(Outline()), checkpoint)
+        inside = range(blocks.start - around.start, blocks.stop - around.start)
+        survey = self._read(survey, list(surroundings(excerpt, inside)), _Latest(survey), checkpoint)
+        return [choice._replace(block=choice.block + around.start) for choice in survey.choices(level, inside)]
 
 
-def _batches(work: Sequence[tuple[Run, T]]) -> Iterator[Sequence[tuple[Run, T]]]:
+def _blocks_in(document: Document, span: Span) -> range:
+    return range(max(document.block_at(span[0]), 0), document.block_at(span[1]) + 1)
+
+
+def _is_long(outline: Outline, blocks: Iterable[int]) -> bool:
+    return any(size > _WORTH_WAITING_FOR for size in accumulate(map(outline.characters, blocks)))
+
+
+def _batches(outline: Outline, blocks: list[int]) -> Iterator[list[int]]:
     first = size = 0
-    for end, (run, _) in enumerate(work, 1):
-        size += len(run.words)
-        if size >= _BATCH_WORDS or end == len(work):
-            yield work[first:end]
+    for end, block in enumerate(blocks, 1):
+        size += outline.characters(block)
+        if size >= _BATCH_CHARACTERS or end == len(blocks):
+            yield blocks[first:end]
             first, size = end, 0
 
 
-def _bold_spans(prose: Prose) -> list[tuple[int, int]]:
-    bold = prose.marks & Mark.BOLD.value
-    if not bold.any():
-        return []
-    return [(start, end) for start, end in np.flatnonzero(np.diff(bold, prepend=0, append=0)).reshape(-1, 2).tolist()]
+def _shown(document: Document, choices: Iterable[Choice], wanted: Wanted) -> tuple[Highlight, ...]:
+    highlights = []
+    for block, (prose, words, codes, _, _), phrase in choices:
+        wording = prose.text[phrase.start : phrase.end]
+        if block in wanted.silenced or wording in wanted.muted:
+            continue
+        start, end = prose.source_span(phrase.start, phrase.end, document.blocks[block].start)
+        if phrase.has_ruby and not document.syntax.can_stress_ruby(document, wanted.notation):
+            continue
+        reason = partial(explain, document, Run(block, prose, words, codes), phrase)
+        highlights.append(Highlight(start, end, wording, reason))
+    return tuple(highlights)
+
+
+def _scored_words(reading: Reading, base: int) -> Iterator[tuple[int, int, float]]:
+    prose, words = reading.prose, reading.words
+    kept = words.tags != Tag.ATOM
+    starts, ends = prose.starts[words.starts[kept]] + base, prose.ends[words.ends[kept] - 1] + base
+    scores = reading.scores[kept].astype(np.float64).round(_DECIMALS)
+    return zip(starts.tolist(), ends.tolist(), scores.tolist(), strict=True)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from merihari.arrays import Arrays
 from merihari.emphasis.signals import SIGNAL_ROWS, signals
 from merihari.emphasis.table import WordTable, find
-from merihari.storage import Arrays
 
 ACTIVATION_STEPS = 32  # in a unit
 WEIGHT_STEPS = 512

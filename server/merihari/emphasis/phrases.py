@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from merihari.document.prose import Mark
+from merihari.document.words import Tag
 from merihari.emphasis.context import Run
+from merihari.emphasis.cues import Cue
 from merihari.emphasis.grammar import BRACKETS, edges
 from merihari.emphasis.table import WordTable
-from merihari.text.prose import Mark
-from merihari.text.words import Tag
 
 LONGEST_TERM = 32  # characters
 LONGEST_CLAUSE = 60
@@ -23,7 +24,7 @@ _WORTH_ADDING = 0.5
 _RAGGED_EDGE = 0.55
 # Chances are summed as whole numbers, so that a total does not depend on what else is in the batch.
 _STEPS = 100_000
-_OFF_LIMITS = int(Mark.BOLD | Mark.LINK | Mark.STYLED)
+_OFF_LIMITS = int(Mark.BOLD | Mark.LINK | Mark.STYLED | Mark.OPAQUE)
 _BRACKET = re.compile(f'["{re.escape("".join([*BRACKETS, *BRACKETS.values()]))}]')
 _TOO_SLIGHT = re.compile(r"[ぁ-ゖー]{1,3}|.|(?:図表?|表|リスト|式|例)\s?[\d.-]+|参[照考]|出典|ファイル名")
 
@@ -37,6 +38,7 @@ class Phrase(NamedTuple):
     end: int
     chance: float  # that an author would bold any one character of it
     is_term: bool
+    has_ruby: bool = False
 
 
 def find_phrases(
@@ -74,7 +76,7 @@ class _Finder:
         opens = np.zeros(len(table), np.bool_)
         opens[firsts] = True
         flags = edges(table, opens)
-        barred = ((table.marks & _OFF_LIMITS) > 0) | (table.tags == Tag.ATOM)
+        barred = ((table.marks & _OFF_LIMITS) > 0) | (table.tags == Tag.ATOM) | table.cues()[:, Cue.NOT_PROSE]
         term, clause = np.rint(chances.T * ~barred * _STEPS).astype(np.int64)
         either, floor = term + clause, least * _STEPS
         self.promising: list[int] = np.flatnonzero(np.maximum.reduceat(either, firsts) >= floor).tolist()
@@ -125,10 +127,10 @@ class _Finder:
     def best(self, options: list[_Option], run: Run, base: int, is_term: bool) -> Phrase | None:
         for gain, first, last in sorted(options, reverse=True):
             start, end = self._starts[first], self._ends[last]
-            if gain > 0 and _reads_whole(run.prose.text[start:end]) and not _off_limits(run, start, end):
+            if gain > 0 and _reads_whole(run.prose.text[start:end]) and not _has(run, start, end, _OFF_LIMITS):
                 mass = self._term[last + 1] - self._term[first] + self._clause[last + 1] - self._clause[first]
                 chance = mass / (self._size[last + 1] - self._size[first]) / _STEPS
-                return Phrase(first - base, last - base, start, end, chance, is_term)
+                return Phrase(first - base, last - base, start, end, chance, is_term, _has(run, start, end, Mark.RUBY))
         return None
 
     def _stretches(
@@ -149,9 +151,9 @@ def _totals(values: NDArray[Any]) -> list[int]:
     return [0, *values.cumsum(dtype=np.int64).tolist()]
 
 
-def _off_limits(run: Run, start: int, end: int) -> bool:
+def _has(run: Run, start: int, end: int, marks: int) -> bool:
     """A word's own mark is that of its first character, and the author's may begin inside it."""
-    return any(mark & _OFF_LIMITS for mark in run.prose.marks[start:end].tobytes())
+    return any(map(int(marks).__and__, run.prose.marks[start:end].tobytes()))
 
 
 def _reads_whole(text: str) -> bool:

@@ -1,123 +1,102 @@
-"""Why a phrase was chosen.
-
-Its sentence is scored again with one piece of evidence taken away at a time. The reason is the piece whose loss
-lowers the phrase's chance most, so none is named that did not count.
-"""
+"""Why a phrase is worth stressing. A reason states something about the text, and is given only where that holds."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from enum import Enum
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
+from merihari.document.blocks import Document, Kind
+from merihari.document.words import Words
+from merihari.emphasis import wording
 from merihari.emphasis.context import Code, Run
 from merihari.emphasis.phrases import Phrase
-from merihari.emphasis.scorer import Scorer
-from merihari.emphasis.table import LONGEST_SENTENCE, Position, WordTable
 from merihari.messages import Message
-from merihari.text.words import Words
 
-
-class Reason(Enum):
-    TITLE = Message("タイトルにある語句です", "Its words are in the title")
-    HEADING = Message("見出しにある語句です", "Its words are in a heading")
-    DEFINED = Message("ここで定義されている用語です", "The term is defined here")
-    INTRODUCED = Message("ここで初めて出てくる用語です", "The term first appears here")
-    QUOTED = Message("かぎ括弧で際立たせている語句です", "Quotation marks set it off")
-    CONCLUSION = Message("段落の結びの文です", "It is the paragraph's conclusion")
-    OPENING = Message("段落の書き出しの文です", "It opens the paragraph")
-    SUMMARY = Message("それまでの話をまとめている文です", "The sentence sums up what came before")
-    STRESSED = Message("重要さや注意を伝える言い方です", "The wording signals importance or a warning")
-    TERM = Message(
-        "よく太字にされる用語に似ています（統計的な判断）", "It resembles terms that writers bold (statistical)"
-    )
-    CLAIM = Message(
-        "よく太字にされる主張に似ています（統計的な判断）", "It resembles claims that writers bold (statistical)"
-    )
-
-
-# The evidence must account for this share of the phrase's chance.
-_LEAST_LOSS = 0.1
-_DEFINING = re.compile(
-    r"[」』]?(?:[（(][^）)]{1,40}[）)])?\s?(?:と(?:は|も?(?:呼[ばびぶん]|よ[ばびぶん]|[言い][いうわ](?:ます|れ|。)))).*"
+DEFINED = Message("ここで意味を説明している用語です", "The term is defined here")
+NAMED = Message("「という」で名前を紹介している語句です", "It is introduced by name here")
+GLOSSED = Message("直後の括弧で補足している用語です", "The brackets after it gloss the term")
+IN_TITLE = Message("タイトルにある、この文章の主題です", "It is in the title, so it is what the text is about")
+IN_HEADING = Message("見出しにある、この節の主題です", "It is in this section's heading")
+INTRODUCED = Message("ここで初めて出てきて、この後も使われる用語です", "The term first appears here, and is used again")
+QUOTED = Message("かぎ括弧で際立たせている語句です", "Quotation marks set it off")
+POINT = Message("「{}」と、要点を示している文です", "「{}」 announces the point")
+SUMMARY = Message("「{}」で、それまでの話をまとめている文です", "「{}」 sums up what came before")
+URGED = Message("「{}」と、読み手に強く求めている文です", "「{}」 urges or warns the reader")
+CONTRAST = Message("「{}」で対比して、言いたいことを示している文です", "「{}」 sets the point against its opposite")
+STRESSED = Message("「{}」と強めている文です", "「{}」 gives the sentence weight")
+TERM = Message("よく太字にされる用語に似ています（統計的な判断）", "It resembles terms that writers bold (statistical)")
+CLAIM = Message(
+    "よく太字にされる主張に似ています（統計的な判断）", "It resembles claims that writers bold (statistical)"
 )
-_SUMMING_UP = re.compile(
-    "^(?:つまり|すなわち|要するに|要は|結局|結論|したがって|従って|このように|言い換え|まとめると)"
-)
-_STRESSING = re.compile(
-    "重要|大切|大事|肝心|肝要|不可欠|必須|必ず|絶対|決して|注意|危険|べき|ポイント|最も|一番|本質|常に|こそ"
-    "|[てで]はいけ(?:ない|ません)|[てで]はな(?:らない|りません)|なければな(?:らない|りません)|ないでください|必要があ"
-)
-_POSITIONS: dict[int, Reason] = {Position.LAST: Reason.CONCLUSION, Position.FIRST: Reason.OPENING}
+
+_LONGEST_SECTION = 2000  # blocks to look back for its heading
+_OPENING_QUOTES, _CLOSING_QUOTES = ("「", "『"), ("」", "』")
 
 
-def explain(scorer: Scorer, wanted: Sequence[tuple[Run, Sequence[Phrase]]]) -> list[Reason]:
-    """A reason for each phrase of each run."""
-    table, base = WordTable.of([run for run, _ in wanted]), 0
-    phrases: list[Phrase] = []
-    trials: list[tuple[int, Reason, WordTable, slice]] = []
-    for run, own in wanted:
-        for phrase in own:
-            words = _surroundings(run.words, phrase)
-            sentence = table[base + words.start : base + words.stop]
-            trials += [(len(phrases), *trial) for trial in _without_evidence(sentence, run.words, words, phrase)]
-            phrases.append(phrase)
-        base += len(run.words)
-    left = [{Reason.TERM if phrase.is_term else Reason.CLAIM: phrase.chance * (1 - _LEAST_LOSS)} for phrase in phrases]
-    if trials:
-        chances = scorer.chances(WordTable.join([sentence for _, _, sentence, _ in trials])).sum(1)
-        for index, reason, sentence, rows in trials:
-            left[index][reason] = float(np.average(chances[rows], weights=sentence.lengths[rows]))
-            chances = chances[len(sentence) :]
-    return [min(options, key=options.__getitem__) for options in left]
+def explain(document: Document, run: Run, phrase: Phrase) -> Message:
+    """The most telling reason that is true."""
+    if phrase.is_term:
+        return next(_for_term(document, run, phrase), TERM)
+    return next(_for_clause(run.words, phrase), CLAIM)
 
 
-def _surroundings(words: Words, phrase: Phrase) -> slice:
-    """The sentence, or the pieces of a long one, that the models read the phrase in."""
+def _for_term(document: Document, run: Run, phrase: Phrase) -> Iterator[Message]:
+    block, prose, words, codes, _ = run
+    text, term = prose.text, prose.text[phrase.start : phrase.end]
+    if wording.DEFINING.match(text, phrase.end):
+        yield DEFINED
+    if term in document.title:
+        yield IN_TITLE
+    if term in _heading_over(document, block):
+        yield IN_HEADING
+    start, end = prose.source_span(phrase.start, phrase.end, document.blocks[block].start)
+    # The index sees through ruby and other spellings, and the source has the tables, the code and longer compounds.
+    last = np.frombuffer(codes, np.uint8).reshape(-1, len(Code))[phrase.last]
+    is_new = last[Code.TERM_MENTION] == 1 and last[Code.TITLE] < 2 and document.source.rfind(term, 0, start) < 0
+    if is_new and document.source.find(term, end) >= 0:
+        yield INTRODUCED
+    if wording.NAMING.match(text, phrase.end):
+        yield NAMED
+    if wording.GLOSSING.match(text, phrase.end):
+        yield GLOSSED
+    if text.endswith(_OPENING_QUOTES, 0, phrase.start) and text.startswith(_CLOSING_QUOTES, phrase.end):
+        yield QUOTED
+    yield from _for_point(*_sentence_of(words, phrase))
+
+
+def _for_clause(words: Words, phrase: Phrase) -> Iterator[Message]:
+    sentence, start, end = _sentence_of(words, phrase)
+    yield from _for_point(sentence, start, end)
+    if match := wording.SUMMING_UP.match(sentence):
+        yield _quoting(SUMMARY, match[0])
+    for reason, pattern in ((URGED, wording.URGING), (CONTRAST, wording.CONTRASTING), (STRESSED, wording.STRESSING)):
+        if match := _touching(pattern, sentence, start, end):
+            yield _quoting(reason, match[0])
+
+
+def _for_point(sentence: str, start: int, end: int) -> Iterator[Message]:
+    if (match := wording.POINT_AFTER.search(sentence)) and match.end("cue") < end:
+        yield _quoting(POINT, match["cue"])
+    if (match := wording.POINT_BEFORE.search(sentence, start)) and match.start() <= end + len("こと"):
+        yield _quoting(POINT, f"…{match['cue']}")
+
+
+def _touching(pattern: re.Pattern[str], sentence: str, start: int, end: int) -> re.Match[str] | None:
+    return next((match for match in pattern.finditer(sentence) if start <= match.end() and match.start() <= end), None)
+
+
+def _sentence_of(words: Words, phrase: Phrase) -> tuple[str, int, int]:
+    """Its text, and where the phrase is in that."""
     sentence = words.sentences.searchsorted(phrase.first, "right")
     first, end = words.sentences[sentence - 1 : sentence + 1].tolist()
-    before, through = ((word - first) // LONGEST_SENTENCE for word in (phrase.first, phrase.last))
-    return slice(first + before * LONGEST_SENTENCE, min(end, first + (through + 1) * LONGEST_SENTENCE))
+    base = int(words.starts[first])
+    return words.surface(first, end - 1), phrase.start - base, phrase.end - base
 
 
-def _without_evidence(
-    sentence: WordTable, words: Words, span: slice, phrase: Phrase
-) -> Iterator[tuple[Reason, WordTable, slice]]:
-    """For each reason that could apply: the sentence without it, and where the phrase then is."""
-    inside = slice(phrase.first - span.start, phrase.last + 1 - span.start)
-    starts = words.starts[span] - words.starts[span.start]
-    text, codes = words.surface(span.start, span.stop - 1), sentence.codes[inside]
-    start, end = int(starts[inside.start]), int(starts[inside.start]) + phrase.end - phrase.start
+def _heading_over(document: Document, block: int) -> str:
+    earlier = reversed(document.blocks[max(block - _LONGEST_SECTION, 0) : block])
+    return next((each.prose[0].text for each in earlier if each.kind is Kind.HEADING and each.prose), "")
 
-    def recoded(value: Callable[..., NDArray[np.integer]], *columns: Code) -> WordTable:
-        changed = sentence.codes.copy()
-        changed[inside, columns] = value(codes[:, columns])
-        return replace(sentence, codes=changed)
 
-    def cut(*stretches: tuple[int, int]) -> tuple[WordTable, slice]:
-        kept = ~np.any([(starts >= low) & (starts < high) for low, high in stretches], axis=0)
-        rest = sentence[kept]
-        rest.opens[:1] = True
-        return rest, slice(int(kept[: inside.start].sum()), int(kept[: inside.stop].sum()))
-
-    content = codes[codes[:, Code.COUNT] > 0]
-    for reason, code in ((Reason.TITLE, Code.TITLE), (Reason.HEADING, Code.HEADING)):
-        if 2 * np.count_nonzero(content[:, code]) > len(content):
-            yield reason, recoded(np.zeros_like, code), inside
-    if phrase.is_term:
-        if defining := _DEFINING.match(text, end):
-            yield Reason.DEFINED, *cut(defining.span())
-        elif text[start - 1 : start] in ("「", "『") and text[end : end + 1] in ("」", "』"):
-            yield Reason.QUOTED, *cut((start - 1, start), (end, end + 1))
-        if not defining and codes[-1, Code.TERM_MENTION] == 1:
-            yield Reason.INTRODUCED, recoded(lambda mention: (mention > 0) * 3, Code.MENTION, Code.TERM_MENTION), inside
-        return
-    if placed := _POSITIONS.get(int(sentence.positions[0])):
-        yield placed, replace(sentence, positions=np.full_like(sentence.positions, Position.MIDDLE)), inside
-    for reason, cue in ((Reason.SUMMARY, _SUMMING_UP), (Reason.STRESSED, _STRESSING)):
-        if stretches := [match.span() for match in cue.finditer(text)]:
-            rest, rows = cut(*stretches)
-            if rows.stop > rows.start:
-                yield reason, rest, rows
+def _quoting(reason: Message, words: str) -> Message:
+    return Message(reason.ja.format(words), reason.en.format(words))

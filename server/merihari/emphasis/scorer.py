@@ -1,12 +1,13 @@
-"""Each word's chance of being bold, from the network and the CRF together."""
+"""Each word's chance of being bold, from the network and the CRF, and its worth to an editor, with the cues too."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from merihari.arrays import Arrays
 from merihari.emphasis.crf import Crf
+from merihari.emphasis.cues import Cue
 from merihari.emphasis.network import ACTIVATION_STEPS, Network
 from merihari.emphasis.table import WordTable, find
-from merihari.storage import Arrays
 
 _OUTPUT_STEPS = 1 << 16  # whole steps keep the last sum exact, like the network's own
 _LARGEST_LOGIT = 30
@@ -23,6 +24,7 @@ class Scorer:
         self._for_crf, self._bias = output[-2:]
         self._favourites = arrays["favourite_words"]
         self._for_favourites = np.pad(arrays["favourite_weights"].reshape(len(self._favourites), 2), ((1, 0), (0, 0)))
+        self._for_cues = np.rint(cue_weights_of(arrays) * _OUTPUT_STEPS) / _OUTPUT_STEPS
 
     def inputs(self, table: WordTable) -> NDArray[np.float32]:
         """A column for each row of the `output` array."""
@@ -34,15 +36,28 @@ class Scorer:
         ]
         return np.concatenate(pieces)
 
+    def judged(self, table: WordTable) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """`chances`, and the same as the cues correct them, from which phrases are chosen."""
+        logits = self._logits(table)
+        return chances_of(logits), chances_of(logits + table.cues() @ self._for_cues)
+
     def chances(self, table: WordTable) -> NDArray[np.float64]:
         """Two columns: of being in a bold term, and in a bold clause."""
-        return chances_of(np.concatenate([self._logits(piece) for piece in table.pieces(_PIECE_WORDS)]))
+        return chances_of(self._logits(table))
 
     def _logits(self, table: WordTable) -> NDArray[np.float64]:
+        return np.concatenate([self._piece_logits(piece) for piece in table.pieces(_PIECE_WORDS)])
+
+    def _piece_logits(self, table: WordTable) -> NDArray[np.float64]:
         logits: NDArray[np.float64] = self._network.states(table) @ self._for_states + self._bias
         logits += self._crf.log_odds(table)[:, None] * self._for_crf
         logits += self._for_favourites[find(self._favourites, table.keys)]
         return logits
+
+
+def cue_weights_of(arrays: Arrays) -> NDArray[np.float64]:
+    """Models of the first release have none."""
+    return np.asarray(arrays.get("cue_weights", np.zeros((len(Cue), 2))), np.float64).reshape(len(Cue), 2)
 
 
 def chances_of(logits: NDArray[np.float64]) -> NDArray[np.float64]:

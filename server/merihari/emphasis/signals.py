@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from merihari.document.prose import Mark
 from merihari.emphasis.context import Code
 from merihari.emphasis.table import WordTable
-from merihari.text.prose import Mark
 
 _LEVELS = 8
 _OPENING = np.array([ord(bracket) for bracket in "（(「『【“"])

@@ -1,18 +1,19 @@
 """An open document, and what is known about one version of it."""
 
 import asyncio
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import uuid4
 
-from merihari.analysis import Analyzer
+from merihari.analysis import OpenDocument, Setup, Version
+from merihari.document.blocks import Document
+from merihari.document.prose import Span
 from merihari.emphasis.highlight import Highlight
-from merihari.errors import CancelledError
+from merihari.errors import CancelledError, MerihariError
 from merihari.lsp.positions import Lines
 from merihari.lsp.preferences import Preferences
-from merihari.order.finding import Finding
-from merihari.text.document import Document, Syntax
-from merihari.text.prose import Span
+from merihari.rules.finding import Finding
 
 
 @dataclass(frozen=True)
@@ -29,15 +30,20 @@ class Snapshot:
     """One revision under one set of preferences. Its results are filled in as they arrive."""
 
     revision: Revision
+    analysis: Version
     document: Document | None = None
     highlights: tuple[Highlight, ...] = ()
     findings: tuple[Finding, ...] = ()
+    is_awaited: asyncio.Event = field(default_factory=asyncio.Event)  # so its analysis should start at once
     superseded: asyncio.Event = field(default_factory=asyncio.Event)
     highlighted: asyncio.Event = field(default_factory=asyncio.Event)  # also set when none will ever come
+    judged: asyncio.Event = field(default_factory=asyncio.Event)  # the same for its findings
 
     def supersede(self) -> None:
         self.superseded.set()
+        self.is_awaited.set()
         self.highlighted.set()
+        self.judged.set()
 
     def checkpoint(self) -> None:
         if self.superseded.is_set():
@@ -51,23 +57,64 @@ class Snapshot:
 class Buffer:
     uri: str
     language: str
-    syntax: Syntax
     path: Path | None
+    text: OpenDocument
     snapshot: Snapshot
     editor_settings: dict[str, object] = field(default_factory=dict)
     preferences: Preferences | None = None
-    analyzer: Analyzer | None = None  # None for an excluded document
+    setup: Setup | None = None  # None for an excluded document
     faults: tuple[str, ...] = ()  # in its settings, dismissals or models
     failure: str | None = None  # why its text could not be analysed
+    shown: Sequence[Finding] = ()  # those last published, carried through the edits since
+    checked_to: int | None = 0  # how far the first check of its order has got. None once that has ended
+    owes_refresh: bool = False  # the editor has provisional highlights
     sent_tokens: tuple[str, list[int]] = ("", [])
     configuring: asyncio.Lock = field(default_factory=asyncio.Lock)
+    configured: asyncio.Event = field(default_factory=asyncio.Event)  # or closed before it was
+    screen: asyncio.Lock = field(default_factory=asyncio.Lock)
     reading: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.uri
 
     async def highlighted(self) -> Snapshot | None:
         """The present text's snapshot once it has its highlights, or None if that text goes first."""
+        return await self._once(lambda snapshot: snapshot.highlighted)
+
+    async def highlights_in(self, span: Span) -> tuple[Highlight, ...] | None:
+        """What is on screen does not wait for the rest. None if the present text goes first."""
+        revision = self.snapshot.revision
+        await self.configured.wait()
+        if (snapshot := self.snapshot).revision is not revision:
+            return None
+        if snapshot.highlighted.is_set() or self.setup is None:
+            return None if snapshot.superseded.is_set() else tuple(snapshot.highlights_in(span))
+        try:
+            async with self.screen:
+                snapshot.checkpoint()
+                found, is_final = await asyncio.to_thread(snapshot.analysis.highlights_in, span, snapshot.checkpoint)
+        except CancelledError:
+            return None if snapshot is self.snapshot else await self._again_in(revision, span)
+        except MerihariError:
+            return ()  # the whole analysis meets it too, and reports it
+        if snapshot.highlighted.is_set() and not snapshot.superseded.is_set():
+            return tuple(snapshot.highlights_in(span))
+        self.owes_refresh |= not is_final
+        return found
+
+    async def _again_in(self, revision: Revision, span: Span) -> tuple[Highlight, ...] | None:
+        """New settings replace a snapshot too, but leave the question standing."""
+        return await self.highlights_in(span) if self.snapshot.revision is revision else None
+
+    async def judged(self) -> Snapshot | None:
+        return await self._once(lambda snapshot: snapshot.judged)
+
+    async def _once(self, stage: Callable[[Snapshot], asyncio.Event]) -> Snapshot | None:
         revision = self.snapshot.revision
         while (snapshot := self.snapshot).revision is revision:
-            await snapshot.highlighted.wait()
+            snapshot.is_awaited.set()
+            await stage(snapshot).wait()
             if not snapshot.superseded.is_set():
                 return snapshot
             if snapshot is self.snapshot:  # closed

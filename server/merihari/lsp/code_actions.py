@@ -5,21 +5,27 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from merihari.lsp import commands
-from merihari.lsp.buffer import Snapshot
+from merihari.document.blocks import Document, Kind
+from merihari.document.prose import Span
+from merihari.document.steps import can_step, movable_at
+from merihari.document.units import passage, unit_at
+from merihari.lsp import commands, places
+from merihari.lsp.buffer import Revision, Snapshot
 from merihari.lsp.diagnostics import diagnostic
+from merihari.lsp.editing import workspace_edit
+from merihari.lsp.emphasising import is_in_one_block
 from merihari.lsp.session import Session
 from merihari.lsp.wording import excerpt
 from merihari.messages import Message
-from merihari.order.finding import Finding
-from merihari.text.document import Document
-from merihari.text.moves import neighbours, passage
-from merihari.text.prose import Span
+from merihari.rules import RULES, paragraph_break
+from merihari.rules.finding import Finding, Fix
 
 _FIX = "quickfix"
 _PREVIOUS, _NEXT, _PASSAGE = "refactor.move.previous", "refactor.move.next", "refactor.move.passage"
 _PHRASE, _ALL = "refactor.rewrite.emphasize.phrase", "refactor.rewrite.emphasize.all"
-_MUTE = "refactor.rewrite.mute"
+_SELECTION, _MUTE = "refactor.rewrite.emphasize.selection", "refactor.rewrite.mute"
+_BREAK, _PLACE = "refactor.rewrite.break", "refactor.move.place"
+_CLIENT_PLACE = "merihari.client.findPlace"  # it has a better list to choose from than a message's buttons
 _MOST_PHRASES = 5  # in one menu, when a long passage is selected
 
 
@@ -29,14 +35,18 @@ class _Offer(NamedTuple):
     command: str
     span: Span
     finding: Finding | None = None
+    further: tuple[str | int, ...] = ()  # arguments after the span
+    fix: Fix | None = None
 
 
 def register(ls: Session) -> None:
-    options = types.CodeActionOptions([_FIX, _PREVIOUS, _NEXT, _PASSAGE, _PHRASE, _ALL, _MUTE])
+    options = types.CodeActionOptions(
+        [_FIX, _PREVIOUS, _NEXT, _PASSAGE, _PLACE, _BREAK, _PHRASE, _ALL, _SELECTION, _MUTE]
+    )
     ls.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)(_code_actions)
 
 
-def _code_actions(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+def _code_actions(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
     uri, only = params.text_document.uri, params.context.only
 
     def is_wanted(kind: str) -> bool:
@@ -50,39 +60,79 @@ def _code_actions(ls: Session, params: types.CodeActionParams) -> list[types.Cod
     span = revision.lines.span(params.range)
     # What can be done almost anywhere waits to be asked for, or the light bulb would never go out.
     is_asked = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
-    offers = [*_fixes(snapshot, span), *_emphasis(snapshot, span, is_asked)]
+    offers = [*_fixes(snapshot, document, span), *_emphasis(snapshot, document, span, is_asked)]
     if any(map(is_wanted, (_PREVIOUS, _NEXT, _PASSAGE))):
         offers += _moves(document, span, is_asked)
-    return [
-        types.CodeAction(
-            title=(title := offer.title.text(ls.language)),
-            kind=offer.kind,
-            diagnostics=[diagnostic(ls, uri, revision.lines, offer.finding)] if offer.finding else None,
-            is_preferred=offer.command == commands.SWAP or None,
-            command=types.Command(title, offer.command, arguments=[uri, revision.stamp, *offer.span]),
+    if is_asked and is_wanted(_PLACE) and unit_at(document, span[0]):
+        offers.append(_Offer(places.QUESTION, _PLACE, _CLIENT_PLACE if ls.has_own_client else commands.PLACE, span))
+    if is_asked and is_wanted(_BREAK) and paragraph_break.can_break(document, span[0]):
+        offers.append(
+            _Offer(Message("この段落を分ける", "Break this paragraph"), _BREAK, commands.BREAK_PARAGRAPH, span)
         )
-        for offer in offers
-        if is_wanted(offer.kind)
+    return [action for offer in offers if is_wanted(offer.kind) and (action := _action(ls, uri, revision, offer))]
+
+
+def _action(ls: Session, uri: str, revision: Revision, offer: _Offer) -> types.CodeAction | types.Command | None:
+    """In the best form that the editor supports, if there is one."""
+    title = offer.title.text(ls.language)
+    command = types.Command(title, offer.command, arguments=[uri, revision.stamp, *offer.span, *offer.further])
+    can_run = ls.supports("workspace.apply_edit") or offer.command in commands.WITHOUT_EDITS
+    if not ls.supports("text_document.code_action.code_action_literal_support"):
+        return command if can_run else None
+    if not (can_run or offer.fix):
+        return None
+    is_preferred = offer.finding and offer.fix and offer.fix is offer.finding.preferred_fix
+    return types.CodeAction(
+        title=title,
+        kind=offer.kind,
+        diagnostics=[diagnostic(ls, uri, revision.lines, offer.finding)] if offer.finding else None,
+        is_preferred=True if is_preferred and ls.supports("text_document.code_action.is_preferred_support") else None,
+        edit=workspace_edit(ls, uri, revision, offer.fix.edits) if offer.fix and not can_run else None,
+        command=command if can_run else None,
+    )
+
+
+def _fixes(snapshot: Snapshot, document: Document, span: Span) -> Iterator[_Offer]:
+    here = [finding for finding in snapshot.findings if _is_at(document, finding, span)]
+    # One rule's fixes have the same title, so a squiggle under the cursor hides the others of its rule.
+    touched = [finding for finding in here if finding.span[0] <= span[1] and span[0] <= finding.span[1]]
+    codes = {finding.code for finding in touched}
+    here = touched + [
+        finding for finding in here if finding.code not in codes or (finding.swap and finding not in touched)
     ]
+    for finding in here:
+        dismiss = RULES[finding.code].dismiss
+        if finding.swap:  # programs written for the first release look for these two by name
+            pair = finding.swap.first[0], finding.swap.second[1]
+            yield _Offer(finding.fixes[0].title, _FIX, commands.SWAP, pair, finding, fix=finding.fixes[0])
+            yield _Offer(dismiss, _FIX, commands.KEEP_ORDER, pair, finding)
+            continue
+        for index, fix in enumerate(finding.fixes):
+            further = finding.code, index
+            yield _Offer(fix.title, _FIX, commands.FIX, finding.span, finding, further, fix)
+        yield _Offer(dismiss, _FIX, commands.DISMISS, finding.span, finding, (finding.code,))
+    for code in dict.fromkeys(finding.code for finding in here):
+        if (title := RULES[code].fix_all) and sum(finding.code == code for finding in snapshot.findings) > 1:
+            yield _Offer(title, _FIX, commands.FIX, (0, len(document.source)), further=(code, 0))
 
 
-def _fixes(snapshot: Snapshot, span: Span) -> Iterator[_Offer]:
-    swap = Message("2つの段落を入れ替える", "Swap the two paragraphs")
-    keep = Message("この順序のままにする", "Keep this order")
-    for finding in snapshot.findings:
-        pair = finding.first[0], finding.second[1]
-        if pair[0] <= span[1] and span[0] <= pair[1]:
-            yield _Offer(swap, _FIX, commands.SWAP, pair, finding)
-            yield _Offer(keep, _FIX, commands.KEEP_ORDER, pair, finding)
+def _is_at(document: Document, finding: Finding, span: Span) -> bool:
+    places = [finding.span, *(document.blocks[index].span for index in finding.blocks)]
+    places += [(finding.swap.first[0], finding.swap.second[1])] if finding.swap else []
+    return any(start <= span[1] and span[0] <= end for start, end in places)
 
 
-def _emphasis(snapshot: Snapshot, span: Span, is_asked: bool) -> Iterator[_Offer]:
+def _emphasis(snapshot: Snapshot, document: Document, span: Span, is_asked: bool) -> Iterator[_Offer]:
     here = snapshot.highlights_in(span)[:_MOST_PHRASES]
     for highlight in here:
         phrase, place = excerpt(highlight.phrase, 24), (highlight.start, highlight.end)
         yield _Offer(Message(f"「{phrase}」を強調する", f"Emphasise “{phrase}”"), _PHRASE, commands.EMPHASIZE, place)
         mute = Message(f"「{phrase}」を今後は提案しない", f"Stop suggesting “{phrase}”")
         yield _Offer(mute, _MUTE, commands.MUTE_PHRASE, place)
+    if is_asked and is_in_one_block(document, span) and span not in ((each.start, each.end) for each in here):
+        yield _Offer(
+            Message("選択範囲を強調する", "Emphasise the selection"), _SELECTION, commands.EMPHASIZE_SELECTION, span
+        )
     if snapshot.highlights and (here or is_asked):
         count = len(snapshot.highlights)
         title = Message(f"候補をすべて強調する（{count}か所）", f"Emphasise all suggested phrases ({count})")
@@ -95,10 +145,12 @@ def _moves(document: Document, span: Span, is_asked: bool) -> Iterator[_Offer]:
             f"{len(units)}つの段落を最もよい順に並べる", f"Put these {len(units)} paragraphs in the best order"
         )
         yield _Offer(title, _PASSAGE, commands.REORDER, span)
-    if is_asked and neighbours(document, span[0], -1):
-        title = Message("前の段落と入れ替える", "Swap with the previous paragraph")
-        yield _Offer(title, _PREVIOUS, commands.SWAP_WITH_PREVIOUS, span)
-    if is_asked and neighbours(document, span[0], 1):
-        yield _Offer(
-            Message("次の段落と入れ替える", "Swap with the next paragraph"), _NEXT, commands.SWAP_WITH_NEXT, span
-        )
+    if is_asked and (moved := movable_at(document, span[0])):
+        is_section = document.blocks[moved.start].kind is Kind.HEADING
+        ja, en = ("節", "section") if is_section else ("段落", "paragraph")
+        if can_step(document, moved, -1):
+            title = Message(f"前の{ja}と入れ替える", f"Swap with the previous {en}")
+            yield _Offer(title, _PREVIOUS, commands.SWAP_WITH_PREVIOUS, span)
+        if can_step(document, moved, 1):
+            title = Message(f"次の{ja}と入れ替える", f"Swap with the next {en}")
+            yield _Offer(title, _NEXT, commands.SWAP_WITH_NEXT, span)

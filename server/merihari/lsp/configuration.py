@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from merihari.analysis import Setup
 from merihari.lsp import preferences, scheduler
 from merihari.lsp.buffer import Buffer
 from merihari.lsp.session import Session
@@ -32,12 +34,8 @@ async def watch(ls: Session) -> None:
 async def refresh(ls: Session, buffers: Iterable[Buffer], *, ask_editor: bool = False) -> None:
     """Analyse again each document whose preferences have changed."""
     changed = [await _configure(ls, buffer, ask_editor) for buffer in list(buffers)]
-    if not any(changed):
-        return
-    if ls.supports("workspace.semantic_tokens.refresh_support"):
-        ls.workspace_semantic_tokens_refresh(None)
-    elif ls.supports("workspace.inlay_hint.refresh_support"):
-        ls.workspace_inlay_hint_refresh(None)
+    if any(changed):
+        ls.refresh_highlights()
 
 
 def _did_change_configuration(ls: Session, params: types.DidChangeConfigurationParams) -> None:
@@ -59,18 +57,36 @@ async def _configure(ls: Session, buffer: Buffer, ask_editor: bool) -> bool:
             await _ask_editor(ls, buffer)
         before = buffer.preferences
         overrides = ls.starting_settings | ls.pushed_settings | buffer.editor_settings
-        found = await asyncio.to_thread(preferences.find, buffer.path, ls.folder_of(buffer), buffer.language, overrides)
+        found = await asyncio.to_thread(
+            preferences.find, buffer.path, ls.folder_of(buffer.path), buffer.language, overrides
+        )
         if found == before:
             return False
-        analyzer, faults = await asyncio.to_thread(preferences.load, found)
+        if before and found == replace(before, setup=found.setup) and await _is_unaffected(buffer, found.setup):
+            buffer.preferences, buffer.setup = found, found.setup
+            return False
+        setup, faults = await asyncio.to_thread(preferences.load, found)
         if ls.buffers.get(buffer.uri) is not buffer:
             return False
-        buffer.preferences, buffer.analyzer, buffer.faults = found, analyzer, faults
+        buffer.preferences, buffer.setup, buffer.faults = found, setup, faults
+        buffer.shown = ()  # one may just have been dismissed
+        if setup:
+            buffer.text.configure(setup)
         for fault in faults:
             message = Message(f"次のものを使わずに続けます: {fault}", f"{fault} (going on without it)")
             ls.warn_once(message, key=fault)
         scheduler.analyse(ls, buffer, buffer.snapshot.revision)
+        buffer.configured.set()
         return before is not None
+
+
+async def _is_unaffected(buffer: Buffer, setup: Setup) -> bool:
+    """If it is, only its next text needs the new setup. A dismissal seldom concerns any document but one."""
+    snapshot = buffer.snapshot
+    if not await asyncio.to_thread(snapshot.analysis.is_unaffected_by, setup) or buffer.snapshot is not snapshot:
+        return False
+    buffer.text.configure(setup)
+    return True
 
 
 async def _ask_editor(ls: Session, buffer: Buffer) -> None:

@@ -1,14 +1,11 @@
-"""Order findings as diagnostics."""
+"""Findings as diagnostics."""
 
 from lsprotocol import types
 
 from merihari.lsp.buffer import Snapshot
 from merihari.lsp.positions import Lines
 from merihari.lsp.session import Session
-from merihari.messages import Message
-from merihari.order.finding import Finding
-
-_COUNTERPART = Message("入れ替える相手の段落です", "The other paragraph of the pair")
+from merihari.rules.finding import Finding
 
 
 def publish(ls: Session, uri: str, snapshot: Snapshot) -> None:
@@ -17,12 +14,15 @@ def publish(ls: Session, uri: str, snapshot: Snapshot) -> None:
 
 
 def diagnostic(ls: Session, uri: str, lines: Lines, finding: Finding) -> types.Diagnostic:
-    counterpart = types.Location(uri, lines.range(finding.counterpart))
+    related = [
+        types.DiagnosticRelatedInformation(types.Location(uri, lines.range(span)), note.text(ls.language))
+        for span, note in finding.related
+    ]
     return types.Diagnostic(
-        range=lines.range(finding.underline),
+        range=lines.range(finding.span),
         message=finding.message.text(ls.language),
         severity=types.DiagnosticSeverity.Information,
-        code="paragraph-order",
+        code=finding.code,
         source="merihari",
-        related_information=[types.DiagnosticRelatedInformation(counterpart, _COUNTERPART.text(ls.language))],
+        related_information=related if ls.supports("text_document.publish_diagnostics.related_information") else None,
     )

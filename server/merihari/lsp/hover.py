@@ -1,4 +1,4 @@
-"""Why a phrase is highlighted, and how a doubtful pair would read once swapped."""
+"""Why a phrase is highlighted, and how a passage would read once a fix has moved it."""
 
 import re
 
@@ -8,7 +8,7 @@ from merihari.lsp.session import Session
 from merihari.lsp.wording import excerpt
 from merihari.messages import Message
 
-_PREVIEW = Message("入れ替えると、この順になります：", "After the swap, they read in this order:")
+_PREVIEW = Message("直すと、この順になります：", "After the fix, they read in this order:")
 _PREVIEW_LENGTH = 120
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
@@ -31,10 +31,10 @@ async def _hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     offset = lines.offset(params.position)
     sections = []
     for finding in snapshot.findings:
-        for start, end in (finding.underline, finding.counterpart):
-            if start <= offset <= end:
-                swapped = (document.blocks[finding.block + step].prose[0].shown() for step in (1, 0))
-                items = (f"{n}. {literal(excerpt(text, _PREVIEW_LENGTH))}" for n, text in enumerate(swapped, 1))
+        for start, end in (finding.span, *(related.span for related in finding.related)):
+            if start <= offset <= end and (fix := finding.preferred_fix) and fix.new_order:
+                moved = map(document.shown, fix.new_order)
+                items = (f"{n}. {literal(excerpt(text, _PREVIEW_LENGTH))}" for n, text in enumerate(moved, 1))
                 sections.append(((start, end), "\n".join([literal(_PREVIEW.text(ls.language)), "", *items])))
                 break
     for highlight in snapshot.highlights_in((offset, offset))[-1:]:

@@ -16,9 +16,9 @@ def register(ls: Session) -> None:
 
 async def _hints(ls: Session, params: types.InlayHintParams) -> list[types.InlayHint]:
     buffer = ls.buffers.get(params.text_document.uri)
-    if not buffer or not (snapshot := await buffer.highlighted()):
+    if not buffer:
         return []
-    lines = snapshot.revision.lines
-    highlights = snapshot.highlights_in(lines.span(params.range))
+    lines = buffer.snapshot.revision.lines
+    highlights = await buffer.highlights_in(lines.span(params.range)) or ()
     positions = lines.positions(edge for each in highlights for edge in (each.start, each.end))
     return [types.InlayHint(types.Position(*position), label) for position, label in zip(positions, cycle(_BRACKETS))]

@@ -1,7 +1,7 @@
 """The handshake, and the features that the server offers in it."""
 
 import asyncio
-import os
+from pathlib import Path
 
 from lsprotocol import types
 
@@ -9,14 +9,19 @@ from merihari.lsp import (
     code_actions,
     commands,
     configuration,
+    dismissal_list,
     hover,
     inlay_hints,
+    outline,
+    parent,
+    places,
     preferences,
+    requests,
     semantic_tokens,
     synchronization,
 )
 from merihari.lsp.session import Session
-from merihari.messages import language_of
+from merihari.messages import use_editor_locale
 
 
 def create(flags: dict[str, object]) -> Session:
@@ -26,16 +31,21 @@ def create(flags: dict[str, object]) -> Session:
     ls.feature(types.SHUTDOWN)(_shutdown)
     for feature in (synchronization, configuration, semantic_tokens, hover, code_actions, commands):
         feature.register(ls)
+    for feature in (requests, outline, places, dismissal_list):  # for our own client
+        feature.register(ls)
     return ls
 
 
 def _initialize(ls: Session, params: types.InitializeParams) -> None:
     options = params.initialization_options
-    # Terminal editors send no locale, but pass on their environment.
-    locales = (params.locale, *map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
-    ls.language = language_of(next(filter(None, locales), None))
+    ls.language = use_editor_locale(params.locale)
+    parent.leave_with(params.process_id or 0)
     ls.starting_settings = ls.starting_settings | preferences.explicit(options)
-    ls.wants_status = isinstance(options, dict) and options.get("status") is True
+    if isinstance(options, dict):
+        ls.has_own_client = options.get("status") is True
+        ls.storage = Path(options["storage"]) if isinstance(options.get("storage"), str) else None
+    if not ls.has_own_client:  # which has the flow view, beside the editor's own outline
+        outline.register_symbols(ls)
     if not ls.supports("text_document.semantic_tokens"):
         inlay_hints.register(ls)
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from lsprotocol.types import Position, Range
 
-from merihari.text.prose import Span
+from merihari.document.edits import Edit
+from merihari.document.prose import Span
 
 # Not `str.splitlines`: to an editor, U+2028 or a form feed is an ordinary character.
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -55,8 +56,8 @@ class Lines:
         """The span cut at its line ends, and without them."""
         return (match.span() for match in _PART_OF_LINE.finditer(self.text, *span))
 
-    def edited(self, place: Range, inserted: str) -> tuple["Lines", int]:
-        """The text after an edit, and the offset at which the inserted text ends."""
+    def edit_for(self, place: Range, inserted: str) -> tuple[Edit, int]:
+        """The editor's change in code points, and the offset at which the inserted text ends."""
         (start, kept), (end, cut) = sorted((self._locate(place.start), self._locate(place.end)))
         # A character on each side is rewritten too, since an edit can join or part a CRLF or a surrogate pair.
         low, high = max(start - 1, 0), min(end + 1, len(self.text))
@@ -65,7 +66,11 @@ class Lines:
             middle = self._decode(head + self._encode(self.text[end:high])[len(cut) :])
         else:
             middle = self.text[low:start] + inserted + self.text[end:high]
-        text = self.text[:low] + middle + self.text[high:]
+        return Edit(low, high, middle), end + len(middle) - (high - low)
+
+    def after(self, edit: Edit, text: str) -> "Lines":
+        """`text` is what the edit made of this one."""
+        low, high, _ = edit
         growth = len(text) - len(self.text)
         rewritten = (match.end() for match in _LINE_END.finditer(text, low, high + growth + 1))
         starts = [
@@ -73,7 +78,7 @@ class Lines:
             *(offset for offset in rewritten if offset <= high + growth),
             *(offset + growth for offset in self.starts[bisect_right(self.starts, high) :]),
         ]
-        return Lines(text, self.encoding, starts), end + growth
+        return Lines(text, self.encoding, starts)
 
     def _locate(self, position: Position) -> tuple[int, bytes]:
         """The offset, and the part of the character there that the position has already passed."""

@@ -7,15 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from merihari import dismissals
-from merihari.analysis import Analyzer
-from merihari.configuration import KEYS, find_settings, is_excluded
+from merihari.analysis import OpenDocument, Setup
 from merihari.errors import MerihariError, ModelError
-from merihari.text.reader import read
+from merihari.syntaxes import FALLBACK
+from merihari.workspace import dismissals
+from merihari.workspace.configuration import KEYS, SECTIONS, find_settings, is_excluded
 
 NAMES = frozenset(key.partition(".")[0] for key in KEYS)
 # These share the section with the server's settings, but are the client's own business.
-_CLIENT_KEYS = frozenset({"status", "trace", "server"})
+_CLIENT_KEYS = frozenset({"status", "storage", "trace", "server"})
 _LOADING = threading.Lock()  # or two threads would each read a copy of the models
 
 
@@ -23,7 +23,7 @@ _LOADING = threading.Lock()  # or two threads would each read a copy of the mode
 class Preferences:
     """Unequal whenever the document needs analysing again."""
 
-    analyzer: Analyzer
+    setup: Setup
     excluded: bool
     models_changed: float | None
     faults: tuple[str, ...]
@@ -35,7 +35,7 @@ def explicit(section: object) -> dict[str, object]:
         return {}
     values = explicit(section.get("merihari"))
     for key, value in section.items():
-        if key in ("order", "emphasis") and isinstance(value, Mapping):
+        if key in SECTIONS and isinstance(value, Mapping):
             values |= {f"{key}.{name}": inner for name, inner in value.items()}
         elif key != "merihari" and key not in _CLIENT_KEYS:
             values[key] = value
@@ -67,20 +67,20 @@ def find(path: Path | None, folder: Path | None, language: str, overrides: Mappi
         faults.append(str(error))
         dismissed = dismissals.Dismissals()
     excluded = path is not None and is_excluded(path, settings)
-    return Preferences(Analyzer(settings, dismissed), excluded, _changed(settings.models), tuple(faults))
+    return Preferences(Setup(settings, dismissed), excluded, _changed(settings.models), tuple(faults))
 
 
-def load(preferences: Preferences) -> tuple[Analyzer | None, tuple[str, ...]]:
-    """An analyzer whose models are read, and every fault. The shipped models stand in for a bad folder."""
-    analyzer, faults = preferences.analyzer, preferences.faults
+def load(preferences: Preferences) -> tuple[Setup | None, tuple[str, ...]]:
+    """A setup whose models are read, and every fault. The shipped models stand in for a bad folder."""
+    setup, faults = preferences.setup, preferences.faults
     if preferences.excluded:
         return None, faults
-    for settings in (analyzer.settings, replace(analyzer.settings, models=None)):
+    for settings in (setup.settings, replace(setup.settings, models=None)):
         try:
-            analyzer = replace(analyzer, settings=settings)
+            setup = replace(setup, settings=settings)
             with _LOADING:
-                analyzer.load()
-            return analyzer, faults
+                setup.load()
+            return setup, faults
         except (ModelError, OSError, MemoryError) as error:
             faults += (str(error) or repr(error),)
     return None, faults
@@ -89,9 +89,9 @@ def load(preferences: Preferences) -> tuple[Analyzer | None, tuple[str, ...]]:
 def warm_up(flags: Mapping[str, object]) -> None:
     """Read what the first document is likely to need. A fault is reported when a document meets it."""
     with suppress(Exception):
-        analyzer, _ = load(find(None, None, "", flags))
-        if analyzer:
-            analyzer.highlights(read("辞書を読み込みます。", "plain"))
+        setup, _ = load(find(None, None, "", flags))
+        if setup:
+            OpenDocument("辞書を読み込みます。", FALLBACK, setup).current.highlights()
 
 
 def _changed(models: Path | None) -> float | None:

@@ -1,24 +1,32 @@
-"""Analysis off the protocol thread: highlights at once, then order when the typing pauses."""
+"""Analysis off the protocol thread: the screen first, then all highlights, then findings when the typing pauses."""
 
 import asyncio
+import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
-from merihari.errors import CancelledError, MerihariError
-from merihari.lsp import diagnostics
+from merihari.document.blocks import Document
+from merihari.document.garbling import GARBLED
+from merihari.errors import CancelledError, Checkpoint, MerihariError
+from merihari.lsp import diagnostics, memory
 from merihari.lsp.buffer import Buffer, Revision, Snapshot
-from merihari.lsp.holdback import is_held_back
+from merihari.lsp.holdback import steadied
+from merihari.lsp.progress import progress
 from merihari.lsp.session import Session
-from merihari.messages import Message
-from merihari.text.document import Document
-from merihari.text.reader import read
+from merihari.messages import Message, _
+from merihari.rules.finding import Finding
 
 TYPING_PAUSE = 0.3  # seconds
+LONG = 150_000  # characters. The first findings of a longer document come in steps of this size, with progress shown
+
+_HEAD_START = 0.05  # seconds, for the editor to ask for what is on screen
 
 
 def analyse(ls: Session, buffer: Buffer, revision: Revision, delay: float = 0) -> None:
     """Make `revision` the buffer's present text, and cancel all work on the one before."""
     buffer.snapshot.supersede()
-    buffer.snapshot = Snapshot(revision)
+    buffer.snapshot = Snapshot(revision, buffer.text.current)
     ls.spawn(_run(ls, buffer, buffer.snapshot, delay))
 
 
@@ -27,44 +35,77 @@ async def _run(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) ->
         return  # it is analysed when they arrive
     failure = None
     try:
-        await _fill(buffer, snapshot, delay)
+        await _fill(ls, buffer, snapshot, delay)
     except CancelledError:
         return
     except MerihariError as error:
         failure = str(error)
     except Exception as error:
-        failure = f"internal error: {error!r}"
+        failure = _("internal error: {error}").format(error=repr(error))
     if snapshot.superseded.is_set():
         return
     snapshot.highlighted.set()
-    buffer.failure = None
+    snapshot.judged.set()
+    buffer.failure, buffer.shown = None, snapshot.findings
+    if snapshot.document and snapshot.document.is_garbled:
+        failure = GARBLED.text(ls.language)
     if failure:
-        name = buffer.path.name if buffer.path else buffer.uri
-        message = Message(f"{name} を解析できません: {failure}", f"{name} cannot be analysed: {failure}")
+        message = Message(f"{buffer.name} を解析できません: {failure}", f"{buffer.name} cannot be analysed: {failure}")
         buffer.failure = message.text(ls.language)
         # By document, since the count in a limit's message changes with every keystroke.
         ls.warn_once(message, key=buffer.uri)
     diagnostics.publish(ls, buffer.uri, snapshot)
     ls.report_status()
+    if len(snapshot.revision.lines.text) > LONG:
+        await asyncio.to_thread(memory.trim)
 
 
-async def _fill(buffer: Buffer, snapshot: Snapshot, delay: float) -> None:
-    if (analyzer := buffer.analyzer) is None:
+async def _fill(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) -> None:
+    if buffer.setup is None:
         return
-    revision = snapshot.revision
+    pause_ends, length = time.monotonic() + delay, len(snapshot.revision.lines.text)
+    await _wait(snapshot.is_awaited, _HEAD_START if delay or length > LONG else 0)
+    snapshot.checkpoint()
+    is_loading = buffer.checked_to is not None and length > LONG
+    async with progress(ls, buffer, is_loading) as report:
+        document = await _highlight(ls, buffer, snapshot)
+        await _wait(snapshot.superseded, pause_ends - time.monotonic())
 
+        async def judge(findings: Callable[[Checkpoint], Sequence[Finding]]) -> None:
+            snapshot.checkpoint()
+            found = await asyncio.to_thread(findings, snapshot.checkpoint)
+            snapshot.checkpoint()
+            snapshot.findings = tuple(steadied(document, found, buffer.shown, snapshot.revision.cursor))
+
+        for offset in range(buffer.checked_to or 0, length, LONG) if is_loading else ():
+            await judge(partial(snapshot.analysis.findings_so_far, offset))
+            buffer.checked_to = offset
+            diagnostics.publish(ls, buffer.uri, snapshot)
+            report(offset / length)
+        await judge(snapshot.analysis.findings)
+        buffer.checked_to = None
+
+
+async def _highlight(ls: Session, buffer: Buffer, snapshot: Snapshot) -> Document:
     def highlight() -> Document:
-        snapshot.document = read(revision.lines.text, buffer.syntax)
-        snapshot.highlights = analyzer.highlights(snapshot.document, snapshot.checkpoint)
+        snapshot.document = snapshot.analysis.document()
+        snapshot.highlights = snapshot.analysis.highlights(snapshot.checkpoint)
         return snapshot.document
 
+    async with buffer.screen:
+        pass  # what the editor has asked for goes first
     # One at a time, so that typing into a book that is still being read does not fill every thread.
     async with buffer.reading:
         snapshot.checkpoint()
         document = await asyncio.to_thread(highlight)
     snapshot.highlighted.set()
+    if buffer.owes_refresh:
+        buffer.owes_refresh = False
+        ls.refresh_highlights()
+    return document
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
     with suppress(TimeoutError):
-        await asyncio.wait_for(snapshot.superseded.wait(), delay)
-    snapshot.checkpoint()
-    report = await asyncio.to_thread(analyzer.order, document, snapshot.checkpoint)
-    snapshot.findings = tuple(each for each in report.findings if not is_held_back(document, each, revision.cursor))
+        async with asyncio.timeout(seconds):
+            await event.wait()

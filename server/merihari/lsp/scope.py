@@ -6,39 +6,38 @@ from urllib.parse import unquote, urlsplit
 
 from pygls.uris import to_fs_path
 
-from merihari.files import MARKDOWN_SUFFIXES
-from merihari.text.document import Syntax
+from merihari.document.syntax import Syntax
+from merihari.syntaxes import syntax_in_editor
 
 # Old revisions and logs. A finding there would double the real one, and could not be fixed.
 _READ_ONLY_SCHEMES = frozenset(
     {"git", "gitlens", "gitfs", "fugitive", "diffview", "review", "pr", "svn", "hg", "output", "vscode-local-history"}
 )
-_MARKDOWN_LANGUAGES = frozenset({"markdown", "mdx", "markdown.mdx", "gfm"})
-_PLAIN_LANGUAGES = frozenset({"plaintext", "text", "txt", ""})
 
 
 def syntax_for(uri: str, language: str) -> Syntax | None:
     """None for a document that Merihari leaves alone."""
     parts = urlsplit(uri)
-    suffix = PurePosixPath(unquote(parts.path)).suffix.lower()
-    if parts.scheme in _READ_ONLY_SCHEMES:
-        return None
-    if language in _MARKDOWN_LANGUAGES or suffix in MARKDOWN_SUFFIXES:
-        return "markdown"
-    # Editors call any file that they do not know plain text: a log, subtitles, a table.
-    if language == "novel" or (language in _PLAIN_LANGUAGES and suffix in ("", ".txt", ".text")):
-        return "plain"
-    return None
+    return (
+        None if parts.scheme in _READ_ONLY_SCHEMES else syntax_in_editor(PurePosixPath(unquote(parts.path)), language)
+    )
 
 
 def path_of(uri: str) -> Path | None:
     """A cell belongs to its notebook's file. An unsaved document has no path."""
+    return path if (path := folder_at(uri)) and path.name else None
+
+
+def folder_at(uri: str) -> Path | None:
+    """It may be the root of a drive or a share, which has no name."""
     parts = urlsplit(uri)
     if parts.scheme == "vscode-notebook-cell":
         parts = parts._replace(scheme="file", netloc="")
     # pygls would take what follows a semicolon for a parameter.
     name = to_fs_path(parts.geturl().replace(";", "%3B"))
-    return Path(name) if name and Path(name).is_absolute() and Path(name).name else None
+    if name and name.endswith(":"):  # C: alone would mean that drive's current folder
+        name += "/"
+    return Path(name) if name and Path(name).is_absolute() else None
 
 
 def folder_of(path: Path | None, folders: Iterable[Path]) -> Path | None:

@@ -7,7 +7,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from merihari.emphasis.highlight import Highlight
-from merihari.lsp.buffer import Buffer, Snapshot
+from merihari.lsp.buffer import Buffer
 from merihari.lsp.positions import Lines
 from merihari.lsp.session import Session
 
@@ -26,9 +26,10 @@ def register(ls: Session) -> None:
 async def _full(ls: Session, params: types.SemanticTokensParams) -> types.SemanticTokens | None:
     if (buffer := ls.buffers.get(params.text_document.uri)) is None:
         return types.SemanticTokens([])
-    snapshot = await _highlighted(buffer)
-    if ls.wants_status and buffer.analyzer and not buffer.analyzer.settings.emphasis.enabled:
-        return None  # how the status bar tells "switched off" from "nothing to stress"
+    if (snapshot := await buffer.highlighted()) is None:
+        raise _changed()
+    if _is_switched_off(ls, buffer):
+        return None
     result_id, data = buffer.sent_tokens = uuid4().hex, _encode(snapshot.revision.lines, snapshot.highlights)
     return types.SemanticTokens(data, result_id)
 
@@ -48,19 +49,23 @@ async def _delta(
     return types.SemanticTokensDelta([] if old == new else [edit], tokens.result_id)
 
 
-async def _range(ls: Session, params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
+async def _range(ls: Session, params: types.SemanticTokensRangeParams) -> types.SemanticTokens | None:
     if (buffer := ls.buffers.get(params.text_document.uri)) is None:
         return types.SemanticTokens([])
-    snapshot = await _highlighted(buffer)
-    lines = snapshot.revision.lines
-    return types.SemanticTokens(_encode(lines, snapshot.highlights_in(lines.span(params.range))))
+    lines = buffer.snapshot.revision.lines
+    if (highlights := await buffer.highlights_in(lines.span(params.range))) is None:
+        raise _changed()
+    return None if _is_switched_off(ls, buffer) else types.SemanticTokens(_encode(lines, highlights))
 
 
-async def _highlighted(buffer: Buffer) -> Snapshot:
-    if snapshot := await buffer.highlighted():
-        return snapshot
-    # Unlike an empty answer, this leaves the editor's highlights standing until it asks again.
-    raise JsonRpcException("the document has changed", types.LSPErrorCodes.ContentModified.value)
+def _changed() -> JsonRpcException:
+    """Unlike an empty answer, this leaves the editor's highlights standing until it asks again."""
+    return JsonRpcException("the document has changed", types.LSPErrorCodes.ContentModified.value)
+
+
+def _is_switched_off(ls: Session, buffer: Buffer) -> bool:
+    """A null answer is how our own client's status bar tells that from having nothing to stress."""
+    return ls.has_own_client and buffer.setup is not None and not buffer.setup.settings.emphasis.enabled
 
 
 def _encode(lines: Lines, highlights: Iterable[Highlight]) -> list[int]:

@@ -10,6 +10,10 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from merihari.lsp import memory
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 def serve(models: Path | None) -> None:
     """Speak the protocol on standard input and output until the editor leaves."""
@@ -17,6 +21,7 @@ def serve(models: Path | None) -> None:
     gc.disable()
     # How long an analysis may keep the protocol thread from running.
     sys.setswitchinterval(0.0005)
+    memory.share_one_heap()
     from merihari.lsp.preferences import warm_up
 
     flags: dict[str, object] = {"models": _absolute(models)} if models else {}
@@ -28,6 +33,8 @@ def serve(models: Path | None) -> None:
 
     ls = create(flags)
     gc.freeze()
+    # A book is a million objects, and a pass over them all is a pause that a writer feels.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)

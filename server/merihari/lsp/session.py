@@ -24,7 +24,8 @@ class Session(LanguageServer):
         self.language: Language = "en"
         self.starting_settings = flags  # from the command line and initializationOptions
         self.pushed_settings: dict[str, object] = {}
-        self.wants_status = False
+        self.has_own_client = False
+        self.storage: Path | None = None  # stands in for a workspace folder when none is open
         self.is_ready = False
         self._status: dict[str, str] = {}
         self._told: set[str] = set()
@@ -37,9 +38,10 @@ class Session(LanguageServer):
             found = getattr(found, name, None)
         return found
 
-    def folder_of(self, buffer: Buffer) -> Path | None:
+    def folder_of(self, path: Path | None) -> Path | None:
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
-        return scope.folder_of(buffer.path, [path for uri in uris if (path := scope.path_of(uri))])
+        folders = [folder for uri in uris if (folder := scope.folder_at(uri))]
+        return scope.folder_of(path, folders) or (None if path else self.storage)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -58,12 +60,18 @@ class Session(LanguageServer):
             log.warning("%s", message.en)
             self.tell(message, types.MessageType.Warning)
 
+    def refresh_highlights(self) -> None:
+        if self.supports("workspace.semantic_tokens.refresh_support"):
+            self.workspace_semantic_tokens_refresh(None)
+        elif self.supports("workspace.inlay_hint.refresh_support"):
+            self.workspace_inlay_hint_refresh(None)
+
     def report_status(self) -> None:
         faults = (fault for buffer in self.buffers.values() for fault in (*buffer.faults, buffer.failure) if fault)
         status = {"state": "ready" if self.is_ready else "loading"}
         if fault := next(faults, None):
             status = {"state": "error", "message": fault}
-        if self.wants_status and status != self._status:
+        if self.has_own_client and status != self._status:
             self._status = status
             self.protocol.notify("merihari/status", status)
 

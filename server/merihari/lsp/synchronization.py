@@ -2,9 +2,11 @@
 
 from lsprotocol import types
 
-from merihari.lsp import configuration, scheduler, scope
+from merihari.analysis import OpenDocument
+from merihari.document.edits import Edit, narrowed
+from merihari.lsp import configuration, memory, scheduler, scope
 from merihari.lsp.buffer import Buffer, Revision, Snapshot
-from merihari.lsp.holdback import end_of_change
+from merihari.lsp.holdback import carried
 from merihari.lsp.positions import Lines
 from merihari.lsp.session import Session
 
@@ -25,8 +27,9 @@ def _did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
     language = str(getattr(item.language_id, "value", item.language_id))
     if syntax := scope.syntax_for(item.uri, language):
         encoding = types.PositionEncodingKind(ls.workspace.position_encoding).value
-        snapshot = Snapshot(Revision(Lines.of(item.text, encoding), item.version))
-        buffer = ls.buffers[item.uri] = Buffer(item.uri, language, syntax, scope.path_of(item.uri), snapshot)
+        text = OpenDocument(item.text, syntax)
+        snapshot = Snapshot(Revision(Lines.of(item.text, encoding), item.version), text.current)
+        buffer = ls.buffers[item.uri] = Buffer(item.uri, language, scope.path_of(item.uri), text, snapshot)
         ls.spawn(configuration.refresh(ls, [buffer], ask_editor=True))
 
 
@@ -36,9 +39,13 @@ def _did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
     lines, cursor = buffer.snapshot.revision.lines, buffer.snapshot.revision.cursor
     for change in params.content_changes:
         if isinstance(change, types.TextDocumentContentChangePartial):
-            lines, cursor = lines.edited(change.range, change.text)
+            edit, cursor = lines.edit_for(change.range, change.text)
         else:
-            lines, cursor = Lines.of(change.text, lines.encoding), end_of_change(lines.text, change.text)
+            edit = Edit(0, len(lines.text), change.text)
+            cursor = narrowed(lines.text, edit).end + len(change.text) - len(lines.text)
+        buffer.shown = carried(buffer.shown, lines.text, edit)
+        buffer.text.edit([edit])
+        lines = lines.after(edit, buffer.text.current.source)
     scheduler.analyse(ls, buffer, Revision(lines, params.text_document.version, cursor), scheduler.TYPING_PAUSE)
 
 
@@ -49,5 +56,8 @@ def _did_close(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
 def _close(ls: Session, uri: str) -> None:
     if buffer := ls.buffers.pop(uri, None):
         buffer.snapshot.supersede()
+        buffer.configured.set()
+        if len(buffer.snapshot.revision.lines.text) > scheduler.LONG:
+            ls.spawn(memory.give_back())
         ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
         ls.report_status()

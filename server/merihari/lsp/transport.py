@@ -9,25 +9,23 @@ import os
 import re
 import sys
 import threading
+from contextlib import suppress
 
-from pygls.io_ import StdoutWriter, run_async
+from pygls.io_ import StdoutWriter
 from pygls.server import JsonRPCServer
+
+from merihari.lsp.gate import Gate
 
 # Stands for a byte that is not UTF-8, which Neovim passes on. Losing the whole message would lose an edit.
 UNKNOWN_BYTE = "\x1a"
 
+_CONTENT_LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
-
-
-class _Input(asyncio.StreamReader):
-    async def readexactly(self, n: int) -> bytes:
-        body = (await super().readexactly(n)).decode("utf-8", "surrogateescape")
-        return _ESCAPED_BYTE.sub(lambda _: f"\\u{ord(UNKNOWN_BYTE):04x}", body).encode()
 
 
 async def converse(server: JsonRPCServer) -> None:
     """Handle messages until the input closes."""
-    loop, reader = asyncio.get_running_loop(), _Input()
+    loop, reader = asyncio.get_running_loop(), asyncio.StreamReader()
 
     def feed() -> None:
         try:
@@ -38,4 +36,9 @@ async def converse(server: JsonRPCServer) -> None:
 
     server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
     threading.Thread(target=feed, daemon=True).start()
-    await run_async(threading.Event(), reader, server.protocol, error_handler=server.report_server_error)
+    gate = Gate(server.protocol)
+    with suppress(asyncio.IncompleteReadError):
+        while True:
+            if length := _CONTENT_LENGTH.search(await reader.readuntil(b"\r\n\r\n")):
+                body = (await reader.readexactly(int(length[1]))).decode("utf-8", "surrogateescape")
+                gate.receive(_ESCAPED_BYTE.sub(lambda _: f"\\u{ord(UNKNOWN_BYTE):04x}", body))

@@ -7,15 +7,25 @@ from itertools import accumulate, combinations, permutations
 
 import numpy as np
 
+from merihari.document.blocks import Block, Document
+from merihari.document.moves import reorder_units
+from merihari.document.prose import Span
+from merihari.document.units import Unit, passage
 from merihari.order.cues import objections
-from merihari.order.cues.scene import is_short
-from merihari.order.finding import Reordering
+from merihari.order.cues.surroundings import is_short
 from merihari.order.model import OrderModel, block_words
-from merihari.order.placement import places_as_written
-from merihari.order.sheet import BLOCKS_AFTER, BLOCKS_BEFORE, PADDING, Floats, Ints, Sheet, joined, lay_out
-from merihari.text.document import Block, Document
-from merihari.text.moves import Unit, move, passage
-from merihari.text.prose import Span
+from merihari.order.model.flat_blocks import (
+    BLOCKS_AFTER,
+    BLOCKS_BEFORE,
+    PADDING,
+    FlatBlocks,
+    Floats,
+    Ints,
+    flatten,
+    joined,
+)
+from merihari.order.model.placement import places_as_written
+from merihari.order.report import Reordering
 
 _SHORTLIST = 32
 _PRECEDENCE_WEIGHT = 2.0
@@ -27,7 +37,7 @@ def reorder(model: OrderModel, document: Document, selection: Span) -> Reorderin
     if not (units := passage(document, selection)):
         return None
     order, gain = best_order(model, document, units)
-    edits = move(document, units, order) if _is_better(model, document, units, order, gain) else None
+    edits = reorder_units(document, units, order) if _is_better(model, document, units, order, gain) else None
     return Reordering(tuple(unit.span for unit in units), order if edits else tuple(range(len(units))), edits or ())
 
 
@@ -43,8 +53,8 @@ def _slips(document: Document, units: Sequence[Unit], order: Sequence[int]) -> i
     """How many pairs a decisive cue would object to, with the units in this order."""
     before, after = _surroundings(document, units)
     moved = [block for at in order for block in document.blocks[units[at].first_block : units[at].last_block + 1]]
-    scene = _document_of([*before, *moved, *after], document)
-    found = objections(scene, block_words(scene.blocks)).values()
+    around = _document_of([*before, *moved, *after], document)
+    found = objections(around, block_words(around.blocks)).values()
     return sum(any(objection.decisive for objection in pair.as_written) for pair in found)
 
 
@@ -60,7 +70,7 @@ def best_order(model: OrderModel, document: Document, units: Sequence[Unit]) -> 
     """
     before, after = _surroundings(document, units)
     blocks = [*before, *document.blocks[units[0].first_block : units[-1].last_block + 1], *after]
-    sheet, shift = lay_out(document, blocks, block_words(blocks)), PADDING + len(before) - units[0].first_block
+    flat, shift = flatten(document, blocks, block_words(blocks)), PADDING + len(before) - units[0].first_block
     members = [np.arange(unit.first_block, unit.last_block + 1) + shift for unit in units]
 
     orders = _orders(len(units))
@@ -68,13 +78,13 @@ def best_order(model: OrderModel, document: Document, units: Sequence[Unit]) -> 
     paragraphs = np.array([member[0] for member in members])
     precedes = np.zeros((len(units), len(units)), np.float32)
     precedes[earlier, later] = model.precedences(
-        sheet, paragraphs[0] - 1, paragraphs[earlier], paragraphs[later], members[-1][-1] + 1
+        flat, paragraphs[0] - 1, paragraphs[earlier], paragraphs[later], members[-1][-1] + 1
     )
     precedes += _cued(model, document, units)
     scores = (precedes - precedes.T)[orders[:, earlier], orders[:, later]].sum(axis=1) / len(units)
 
     shortlist = np.union1d([0], np.argsort(-scores, kind="stable")[:_SHORTLIST])
-    totals = _PRECEDENCE_WEIGHT * scores[shortlist] + _read_through(model, sheet, members, orders[shortlist])
+    totals = _PRECEDENCE_WEIGHT * scores[shortlist] + _read_through(model, flat, members, orders[shortlist])
     return _consensus(orders[shortlist], totals), float(totals.max() - totals[0]) / len(units)
 
 
@@ -92,8 +102,8 @@ def _cued(model: OrderModel, document: Document, units: Sequence[Unit]) -> Float
     weights = np.zeros((len(units), len(units)), np.float32)
     for one, other in combinations(range(len(units)), 2):
         pair = [document.blocks[units[index].first_block] for index in (one, other)]
-        scene = _document_of([*before, *pair, *after], document)
-        if found := objections(scene, block_words(scene.blocks)).get(len(before)):
+        around = _document_of([*before, *pair, *after], document)
+        if found := objections(around, block_words(around.blocks)).get(len(before)):
             weights[one, other] = -found.margin(model.cue_weights)
     return weights
 
@@ -107,9 +117,9 @@ def _document_of(blocks: Sequence[Block], origin: Document) -> Document:
     return replace(origin, source="\n\n".join(texts), blocks=tuple(moved))
 
 
-def _read_through(model: OrderModel, sheet: Sheet, members: Sequence[Ints], orders: Ints) -> Floats:
-    before, after = np.arange(members[0][0]), np.arange(members[-1][-1] + 1, len(sheet.kinds))
-    drafts = [sheet.select(np.concatenate([before, *(members[i] for i in order), after])) for order in orders]
+def _read_through(model: OrderModel, flat: FlatBlocks, members: Sequence[Ints], orders: Ints) -> Floats:
+    before, after = np.arange(members[0][0]), np.arange(members[-1][-1] + 1, len(flat.kinds))
+    drafts = [flat.select(np.concatenate([before, *(members[i] for i in order), after])) for order in orders]
     size = len(drafts[0].kinds)
     affected = np.arange(len(drafts))[:, None] * size + np.arange(len(before) - 1, size - len(after) + 1)
     fits = model.fits(joined(drafts), places_as_written(affected.ravel()))[:, 0]

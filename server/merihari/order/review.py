@@ -1,95 +1,111 @@
-"""From margins and cues to the few findings that a writer sees."""
+"""From every doubt about a document's order to the few findings that a writer sees: one for each slip."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from merihari.errors import Checkpoint, never_cancelled
-from merihari.messages import Message
-from merihari.order.cues import objections
-from merihari.order.finding import Finding, OrderReport, Verdict
-from merihari.order.model import OrderModel, block_words
-from merihari.order.objection import Objection, Objections
-from merihari.order.standing import handicap
+from merihari.document.blocks import Document
+from merihari.errors import Checkpoint, RefusedError, never_cancelled
+from merihari.order.cues import rank
+from merihari.order.cues.distant.breach import SURE
+from merihari.order.cures import Cure, cures
+from merihari.order.doubts import Doubt, doubts
+from merihari.order.envelope import body_of
+from merihari.order.margins import margins as statistical_margins
+from merihari.order.model import OrderModel
+from merihari.order.pairs import with_cues
+from merihari.order.report import MisplacedUnit, OrderReport, SwappedUnits, Verdict
+from merihari.order.slips import with_cure, without_cure
+from merihari.order.survey import survey
 from merihari.settings import Level
-from merihari.text.document import Block, Document
-from merihari.text.moves import swap_is_safe
-from merihari.text.prose import Span
 
-# A finding with a reason is quick to judge, so it needs less evidence than one without.
-_DECISIVE_HEAD_START, _NAMED_HEAD_START = 3.0, 0.5
-_NO_OBJECTIONS = Objections((), ())
-_OPENING = re.compile(r".{4,20}?(?=[、。！？])|.{1,16}", re.DOTALL)
-_STATISTICAL = Message(
-    "次の段落と入れ替えたほうが自然に読めるかもしれません（統計的な判断で、決め手となる語句はありません）",
-    "This paragraph may read better after the next one (a statistical judgement; no single phrase shows it)",
-)
+# What a cue's weight and the model's gain for its best cure must come to.
+_CUE_THRESHOLDS: dict[Level, float] = {"low": 7.5, "normal": 6.5, "high": 3.0}
+_CLEAR_LEAD = 0.75  # in log odds, of the best cure over the next
 
 
-class Suspect(NamedTuple):
-    """A pair whose swap reads better, however slightly."""
+class _Case(NamedTuple):
+    doubt: Doubt
+    cures: list[Cure]  # best first
 
-    strength: float
-    block: int
-    reason: Objection | None
+    @property
+    def urgency(self) -> tuple[bool, float, int]:
+        """Doubts about one slip mostly agree on its cure, and then the most telling reason explains it."""
+        score = self.cures[0].score if self.cures else -SURE
+        return self.doubt.is_plain, round(score), -rank(self.doubt.objections[0]) if self.doubt.objections else -1000
+
+    def shifted(self, blocks: int) -> "_Case":
+        doubt = self.doubt._replace(
+            earlier=self.doubt.earlier + blocks, later=tuple(at + blocks for at in self.doubt.later)
+        )
+        return _Case(doubt, [cure.shifted(blocks) for cure in self.cures])
 
 
 def review(
     model: OrderModel, document: Document, sensitivity: Level, checkpoint: Checkpoint = never_cancelled
 ) -> OrderReport:
-    statistical = model.margins(document, checkpoint)
-    checkpoint()
-    cues = objections(document, block_words(document.blocks)) if statistical else {}
-    margins = with_cues(statistical, cues, model.cue_weights)
-    findings = []
-    for suspect in strongest(suspects(document, margins, cues), sensitivity, model.thresholds[sensitivity]):
+    if not document.blocks:
+        return OrderReport()
+    body = body_of(document)
+    cues = survey(body, checkpoint)
+    margins = with_cues(statistical_margins(model, body, checkpoint), cues.pairs, model.cue_weights)
+    cases = []
+    for doubt in doubts(model, body, cues, margins, sensitivity, checkpoint):
         checkpoint()
-        if swap_is_safe(document, suspect.block):
-            findings.append(_finding(document, suspect, margins[suspect.block]))
+        case = _Case(doubt, cures(model, body, doubt))
+        if (
+            doubt.weight is None
+            or doubt.weight + (case.cures[0].gain if case.cures else 0) > _CUE_THRESHOLDS[sensitivity]
+        ):
+            cases.append(case)
+    if body is not document:
+        # The addressee is all that comes before the body's paragraphs, so they are all as many blocks further on.
+        shift = document.block_at(body.blocks[-1].start) - len(body.blocks) + 1
+        cases = [case.shifted(shift) for case in cases]
+        margins = statistical_margins(model, document, checkpoint) | {
+            at + shift: margin for at, margin in margins.items()
+        }
+    slips = sorted(_one_for_each_slip(document, cases, margins, checkpoint), key=lambda slip: slip.underline)
     blocks = document.blocks
-    verdicts = (Verdict(first, blocks[first].span, blocks[first + 1].span, margin) for first, margin in margins.items())
-    return OrderReport(tuple(verdicts), tuple(sorted(findings)))
+    return OrderReport(
+        tuple(Verdict(first, blocks[first].span, blocks[first + 1].span, margin) for first, margin in margins.items()),
+        tuple(slip for slip in slips if isinstance(slip, SwappedUnits)),
+        tuple(slip for slip in slips if isinstance(slip, MisplacedUnit)),
+    )
 
 
-def with_cues(
-    margins: Mapping[int, float], cues: Mapping[int, Objections], weights: Mapping[str, float]
-) -> dict[int, float]:
-    # Rounding hides the last bits, which depend on how pairs were batched.
-    return {
-        first: round(margin + cues.get(first, _NO_OBJECTIONS).margin(weights), 3) for first, margin in margins.items()
-    }
+def _is_a_toss_up(ranked: Sequence[Cure]) -> bool:
+    """Something seems wrong here, but the statistics cannot say which move is the cure."""
+    rival = next((cure for cure in ranked if cure.exchange != ranked[0].exchange), None)
+    return rival is not None and ranked[0].score - rival.score < _CLEAR_LEAD
 
 
-def suspects(document: Document, margins: Mapping[int, float], cues: Mapping[int, Objections]) -> Iterator[Suspect]:
-    for first, margin in margins.items():
-        as_written, swapped = cues.get(first, _NO_OBJECTIONS)
-        if margin <= 0 or any(objection.decisive for objection in swapped):
+def _one_for_each_slip(
+    document: Document, cases: Iterable[_Case], margins: Mapping[int, float], checkpoint: Checkpoint
+) -> Iterator[SwappedUnits | MisplacedUnit]:
+    """A misplaced paragraph spoils the text where it is and where it is missed. Only the best account is given."""
+    explained: set[int] = set()  # paragraphs
+    unsettled: set[int] = set()  # joints
+    for doubt, ranked in sorted(cases, key=lambda case: case.urgency, reverse=True):
+        checkpoint()
+        if not explained.isdisjoint((doubt.earlier, *doubt.later)):
             continue
-        if decisive := [objection for objection in as_written if objection.decisive]:
-            yield Suspect(margin + _DECISIVE_HEAD_START, first, decisive[0])
+        if ranked and not doubt.is_plain and not unsettled.isdisjoint(ranked[0].exchange):
+            continue
+        if not doubt.is_plain and _is_a_toss_up(ranked):
+            unsettled.update(ranked[0].exchange)
+            continue
+        # A move that the statistics like less than the best is no cure for what only they have seen.
+        for cure in ranked if doubt.is_plain else ranked[:1]:
+            with suppress(RefusedError):
+                margin = margins.get(cure.moved.start, cure.gain) if cure.before == cure.moved.start + 2 else cure.gain
+                slip = with_cure(document, doubt, cure, margin)
+                explained.update((doubt.earlier, cure.moved.start, *cure.relieved))
+                explained.update((slip.second.first_block,) if isinstance(slip, SwappedUnits) else ())
+                unsettled.update(cure.exchange)
+                yield slip
+                break
         else:
-            head_start = _NAMED_HEAD_START if as_written else 0
-            yield Suspect(margin + head_start - handicap(document, first), first, as_written[0] if as_written else None)
-
-
-def strongest(suspects: Iterable[Suspect], sensitivity: Level, threshold: float) -> Iterator[Suspect]:
-    """One misplaced paragraph spoils the pairs on both sides of it. Only the likelier mistake is reported."""
-    taken: set[int] = set()
-    for suspect in sorted(suspects, key=lambda suspect: -suspect.strength):
-        if suspect.strength > threshold and taken.isdisjoint((suspect.block - 1, suspect.block + 1)):
-            taken.add(suspect.block)
-            if suspect.reason or sensitivity != "low":
-                yield suspect
-
-
-def _finding(document: Document, suspect: Suspect, margin: float) -> Finding:
-    first, second = document.blocks[suspect.block : suspect.block + 2]
-    pair = (suspect.block, first.span, second.span, margin)
-    if reason := suspect.reason:
-        return Finding(*pair, reason.cue, reason.message, reason.underline, reason.counterpart)
-    return Finding(*pair, None, _STATISTICAL, _opening(first), _opening(second))
-
-
-def _opening(block: Block) -> Span:
-    opening = _OPENING.match(block.prose[0].text)
-    return block.source_span(*opening.span()) if opening else block.span
+            if doubt.is_plain:
+                explained.update((doubt.earlier, doubt.later[0]))
+                yield without_cure(document, doubt)

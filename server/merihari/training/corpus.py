@@ -9,12 +9,12 @@ from pathlib import Path
 
 import joblib
 
+from merihari.document.blocks import Document
+from merihari.document.words import Words, words_of
 from merihari.errors import MerihariError
-from merihari.files import DOCUMENT_SUFFIXES, read_file, syntax_of
-from merihari.text.document import Document
-from merihari.text.reader import read
-from merihari.text.words import Words, words_of
+from merihari.messages import _
 from merihari.training.progress import parallel
+from merihari.workspace.manuscripts import is_manuscript, read_manuscript, syntax_for
 
 # Hugo's `fig-quote` holds other people's text, which the document's licence does not cover.
 _QUOTED = re.compile(r"(\{\{[<%] *fig-quote\b[^\n]*?[>%]\}\}).*?(\{\{[<%] */fig-quote *[>%]\}\})", re.DOTALL)
@@ -42,14 +42,14 @@ def load(folders: Iterable[Path], cache: Path | None = None, limit: int | None =
     stores = [cache / f"{_fingerprint(batch)}.pickle" if cache else None for batch in batches]
     samples = [sample for store in stores if store and store.exists() for sample in pickle.loads(store.read_bytes())]
     missing = [job for job in zip(batches, stores, strict=True) if not (job[1] and job[1].exists())]
-    samples += [sample for batch in parallel(_read_batch, missing, "Reading") for sample in batch]
+    samples += [sample for batch in parallel(_read_batch, missing, _("Reading")) for sample in batch]
     return sorted(samples, key=lambda sample: (sample.source, sample.name))
 
 
 def _documents(folder: Path) -> list[Path]:
     if not folder.is_dir():
-        raise MerihariError(f"{folder}: no such folder")
-    return sorted(path for path in folder.rglob("*") if path.suffix.lower() in DOCUMENT_SUFFIXES and path.is_file())
+        raise MerihariError(_("{path}: no such folder").format(path=folder))
+    return sorted(path for path in folder.rglob("*") if is_manuscript(path) and path.is_file())
 
 
 def _fingerprint(batch: Sequence[tuple[str, Path]]) -> str:
@@ -59,7 +59,8 @@ def _fingerprint(batch: Sequence[tuple[str, Path]]) -> str:
 def _read_batch(batch: Sequence[tuple[str, Path]], store: Path | None) -> list[Sample]:
     samples = []
     for source, path in batch:
-        document = read(_QUOTED.sub(r"\1\n\2", read_file(path).text), syntax_of(path))
+        syntax = syntax_for(path)
+        document = syntax.read(_QUOTED.sub(r"\1\n\2", read_manuscript(path, syntax).text))
         words = tuple(tuple(words_of(prose) for prose in block.prose) for block in document.blocks)
         samples.append(Sample(source, str(path), document, words))
     if store:

@@ -2,11 +2,12 @@
 
 import json
 
-from merihari.cli.checked import CODE, Checked
+from merihari.cli.checked import Checked
 from merihari.cli.run import Run
 from merihari.cli.terminal import ACTIVE, emit
+from merihari.document.prose import Span
 from merihari.messages import Language
-from merihari.text.prose import Span
+from merihari.rules.finding import Finding
 
 VERSION = 1
 
@@ -24,24 +25,32 @@ def emit_json(value: object) -> None:
 
 
 def _file(checked: Checked, language: Language) -> dict[str, object]:
-    findings = [
-        {
-            "code": CODE,
-            "message": finding.message.text(language),
-            "statistical": finding.cue is None,
-            **_place(checked, finding.underline),
-            "first": finding.first,
-            "second": finding.second,
-            "margin": finding.margin,
-        }
-        for finding in checked.findings
-    ]
+    # `findings` is the first release's list: exchanging `first` and `second` is the fix for each.
+    swaps = checked.findings if checked.has_lines else ()
+    findings = [_finding(checked, each, language) | each.swap._asdict() for each in swaps if each.swap]
+    diagnostics = [_finding(checked, each, language) | _links(checked, each) for each in checked.findings]
     emphasis = [
-        {"phrase": each.phrase, "message": each.reason.text(language), **_place(checked, (each.start, each.end))}
+        {"phrase": each.phrase, "message": each.reason.text(language)}
+        | _place(checked, (each.start, each.end), language)
         for each in checked.highlights
     ]
-    return {"path": checked.source.name, "pairs": len(checked.verdicts), "findings": findings, "emphasis": emphasis}
+    lists = {"findings": findings, "diagnostics": diagnostics, "emphasis": emphasis}
+    return {"path": checked.source.name, "pairs": len(checked.verdicts), **lists}
 
 
-def _place(checked: Checked, span: Span) -> dict[str, object]:
-    return {**checked.position(span[0])._asdict(), "span": span}
+def _finding(checked: Checked, finding: Finding, language: Language) -> dict[str, object]:
+    about = {"code": finding.code, "message": finding.message.text(language), "statistical": finding.statistical}
+    return {**about, **_place(checked, finding.span, language)}
+
+
+def _links(checked: Checked, finding: Finding) -> dict[str, object]:
+    edits = fix.edits if checked.has_lines and (fix := finding.preferred_fix) else ()
+    return {
+        "related": [related.span for related in finding.related],
+        "edits": [{"span": (start, end), "text": text} for start, end, text in edits],
+    }
+
+
+def _place(checked: Checked, span: Span, language: Language) -> dict[str, object]:
+    named = {} if checked.has_lines else {"place": checked.place(span[0]).text(language)}
+    return {**checked.position(span[0])._asdict(), "span": span, **named}

@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from merihari import __version__
-from merihari.cli.checked import CODE, Checked
+from merihari.cli.checked import Checked
 from merihari.cli.formats.json import emit_json
 from merihari.cli.run import Run
+from merihari.document.prose import Span
 from merihari.messages import Language, Message
-from merihari.text.edits import swap
-from merihari.text.prose import Span
+from merihari.rules import RULES
+from merihari.rules.finding import Fix
 
 Object = dict[str, object]
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _RULES = {
-    CODE: Message("隣り合う段落を入れ替えると読みやすくなります", "Two paragraphs read better the other way round"),
+    **{code: rule.summary for code, rule in RULES.items()},
     "emphasis": Message("強調するとよい語句です", "A phrase is worth emphasising"),
 }
-_SWAP = Message("2 つの段落を入れ替える", "Swap the two paragraphs")
 
 
 def write_sarif(run: Run) -> None:
@@ -46,20 +46,25 @@ def _results(checked: Checked, language: Language) -> Iterator[Object]:
         return {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column}
 
     def locations(span: Span) -> list[Object]:
-        return [{"physicalLocation": {"artifactLocation": artifact, "region": region(span)}}]
+        if checked.has_lines:
+            return [{"physicalLocation": {"artifactLocation": artifact, "region": region(span)}}]
+        place = {"name": checked.place(span[0]).text(language)}
+        return [{"physicalLocation": {"artifactLocation": artifact}, "logicalLocations": [place]}]
 
     def result(code: str, message: str, span: Span) -> Object:
         return {"ruleId": code, "level": "note", "message": _text(message), "locations": locations(span)}
 
-    for finding in checked.findings:
+    def described(fix: Fix) -> Object:
         replacements = [
-            {"deletedRegion": region((edit.start, edit.end)), "insertedContent": {"text": edit.text}}
-            for edit in swap(checked.document, finding.block)
+            {"deletedRegion": region((start, end)), "insertedContent": {"text": text}} for start, end, text in fix.edits
         ]
         changes = [{"artifactLocation": artifact, "replacements": replacements}]
-        yield result(CODE, finding.message.text(language), finding.underline) | {
-            "relatedLocations": locations(finding.counterpart),
-            "fixes": [{"description": _text(_SWAP.text(language)), "artifactChanges": changes}],
+        return {"description": _text(fix.title.text(language)), "artifactChanges": changes}
+
+    for finding in checked.findings:
+        yield result(finding.code, finding.message.text(language), finding.span) | {
+            "relatedLocations": [location for related in finding.related for location in locations(related.span)],
+            "fixes": [described(fix) for fix in finding.fixes if checked.has_lines and not fix.on_request],
         }
     for each in checked.highlights:
         yield result("emphasis", f"{each.phrase} ({each.reason.text(language)})", (each.start, each.end))

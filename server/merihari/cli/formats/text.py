@@ -4,13 +4,13 @@ import unicodedata
 
 from click import style
 
-from merihari.cli.checked import CODE, Checked
+from merihari.cli.checked import Checked
 from merihari.cli.run import Run
 from merihari.cli.terminal import say, visible
 from merihari.messages import Language, Message
-from merihari.order.finding import Finding
+from merihari.rules.finding import Finding
 
-_COLUMNS_SHOWN = 68
+_COLUMNS_SHOWN, _BLOCKS_SHOWN = 68, 6
 _EMPHASIS = Message("強調", "emphasis")
 
 
@@ -22,23 +22,25 @@ def write_text(run: Run) -> None:
         for highlight in checked.highlights:
             phrase = style(visible(highlight.phrase), fg="black", bg="bright_yellow")
             reason = style(f"({visible(highlight.reason.text(run.language))})", dim=True)
-            say(f"{_place(checked, highlight.start)} {_EMPHASIS.text(run.language)}: {phrase} {reason}")
+            say(f"{_place(checked, highlight.start, run.language)} {_EMPHASIS.text(run.language)}: {phrase} {reason}")
         if checked.highlights:
             say()
 
 
 def show_finding(checked: Checked, finding: Finding, language: Language, columns: int) -> None:
     message = style(visible(finding.message.text(language)), fg="cyan")
-    say(f"{_place(checked, finding.underline[0])} {message} {style(f'[{CODE}]', dim=True)}")
-    for block, (start, _) in enumerate((finding.first, finding.second), finding.block):
-        gutter = style(f"{checked.position(start).line:6} |", dim=True)
-        say(f"{gutter} {visible(_opening(checked.paragraph(block), columns))}")
+    say(f"{_place(checked, finding.span[0], language)} {message} {style(f'[{finding.code}]', dim=True)}")
+    for block in finding.blocks[:_BLOCKS_SHOWN]:
+        line = checked.position(checked.document.blocks[block].start).line if checked.has_lines else ""
+        gutter = style(f"{line:6} |", dim=True)
+        say(f"{gutter} {visible(_opening(checked.document.shown(block), columns))}")
 
 
-def _place(checked: Checked, offset: int) -> str:
+def _place(checked: Checked, offset: int, language: Language) -> str:
     name, (line, column) = visible(checked.source.name), checked.position(offset)
+    place = f"{line}:{column}" if checked.has_lines else f" {visible(checked.place(offset).text(language))}"
     # In a GitHub Actions log, a line that opens with `::` is a command.
-    return style(f"{'./' if name.lstrip().startswith('::') else ''}{name}:{line}:{column}:", bold=True)
+    return style(f"{'./' if name.lstrip().startswith('::') else ''}{name}:{place}:", bold=True)
 
 
 def _opening(text: str, columns: int) -> str:

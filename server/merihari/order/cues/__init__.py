@@ -1,63 +1,63 @@
-"""Discourse cues: words that say which of two paragraphs comes first."""
+"""Discourse cues: words that say which of two paragraphs comes first. Those here compare neighbours."""
 
 from collections.abc import Sequence
 
-from merihari.order.cues import chronology, connectives, definitions, frame, questions, references, sequence
-from merihari.order.cues.lexicon import table
+from merihari.document.blocks import Document
+from merihari.document.words import Words
+from merihari.order.cues import chronology, connectives, definitions, distant, frame, questions, references, sequence
+from merihari.order.cues.layout import Layout
+from merihari.order.cues.objection import LOOSE, Objection, Objections
 from merihari.order.cues.paragraph import Paragraph
-from merihari.order.cues.scene import LOOSE, Clash, Layout, Scene
-from merihari.order.cues.wording import objection_of
-from merihari.order.objection import Objections
-from merihari.text.document import Document
-from merihari.text.words import Words
+from merihari.order.cues.reason import Reason
+from merihari.order.cues.surroundings import Surroundings
 
-NAMES: tuple[str, ...] = tuple(cue + tier for tier in ("", LOOSE) for cue in table("reasons"))
-
+# Where several cues object, the earlier here explains it best.
+_MODULES = (sequence, frame, definitions, questions, chronology, references, connectives)
+REASONS = {
+    value.name: value
+    for module in (*_MODULES, *distant.MODULES)
+    for value in vars(module).values()
+    if isinstance(value, Reason)
+}
+NAMES: tuple[str, ...] = tuple(cue + tier for tier in ("", LOOSE) for cue in REASONS)
 _RANKS = {name: rank for rank, name in enumerate(NAMES)}
 
 
 def objections(document: Document, words: Sequence[tuple[Words, ...]]) -> dict[int, Objections]:
     """By the first block of each pair that a cue speaks about. The most telling objection comes first."""
-    found = {}
-    layout = Layout(document, words)
-    for block in document.pairs():
-        scene = Scene(layout, block)
-        first, second = layout.paragraph(block), layout.paragraph(block + 1)
-        assert first and second
-        written, swapped = _clashes(scene, first, second), _clashes(scene, second, first)
-        # What is as wrong either way round is not cured by a swap.
-        if written.keys() != swapped.keys():
-            one, other = document.blocks[block : block + 2]
-            found[block] = Objections(
-                tuple(objection_of(clash, one, other) for name, clash in written.items() if name not in swapped),
-                tuple(objection_of(clash, other, one) for name, clash in swapped.items() if name not in written),
-            )
-    return found
+    layout = Layout.of(document, range(len(document.blocks)), words)
+    found = ((first, objections_to(layout, first, first + 1, first + 2)) for first in document.pairs())
+    return {first: sides for first, sides in found if sides}
 
 
-def _clashes(scene: Scene, earlier: Paragraph, later: Paragraph) -> dict[str, Clash]:
-    """By name, one for each cue: the strict before the loose, then in the order of `reasons.toml`."""
-    found: list[Clash] = []
-    # Most paragraphs hold no cue at all, so each class is asked only where it could object.
-    if earlier.steps or later.steps:
-        found += sequence.clashes(scene, earlier, later)
-    if earlier.moments and later.moments:
-        found += chronology.clashes(scene, earlier, later)
-    if earlier.dependence:
-        found += connectives.clashes(scene, earlier, later)
-    if earlier.pointers or earlier.done or scene.opens:
-        found += references.clashes(scene, earlier, later)
-    if later.names or earlier.surname or scene.opens:
-        found += definitions.clashes(scene, earlier, later)
-    if later.question or scene.short:
-        found += questions.clashes(scene, earlier, later)
-    if earlier.head or scene.opens or scene.closes:
-        found += frame.clashes(scene, earlier, later)
-    if scene.before_exhibit:
-        found += frame.lead_in_clashes(scene, earlier, later)
-    if not found:
-        return {}
-    best: dict[str, Clash] = {}
-    for clash in sorted(found, key=lambda clash: _RANKS[clash.name]):
-        best.setdefault(clash.cue, clash)
-    return {clash.name: clash for clash in best.values()}
+def objections_to(layout: Layout, first: int, second: int, stop: int) -> Objections | None:
+    """To the order of blocks `first:second` and `second:stop`, each of which starts with a paragraph."""
+    around, earlier, later = Surroundings(layout, first, stop), layout.prose[first], layout.prose[second]
+    written, swapped = _by_cue(around, earlier, later), _by_cue(around, later, earlier)
+    # What is as wrong either way round is not cured by a swap.
+    if written.keys() == swapped.keys():
+        return None
+    return Objections(
+        tuple(objection for cue, objection in written.items() if cue not in swapped),
+        tuple(objection for cue, objection in swapped.items() if cue not in written),
+    )
+
+
+def objections_before_next(layout: Layout, first: int) -> list[Objection]:
+    """To the unit at `first` standing before the next, whether or not a swap would cure them."""
+    second = layout.unit_stop(first)
+    if not (later := layout.paragraph(second)):
+        return []
+    return list(_by_cue(Surroundings(layout, first, layout.unit_stop(second)), layout.prose[first], later).values())
+
+
+def rank(objection: Objection) -> int:
+    """The most telling is the lowest: the strict before the loose, then in the order of `REASONS`."""
+    return _RANKS[objection.cue]
+
+
+def _by_cue(around: Surroundings, earlier: Paragraph, later: Paragraph) -> dict[str, Objection]:
+    best: dict[str, Objection] = {}
+    for found in sorted((each for module in _MODULES for each in module.objections(around, earlier, later)), key=rank):
+        best.setdefault(found.reason.name, found)
+    return {found.cue: found for found in best.values()}

@@ -1,8 +1,8 @@
-"""The word lists in `lexicon.toml`, as patterns."""
+"""The word lists of a TOML file, as patterns."""
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,46 +11,56 @@ _DIGIT = "[0-9０-９〇一二三四五六七八九十百千]"
 NUMBER = f"{_DIGIT}{_DIGIT}{{0,5}}"
 
 
-@cache
-def table(name: str) -> Any:
-    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
+def _alternation(words: str) -> str:
+    return "|".join(words.split()).replace("#", NUMBER)
 
 
-@cache
-def entries(section: str) -> dict[str, str]:
-    """Each list of the section as one alternation."""
-    lists: dict[str, str] = table("lexicon")[section]
-    return {name: "|".join(words.split()).replace("#", NUMBER) for name, words in lists.items()}
+class Signs:
+    """A list that one cue keeps for itself, written as those of `lexicon.toml` are. Its `kind` names what it finds."""
+
+    def __init__(self, words: str, kind: str = "words") -> None:
+        self.words, self.kind = words, kind
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(_alternation(self.words))
 
 
-@cache
-def pattern(section: str, name: str) -> re.Pattern[str]:
-    return re.compile(entries(section)[name])
+class WordLists:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.pattern, self.classes, self.listed = cache(self._pattern), cache(self._classes), cache(self._listed)
+        self._entries, self._any_class = cache(self._alternations), cache(self._ungrouped)
+
+    @cached_property
+    def table(self) -> Any:
+        return tomllib.loads(self._path.read_text("utf-8"))
+
+    @cached_property
+    def stand_ins(self) -> dict[str, str]:
+        """For each noun of the `stands_for` section, the name of its list."""
+        return {noun: nouns for nouns in self.table["stands_for"] for noun in nouns.split()}
+
+    def search_classes(self, section: str, text: str, start: int, end: int) -> re.Match[str] | None:
+        """As `classes(section).search`, which its groups would slow down at every character."""
+        found = self._any_class(section).search(text, start, end)
+        return found and self.classes(section).match(text, found.start(), end)
+
+    def _alternations(self, section: str) -> dict[str, str]:
+        return {name: _alternation(words) for name, words in self.table[section].items()}
+
+    def _pattern(self, section: str, name: str) -> re.Pattern[str]:
+        return re.compile(self._entries(section)[name])
+
+    def _classes(self, section: str) -> re.Pattern[str]:
+        """A match's `lastgroup` names the list that it came from. Earlier lists win."""
+        return re.compile("|".join(f"(?P<{name}>{words})" for name, words in self._entries(section).items()))
+
+    def _ungrouped(self, section: str) -> re.Pattern[str]:
+        return re.compile("|".join(self._entries(section).values()))
+
+    def _listed(self, name: str) -> frozenset[str]:
+        return frozenset(self.table["words"][name].split())
 
 
-@cache
-def classes(section: str) -> re.Pattern[str]:
-    """A match's `lastgroup` names the list that it came from. Earlier lists win."""
-    return re.compile("|".join(f"(?P<{name}>{words})" for name, words in entries(section).items()))
-
-
-def search_classes(section: str, text: str, start: int, end: int) -> re.Match[str] | None:
-    """As `classes(section).search`, which its groups would slow down at every character."""
-    found = _ungrouped(section).search(text, start, end)
-    return found and classes(section).match(text, found.start(), end)
-
-
-@cache
-def _ungrouped(section: str) -> re.Pattern[str]:
-    return re.compile("|".join(entries(section).values()))
-
-
-@cache
-def listed(name: str) -> frozenset[str]:
-    return frozenset(table("lexicon")["words"][name].split())
-
-
-@cache
-def stand_ins() -> dict[str, str]:
-    """For each noun of the `stands_for` section, the name of its list."""
-    return {noun: nouns for nouns in table("lexicon")["stands_for"] for noun in nouns.split()}
+CUE_WORDS = WordLists(Path(__file__).with_name("lexicon.toml"))

@@ -4,9 +4,9 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from merihari.order.cues.lexicon import NUMBER, classes, pattern, table
-from merihari.order.cues.marks import Mark, ends_a_word, mark_of, numbers_in, starts_a_word
-from merihari.text.words import Words
+from merihari.document.words import Words
+from merihari.order.cues.cue_words import CueWords, cue_words_of, ends_a_word, numbers_in, starts_a_word
+from merihari.order.cues.lexicon import NUMBER, WordLists
 
 _REACH = 60  # a time further in than this does not date the paragraph
 _YEAR, _MONTH = 10_000, 100
@@ -20,7 +20,7 @@ _Range = tuple[str, float, float]
 
 
 class Moment(NamedTuple):
-    mark: Mark
+    mark: CueWords
     scale: str  # only moments on one scale can be compared
     first: float
     last: float
@@ -30,51 +30,51 @@ class Moment(NamedTuple):
         return self.last < other.first
 
 
-def moments_in(words: Words, end: int) -> dict[str, Moment]:
+def moments_in(lists: WordLists, words: Words, end: int) -> dict[str, Moment]:
     """The first moment on each scale before `end`."""
     moments: dict[str, Moment] = {}
     text, end = words.text, min(end, _REACH)
-    for match in _numbered().finditer(text, 0, end):
-        prefix = pattern("words", "time_prefix").search(text, max(match.start() - 4, 0), match.start())
+    for match in _numbered(lists).finditer(text, 0, end):
+        prefix = lists.pattern("words", "time_prefix").search(text, max(match.start() - 4, 0), match.start())
         start = (prefix or match).start()
-        value = _measure(match.lastgroup or "", _ASIDE.sub("", text[start : match.end()]))
-        if value and value[0] not in moments and not _is_undated(text, start, match.end()):
-            moments[value[0]] = Moment(Mark("time", start, match.end()), *value, _leads(text, start))
-    names, periods = _named()
+        value = _measure(lists, match.lastgroup or "", _ASIDE.sub("", text[start : match.end()]))
+        if value and value[0] not in moments and not _is_undated(lists, text, start, match.end()):
+            moments[value[0]] = Moment(CueWords("time", start, match.end()), *value, _leads(lists, text, start))
+    names, periods = _named(lists)
     for match in names.finditer(text, 0, end):
         value = periods[match[0]]
         whole = value[0] not in moments and starts_a_word(words, match.start()) and ends_a_word(words, match.end())
-        if whole and not _is_undated(text, *match.span()):
-            moments[value[0]] = Moment(mark_of(match, "time"), *value, _leads(text, match.start()))
+        if whole and not _is_undated(lists, text, *match.span()):
+            moments[value[0]] = Moment(cue_words_of(match, "time"), *value, _leads(lists, text, match.start()))
     return moments
 
 
-def _is_undated(text: str, start: int, end: int) -> bool:
+def _is_undated(lists: WordLists, text: str, start: int, end: int) -> bool:
     """A month after a year that was not understood cannot be compared, and a deadline dates nothing."""
-    return text[start - 1 : start] in ("年", "）", ")") or bool(pattern("words", "undating").match(text, end))
+    return text[start - 1 : start] in ("年", "）", ")") or bool(lists.pattern("words", "undating").match(text, end))
 
 
-def _leads(text: str, start: int) -> bool:
-    return not start or bool(pattern("words", "subject").fullmatch(text, 0, start))
-
-
-@cache
-def _numbered() -> re.Pattern[str]:
-    return re.compile(f"[元{NUMBER[1:]}(?:{classes('moment').pattern})")
+def _leads(lists: WordLists, text: str, start: int) -> bool:
+    return not start or bool(lists.pattern("words", "subject").fullmatch(text, 0, start))
 
 
 @cache
-def _named() -> tuple[re.Pattern[str], dict[str, _Range]]:
+def _numbered(lists: WordLists) -> re.Pattern[str]:
+    return re.compile(f"[元{NUMBER[1:]}(?:{lists.classes('moment').pattern})")
+
+
+@cache
+def _named(lists: WordLists) -> tuple[re.Pattern[str], dict[str, _Range]]:
     periods = {
         name: (scale, first * _YEAR, (last + 1) * _YEAR - 1) if scale == "year" else (scale, first, last)
-        for scale, ranges in table("lexicon")["period"].items()
+        for scale, ranges in lists.table["period"].items()
         for names, (first, last) in ranges.items()
         for name in names.split()
     }
     return re.compile("|".join(sorted(periods, key=len, reverse=True))), periods
 
 
-def _measure(kind: str, text: str) -> _Range | None:
+def _measure(lists: WordLists, kind: str, text: str) -> _Range | None:
     numbers = numbers_in(text)
     if not numbers:
         return None
@@ -83,7 +83,7 @@ def _measure(kind: str, text: str) -> _Range | None:
             age = _AGE_ON_ENTERING[text[0]] + numbers[0] - 1
             return "age", age, age
         case "year":
-            year = (numbers[0] + table("lexicon")["era"].get(text[:2], 0)) * _YEAR
+            year = (numbers[0] + lists.table["era"].get(text[:2], 0)) * _YEAR
             if not _FIRST_YEAR * _YEAR <= year <= _LAST_YEAR * _YEAR:
                 return None
             if len(numbers) > 1:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from merihari.storage import Arrays
+    from merihari.arrays import Arrays
     from merihari.training.corpus import Sample
 
 

@@ -1,15 +1,15 @@
 """Adapts the model's last layer to one writer. It needs neither torch nor the corpus."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from merihari.emphasis.scorer import Scorer, chances_of
+from merihari.arrays import Arrays
+from merihari.emphasis.scorer import Scorer, chances_of, cue_weights_of
 from merihari.emphasis.table import WordTable, find
-from merihari.storage import Arrays
 from merihari.training.emphasis.amounts import calibrate
 from merihari.training.emphasis.examples import Example, Label
 
@@ -26,8 +26,33 @@ _SHOWN = 0.9
 _SHARE_RANGE = (0.005, 0.15)
 
 
-def adapt(base: Arrays, examples: Sequence[Example]) -> dict[str, NDArray[Any]]:
-    """A whole model: `base`, with what and how much the author of `examples` bolds."""
+class Habits(NamedTuple):
+    """What to add to a model so that it bolds what one writer does."""
+
+    layer: NDArray[np.float64]
+    words: NDArray[np.uint32]
+    word_weights: NDArray[np.float64]
+
+
+def adapt(base: Arrays, examples: Sequence[Example], strength: float) -> Arrays:
+    """A whole model: `base`, with how much the author of `examples` bolds, and `strength` of what."""
+    arrays = with_habits(base, learn_habits(base, examples), strength) if strength else base
+    share = float(np.clip(_SHOWN * bold_share(examples), *_SHARE_RANGE))
+    return {**arrays, "amounts": calibrate(Scorer(arrays), examples, share)}
+
+
+def with_habits(base: Arrays, habits: Habits, strength: float) -> dict[str, NDArray[Any]]:
+    return {
+        **base,
+        "output": (base["output"] + strength * habits.layer).astype(np.float32),
+        "favourite_words": habits.words,
+        "favourite_weights": (strength * habits.word_weights).astype(np.float32),
+        # What an editor would turn down, such as a figure, may be just what this writer bolds.
+        "cue_weights": cue_weights_of(base).clip(0),
+    }
+
+
+def learn_habits(base: Arrays, examples: Sequence[Example]) -> Habits:
     table = WordTable.join([example.table for example in examples])
     labels = np.concatenate([example.labels for example in examples])
     inputs = Scorer(base).inputs(table)
@@ -35,14 +60,7 @@ def adapt(base: Arrays, examples: Sequence[Example]) -> dict[str, NDArray[Any]]:
     favourites = keys[counts >= _FEWEST_USES]
     logits = inputs @ base["output"] + _document_offsets(examples)[:, None]
     change, weights = _fit(inputs, find(favourites, table.keys), len(favourites) + 1, logits, labels)
-    arrays = {
-        **base,
-        "output": (base["output"] + change).astype(np.float32),
-        "favourite_words": favourites,
-        "favourite_weights": weights[1:].astype(np.float32),
-    }
-    share = float(np.clip(_SHOWN * bold_share(examples), *_SHARE_RANGE))
-    return {**arrays, "amounts": calibrate(Scorer(arrays), examples, share)}
+    return Habits(change, favourites, weights[1:])
 
 
 def bold_share(examples: Sequence[Example]) -> float:

@@ -30,7 +30,7 @@ def calibrate(scorer: Scorer, examples: Sequence[Example], share: float = USUAL_
     for example in examples:
         if taken[example.source] < _MOST_WORDS_A_SOURCE:
             taken[example.source] += len(example.table)
-            found = find_phrases(example.runs, example.table, scorer.chances(example.table), _BARS[-1])
+            found = find_phrases(example.runs, example.table, scorer.judged(example.table)[1], _BARS[-1])
             offers = [Offer(run.prose.text, (), phrases) for run, phrases in zip(example.runs, found, strict=True)]
             counted = example.in_paragraph[example.run_starts[:-1]]
             documents.append((offers, counted))

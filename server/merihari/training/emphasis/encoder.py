@@ -11,7 +11,8 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
-from merihari.text.prose import ATOM
+from merihari.document.prose import ATOM
+from merihari.messages import _
 from merihari.training.emphasis.batches import batches
 from merihari.training.emphasis.examples import Example
 from merihari.training.precision import PRECISION
@@ -53,8 +54,8 @@ class Encoder:
         sample = np.concatenate([states for batch in plan[:_SAMPLED_BATCHES] for states in self._states(batch)])
         mean, step = sample.mean(0), (sample.std(0) + 1e-6) / _STEPS
         meanings = np.zeros((sum(len(example.table) for example in examples), len(mean)), np.int8)
-        for batch in progress(plan, "Teacher, reading"):
-            for (first, _, edges), states in zip(batch, self._states(batch), strict=True):
+        for batch in progress(plan, _("Teacher, reading")):
+            for (first, _tokens, edges), states in zip(batch, self._states(batch), strict=True):
                 meanings[first : first + len(edges)] = np.rint((states - mean) / step).clip(-127, 127)
         return meanings
 

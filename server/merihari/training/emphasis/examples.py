@@ -8,10 +8,11 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from merihari.emphasis.context import IN_COMPOUND, Code, Run, runs_of, tag_set
+from merihari.document.prose import Mark
+from merihari.document.words import Tag, key
+from merihari.emphasis.context import IN_COMPOUND, Code, Run, tag_set
 from merihari.emphasis.table import WordTable
-from merihari.text.prose import Mark
-from merihari.text.words import Tag, key
+from merihari.emphasis.term_index import runs_of
 from merihari.training.corpus import Sample
 
 # Outside this range of bold, a document says little about which of its words matter.
@@ -54,6 +55,14 @@ class Example:
     def in_paragraph(self) -> NDArray[np.bool_]:
         in_paragraph: NDArray[np.bool_] = self.table.codes[:, Code.BLOCK] == 1
         return in_paragraph
+
+    def part(self, first: int, stop: int) -> "Example":
+        """Runs `first:stop`."""
+        starts = self.run_starts[first : stop + 1]
+        rows = slice(starts[0], starts[-1])
+        return Example(
+            self.source, self.name, self.runs[first:stop], self.table[rows], self.labels[rows], starts - starts[0]
+        )
 
     def spans(self) -> NDArray[np.intp]:
         """The first row and the end of each bold span."""

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from merihari.emphasis.network import traits
 from merihari.emphasis.table import WordTable, find
+from merihari.messages import _
 from merihari.training.emphasis.batches import batches
 from merihari.training.emphasis.examples import Example, Label, source_weights
 from merihari.training.emphasis.habits import habits
@@ -77,7 +78,7 @@ def _plain_kept(example: Example) -> float:
 def fit(network: Student, sentences: Sentences, targets: Targets, epochs: int, random: np.random.Generator) -> None:
     """`targets` may cover only the first of `sentences`."""
     plan = []
-    for _ in range(epochs):
+    for _epoch in range(epochs):
         kept = np.flatnonzero(random.random(len(targets.chances)) < targets.chances)
         plan += [kept[batch] for batch in batches(sentences.sizes[kept], _BATCH_WORDS, random)]
     layers = [weights for weights in network.parameters() if weights is not network.words]
@@ -85,7 +86,7 @@ def fit(network: Student, sentences: Sentences, targets: Targets, epochs: int, r
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, [_RATE, _RATE / 3], len(plan) + 1, pct_start=0.05, anneal_strategy="linear", cycle_momentum=False
     )
-    for batch in progress(plan, "Emphasis network"):
+    for batch in progress(plan, _("Emphasis network")):
         rows, logits = sentences.logits(network, batch, random)
         logits = nn.functional.pad(logits, (1, 0)) + torch.from_numpy(targets.offsets[rows])
         torch.autograd.backward(nn.functional.cross_entropy(logits, torch.from_numpy(targets.probabilities[rows])))

@@ -10,11 +10,13 @@ from zlib import adler32, crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from merihari import storage
+from merihari.arrays import Arrays
 from merihari.emphasis.context import Run
 from merihari.emphasis.table import WordTable
 from merihari.errors import MerihariError
+from merihari.messages import _
 from merihari.training.emphasis.examples import Example, using_bold
+from merihari.workspace import model_files
 
 _FORMAT = 1
 _WORDS = 3_000_000
@@ -39,12 +41,12 @@ class Lesson:
 
     @classmethod
     def load(cls, path: Path) -> "Lesson":
-        def build(arrays: storage.Arrays) -> Lesson:
+        def build(arrays: Arrays) -> Lesson:
             if arrays["format"] != _FORMAT:
                 raise ValueError("another format")
             return cls(*(arrays[name] for name in cls.__dataclass_fields__))
 
-        return storage.load(path, build)
+        return model_files.load(path, build)
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:
@@ -58,7 +60,7 @@ class Lesson:
             tables.append(example.table[np.repeat([rows is not None for rows in own], np.diff(example.run_starts))])
             found += [rows for rows in own if rows is not None]
         if not found:
-            raise MerihariError("the teacher's file labels none of these documents; name a new file to teach again")
+            raise MerihariError(_("the teacher's file labels none of these documents; name a new file to teach again"))
         return Teaching(WordTable.join(tables), np.concatenate(found), self.vocabulary, self.vectors)
 
 

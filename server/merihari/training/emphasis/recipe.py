@@ -9,18 +9,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from merihari import storage
+from merihari.arrays import Arrays
 from merihari.emphasis.model import EmphasisModel
 from merihari.emphasis.paper_features import IdfTable
 from merihari.emphasis.scorer import Scorer
 from merihari.errors import MerihariError
+from merihari.messages import _
 from merihari.training.corpus import Sample
 from merihari.training.emphasis.amounts import calibrate
 from merihari.training.emphasis.crf import train_crf
+from merihari.training.emphasis.cue_weights import cue_weights
 from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of, using_bold, with_bold
 from merihari.training.emphasis.lesson import Lesson, Teaching, set_texts
 from merihari.training.emphasis.metrics import judge
 from merihari.training.progress import parallel
+from merihari.workspace import model_files
 
 _FEWEST_SPANS = 30
 # Both chosen on held-out authors.
@@ -34,33 +37,33 @@ def train(
     seed: int,
     teacher: Path | None,
     say: Callable[[str], None],
-) -> storage.Arrays:
+) -> Arrays:
     examples, dev = examples_of(samples), examples_of(dev_samples)
     bolded = using_bold(examples)
     if (spans := sum(len(example.spans()) for example in bolded)) < _FEWEST_SPANS:
-        raise MerihariError(
-            f"found {spans} bold spans in Markdown documents that are at least {USUAL_SHARE[0]:.0%} bold; "
-            f"the emphasis model needs {_FEWEST_SPANS}"
-        )
+        too_few = _("found {count} bold spans in documents that are {share:.0%} bold or more; the model needs {fewest}")
+        raise MerihariError(too_few.format(count=spans, share=USUAL_SHARE[0], fewest=_FEWEST_SPANS))
     if teacher and not all(map(find_spec, ["torch"] if teacher.exists() else ["torch", "transformers"])):
-        raise MerihariError("the teacher needs torch and transformers: install the `teacher` extra")
+        raise MerihariError(_("the teacher needs torch and transformers: install the `teacher` extra"))
     lesson = _lesson(examples, seed, teacher) if teacher else None
     idf = IdfTable.count(example.table for example in examples)
     if find_spec("torch"):
         if not lesson:
-            say("No teacher was named, so the emphasis network learns from the authors' bold alone.")
+            say(_("No teacher was named, so the emphasis network learns from the authors' bold alone."))
         network: tuple[Any, ...] = (_network, with_bold(examples), lesson and lesson.applied_to(examples), seed)
     else:
-        say("torch is not installed: the emphasis CRF is rebuilt, and the shipped network is kept.")
-        network = (storage.load, storage.locate("emphasis", None), dict)
+        say(_("torch is not installed: the emphasis CRF is rebuilt, and the shipped network is kept."))
+        network = (model_files.load, model_files.locate("emphasis", None), dict)
     arrays: dict[str, NDArray[Any]] = or_(
-        *parallel(call, [network, (train_crf, bolded, idf, seed)], "Emphasis network and CRF")
+        *parallel(call, [network, (train_crf, bolded, idf, seed)], _("Emphasis network and CRF"))
     )
+    arrays["cue_weights"] = cue_weights()
     dev_bolded = using_bold(dev)
     arrays["amounts"] = calibrate(Scorer(arrays), dev_bolded or dev or bolded)
     if dev_bolded:
         f, share, precision = judge(EmphasisModel(arrays), dev_bolded)
-        say(f"Emphasis on dev: F {f:.3f}; {share:.1%} of the prose highlighted, at precision {precision:.3f}")
+        figures = _("Emphasis on dev: F {f:.3f}; {share:.1%} of the prose highlighted, at precision {precision:.3f}")
+        say(figures.format(f=f, share=share, precision=precision))
     return arrays
 
 

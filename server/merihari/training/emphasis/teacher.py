@@ -10,8 +10,8 @@ import torch
 from numpy.typing import NDArray
 from sklearn.decomposition import PCA
 
+from merihari.document.words import Tag
 from merihari.emphasis.table import WordTable, find
-from merihari.text.words import Tag
 from merihari.training.emphasis.examples import Example, using_bold
 from merihari.training.emphasis.fitting import EPOCHS_ON_BOLD, Sentences, authors_targets, fit, predict
 from merihari.training.emphasis.lesson import Lesson, fingerprint

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from merihari.analysis import Analyzer
+from merihari.analysis import Setup, Version
+from merihari.document.blocks import Document
+from merihari.document.prose import Mark, Prose
 from merihari.emphasis.paper_features import IdfTable
 from merihari.errors import MerihariError
+from merihari.messages import _
 from merihari.settings import OrderSettings, Settings
-from merihari.text.document import Document
-from merihari.text.prose import Mark, Prose
 from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of, with_bold
 from merihari.training.experiments import baselines
 from merihari.training.experiments.baselines import Scores
@@ -33,7 +34,7 @@ def run(study: Study, most_documents: int, ablation: bool) -> Report:
     examples = usable[: min(most_documents, _QUICK_DOCUMENTS) if study.quick else most_documents]
     idf, truth = IdfTable.count(example.table for example in usable), Truth.of(examples)
 
-    validated = outputs(study, folds(examples), idf, "Cross-validating")
+    validated = outputs(study, folds(examples), idf, _("Cross-validating"))
     scores = _scores(examples, validated, idf, study.seed)
     if not test:
         scores["shipped"] = _shipped(examples, documents)
@@ -50,7 +51,7 @@ def run(study: Study, most_documents: int, ablation: bool) -> Report:
 
     if test:
         tested = test[0]
-        output, truth = outputs(study, [(examples, tested)], idf, "Testing"), Truth.of(tested)
+        output, truth = outputs(study, [(examples, tested)], idf, _("Testing")), Truth.of(tested)
         scores = _scores(tested, output, idf, study.seed) | {"shipped": _shipped(*test)}
         rows = {method: truth.measures(mask, study.seed) for method, mask in _shown(truth, output, scores).items()}
         methods["shipped"], sizes["test"] = rows["shipped"], size(tested)
@@ -77,10 +78,12 @@ def _usable(study: Study, folder: Path) -> tuple[list[Example], dict[str, Docume
     ]
     examples = [example for example in with_bold(examples_of(samples)) if example.uses_bold]
     if len(examples) < FOLDS:
-        raise MerihariError(
-            f"{folder}: needs at least {FOLDS} documents with {USUAL_SHARE[0]:.0%} to {USUAL_SHARE[1]:.0%} "
-            f"of their Japanese prose in bold; found {len(examples)}"
+        lack = _(
+            "{path}: needs at least {fewest} documents with {least:.0%} to {most:.0%} "
+            "of their Japanese prose in bold; found {count}"
         )
+        least, most = USUAL_SHARE
+        raise MerihariError(lack.format(path=folder, fewest=FOLDS, least=least, most=most, count=len(examples)))
     return examples, {sample.name: sample.document for sample in samples}
 
 
@@ -99,11 +102,11 @@ def _shown(truth: Truth, output: Output, scores: dict[str, Scores]) -> dict[str,
 
 
 def _shipped(examples: Sequence[Example], documents: dict[str, Document]) -> Scores:
-    analyzer = Analyzer(Settings(order=OrderSettings(enabled=False)))
+    setup = Setup(Settings(order=OrderSettings(enabled=False)))
     scores = []
-    for example in progress(examples, "Scoring with the shipped model"):
+    for example in progress(examples, _("Scoring with the shipped model")):
         document = without_bold(documents[example.name])
-        by_start = {start: score for start, _, score in analyzer.score(document).words}
+        by_start = {start: score for start, _, score in Version.of(document, setup).score().words}
         for piece in example.runs:
             starts = piece.prose.starts[piece.words.starts] + document.blocks[piece.block].start
             scores += [by_start.get(start, -np.inf) for start in starts.tolist()]

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from merihari import storage
-from merihari.analysis import Analyzer
+from merihari.analysis import Version
 from merihari.errors import MerihariError
+from merihari.messages import _
 from merihari.order.model import OrderModel
-from merihari.order.paper_features import Case, describe, row_of, word_of
+from merihari.order.model.paper_features import Case, describe, row_of, word_of
 from merihari.training.corpus import Sample
 from merihari.training.experiments import svm
 from merihari.training.experiments.pairs import Level, Pair, draw
@@ -19,6 +19,7 @@ from merihari.training.experiments.report import Cell, Curve, Report, Rows, Tabl
 from merihari.training.experiments.statistics import Estimate, ratio
 from merihari.training.experiments.study import SEEN_NOTE, Study
 from merihari.training.progress import progress
+from merihari.workspace import model_files
 
 PAPER_PAIRS: dict[Case, int] = {1: 1_550, 2: 29_434, 3: 80_248}
 FEWEST_DOCUMENTS = 10
@@ -40,7 +41,7 @@ def run(study: Study, most_pairs: int) -> Report:
     sizes: dict[str, dict[str, Cell]] = {}
     rankings: list[Table] = []
     margins = cache(_margins)
-    for level, case in progress([(level, case) for level in levels for case in PAPER_PAIRS], "Fitting"):
+    for level, case in progress([(level, case) for level in levels for case in PAPER_PAIRS], _("Fitting")):
         taught = draw(train, level, case, min(most_pairs, PAPER_PAIRS[case]), study.seed)
         asked = draw(test, level, case, _QUICK_PAIRS if study.quick else _TEST_PAIRS, study.seed)
         if not (taught and asked):
@@ -96,22 +97,20 @@ def _split(study: Study) -> tuple[list[Sample], list[Sample]]:
 def _usable(study: Study, folder: Path) -> list[Sample]:
     samples = [sample for sample in study.read(folder, _QUICK_DOCUMENTS) if list(sample.document.pairs())]
     if len(samples) < FEWEST_DOCUMENTS:
-        raise MerihariError(
-            f"{folder}: needs at least {FEWEST_DOCUMENTS} documents with two adjacent Japanese paragraphs; "
-            f"found {len(samples)}"
-        )
+        lack = _("{path}: needs at least {fewest} documents with two adjacent Japanese paragraphs; found {count}")
+        raise MerihariError(lack.format(path=folder, fewest=FEWEST_DOCUMENTS, count=len(samples)))
     return samples
 
 
 def _shipped(pairs: Sequence[Pair], case: Case, margins: Callable[[Sample], dict[int, float]]) -> Scores:
     if case == 3:
-        model = storage.load(storage.locate("order", None), OrderModel)
+        model = model_files.load(model_files.locate("order", None), OrderModel)
         return np.array([model.precedence(pair.sample.document, pair.first, pair.second) for pair in pairs])
     return np.array([-margins(pair.sample).get(pair.first, 0.0) for pair in pairs])
 
 
 def _margins(sample: Sample) -> dict[int, float]:
-    return {verdict.block: verdict.margin for verdict in Analyzer().order(sample.document).verdicts}
+    return {verdict.block: verdict.margin for verdict in Version.of(sample.document).order().verdicts}
 
 
 def _rankings(fit: svm.Fit, taught: Sequence[Pair], case: Case) -> list[Table]:

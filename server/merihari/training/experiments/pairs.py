@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
-from merihari.order.paper_features import Case, Preceding, Unit, features, sentence_units, unit_of
-from merihari.text.document import Kind
+from merihari.document.blocks import Kind
+from merihari.order.model.paper_features import Case, Preceding, Unit, features, sentence_units, unit_of
 from merihari.training.corpus import Sample
 from merihari.training.experiments.svm import Example
 

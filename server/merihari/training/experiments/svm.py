@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.svm import SVC
 
-from merihari.order.paper_features import Ids
+from merihari.order.model.paper_features import Ids
 
 C = 1.0
 

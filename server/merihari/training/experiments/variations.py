@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from merihari.emphasis.paper_features import GROUPS, IdfTable
+from merihari.messages import _
 from merihari.training.emphasis.examples import Example
 from merihari.training.experiments.folds import FOLDS, Output, folds, outputs
 from merihari.training.experiments.marking import Truth, size
@@ -17,7 +18,7 @@ def feature_tables(study: Study, examples: Sequence[Example], idf: IdfTable, out
     """`output` is from every group together."""
 
     def trial(groups: Sequence[str]) -> dict[str, Cell]:
-        return _f(study, examples, outputs(study, folds(examples), idf, f"With {', '.join(groups)}", groups))
+        return _f(study, examples, outputs(study, folds(examples), idf, ", ".join(groups), groups))
 
     every = _f(study, examples, output)
     alone = {group: trial([group]) for group in GROUPS}
@@ -38,14 +39,14 @@ def author_rows(study: Study, examples: Sequence[Example], most_documents: int, 
     if len(counts) < _AUTHORS or count < FOLDS:
         return {}
     trials = {}
-    for author, _ in counts:
+    for author, _count in counts:
         own = [example for example in examples if example.source == author][:count]
         others = [example for example in examples if example.source != author][: count - count // FOLDS]
         trials[f"{author}/"] = own, folds(own)
         trials[f"{author}/ from others"] = own, [(others, own)]
     trials["many"] = list(examples[:count]), folds(examples[:count])
     return {
-        name: _f(study, tested, outputs(study, splits, idf, "Authors"))
+        name: _f(study, tested, outputs(study, splits, idf, _("Comparing authors")))
         | {"documents": count, "bold_share": size(tested)["bold_share"]}
         for name, (tested, splits) in trials.items()
     }

@@ -3,62 +3,87 @@
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from merihari import storage
+from merihari.arrays import Arrays, group, prefixed
 from merihari.errors import MerihariError
-from merihari.order.lexicon import Lexicon
+from merihari.messages import _
 from merihari.order.model import NETWORKS, SHORT_NETWORK
-from merihari.order.sheet import Sheet, lay_out
-from merihari.storage import Arrays, group, prefixed
+from merihari.order.model.flat_blocks import FlatBlocks, flatten, joined
+from merihari.order.model.lexicon import Lexicon
+from merihari.training.checkpoints import Checkpoints
 from merihari.training.corpus import Sample
 from merihari.training.order import calibration
-from merihari.training.order.batches import pieces_of
+from merihari.training.order.batches import Piece, pieces_of
 from merihari.training.order.lexicon import learn_lexicon
 from merihari.training.order.regimens import REGIMENS
 from merihari.training.order.short_model import train_short
+from merihari.training.order.short_texts import drafts
 from merihari.training.order.stack import train_stack
 from merihari.training.progress import progress
+from merihari.workspace import model_files
 
 _FEWEST_DOCUMENTS, _PAIRS_IN_EACH = 4, 10
 
 
+class Recipe(NamedTuple):
+    seed: int = 0
+    drafts: Path | None = None  # a folder of short texts
+    start: Path | None = None  # a model folder, whose words are kept and whose networks are trained further
+    checkpoints: Path | None = None
+
+
 def train_order(
-    samples: Sequence[Sample], held_out: Sequence[Sample], seed: int, tell: Callable[[str], None]
+    samples: Sequence[Sample], held_out: Sequence[Sample], recipe: Recipe, tell: Callable[[str], None]
 ) -> Arrays:
-    sheets = [lay_out(s.document, s.document.blocks, s.words) for s in progress(samples, "Order: laying out")]
-    if find_spec("torch"):
-        arrays = train_reader(samples, sheets, seed)
+    every_draft, seed, has_torch = drafts(recipe.drafts), recipe.seed, bool(find_spec("torch"))
+    start = model_files.load(model_files.locate("order", recipe.start), dict) if recipe.start or not has_torch else {}
+    flattened = [flatten(s.document, s.document.blocks, s.words) for s in progress(samples, _("Order: laying out"))]
+    sources, whole = [sample.source for sample in samples], joined(flattened)
+    checkpoints = Checkpoints(recipe.checkpoints).given(
+        seed, " ".join(sources), whole.terms, whole.offsets, whole.kinds
+    )
+
+    words = group(start, "lexicon") or checkpoints.stage("lexicon", lambda: _lexicon(sources, flattened, seed))
+    lexicon, checkpoints = Lexicon(**words), checkpoints.given(words)
+    arrays = prefixed("lexicon", words)
+    if has_torch:
+        arrays |= _networks(pieces_of(sources, flattened), lexicon, start, seed, checkpoints)
     else:
-        tell("Order: kept the shipped networks and their words. Install the `train` extra to train them too.")
-        shipped = storage.load(storage.locate("order", None), dict)
-        kept = ("lexicon", *NETWORKS, SHORT_NETWORK)
-        arrays = {name: array for name, array in shipped.items() if name.startswith(kept)}
-    arrays = {**arrays, **train_stack(samples, sheets, Lexicon(**group(arrays, "lexicon")), seed)}
-    return calibrate({**arrays, **train_short(arrays, samples, held_out, seed)}, samples, held_out, seed)
+        tell(_("Order: kept the shipped networks and their words. Install the `train` extra to train them too."))
+        arrays |= {name: array for name, array in start.items() if name.startswith((*NETWORKS, SHORT_NETWORK))}
+    arrays |= checkpoints.stage("stack", lambda: train_stack(samples, flattened, lexicon, seed))
+    arrays |= train_short(arrays, every_draft, samples, held_out, seed, checkpoints)
+    return calibrate(arrays, samples, held_out, seed)
 
 
-def train_reader(samples: Sequence[Sample], sheets: Sequence[Sheet], seed: int) -> Arrays:
-    """The lexicon, and the networks that depend on it."""
+def _lexicon(sources: Sequence[str], flattened: Sequence[FlatBlocks], seed: int) -> Arrays:
+    by_source = groupby(zip(sources, flattened, strict=True), key=lambda entry: entry[0])
+    return learn_lexicon([[flat for _, flat in entries] for _, entries in by_source], seed)._asdict()
+
+
+def _networks(pieces: Sequence[Piece], lexicon: Lexicon, start: Arrays, seed: int, checkpoints: Checkpoints) -> Arrays:
     from merihari.training.order.network import train_network
 
-    sources = [sample.source for sample in samples]
-    by_source = groupby(zip(sources, sheets, strict=True), key=lambda entry: entry[0])
-    lexicon = learn_lexicon([[sheet for _, sheet in entries] for _, entries in by_source], seed)
-    pieces, arrays = pieces_of(sources, sheets), prefixed("lexicon", lexicon._asdict())
+    arrays: dict[str, NDArray[Any]] = {}
     for name, regimen in zip(NETWORKS, REGIMENS, strict=True):
-        arrays = {**arrays, **prefixed(name, train_network(pieces, lexicon, regimen, seed))}
+        weights = group(start, name)
+        regimen = regimen.further() if weights else regimen
+        arrays |= prefixed(name, train_network(pieces, lexicon, regimen, seed, weights, checkpoints))
     return arrays
 
 
 def calibrate(learnt: Arrays, samples: Sequence[Sample], held_out: Sequence[Sample], seed: int) -> Arrays:
     model = calibration.uncalibrated(learnt)
-    judged = calibration.judge(model, held_out, "Order: calibrating")
+    judged = calibration.judge(model, held_out, _("Order: calibrating"))
     model.blend = calibration.fit_blend(judged)
-    cued = calibration.judge(model, samples, "Order: cues", only_cued=True)
+    cued = calibration.judge(model, samples, _("Order: cues"), only_cued=True)
     model.cue_weights = calibration.fit_cue_weights([*cued, *judged], model.blend)
-    thresholds = calibration.fit_thresholds(judged, model)
+    thresholds = calibration.fit_thresholds(judged, model) | calibration.fit_move_thresholds(model, held_out)
     thresholds["passage"] = calibration.fit_passage_threshold(model, held_out, seed)
     return {
         **learnt,
@@ -70,10 +95,15 @@ def calibrate(learnt: Arrays, samples: Sequence[Sample], held_out: Sequence[Samp
 
 
 def require_pairs(samples: Sequence[Sample], held_out: Sequence[Sample]) -> None:
-    for role, documents, fewest in (("training", samples, _FEWEST_DOCUMENTS), ("held-out", held_out, 1)):
+    for documents, fewest in ((samples, _FEWEST_DOCUMENTS), (held_out, 1)):
         pairs = [count for sample in documents if (count := len(list(sample.document.pairs())))]
         if sum(pairs) < fewest * _PAIRS_IN_EACH or len(pairs) < fewest:
+            too_few = _(
+                "the order model needs {needed} pairs of neighbouring paragraphs in {fewest} or more {role} documents; "
+                "found {pairs} in {count}"
+            )
+            needed = fewest * _PAIRS_IN_EACH
+            role = _("training") if documents is samples else _("held-out")
             raise MerihariError(
-                f"the order model needs {fewest * _PAIRS_IN_EACH} pairs of neighbouring paragraphs in {fewest} or more "
-                f"{role} documents; found {sum(pairs)} in {len(pairs)}"
+                too_few.format(needed=needed, fewest=fewest, role=role, pairs=sum(pairs), count=len(pairs))
             )

@@ -9,23 +9,30 @@ from scipy.optimize import brentq
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
+from merihari.arrays import Arrays
+from merihari.document.blocks import Document
+from merihari.document.units import PASSAGE_LENGTHS, Unit, passage, units
+from merihari.messages import _
+from merihari.order.caution import extra_evidence_for_move, extra_evidence_needed
 from merihari.order.cues import objections
+from merihari.order.cues.objection import LOOSE_WEIGHT, Objections
 from merihari.order.model import OrderModel
-from merihari.order.objection import LOOSE_WEIGHT, Objections
+from merihari.order.model.flat_blocks import Floats
+from merihari.order.model.short_text import is_short_prose
+from merihari.order.pairs import strongest, suspects, with_cues
 from merihari.order.passage import best_order
-from merihari.order.review import strongest, suspects, with_cues
-from merihari.order.sheet import Floats
-from merihari.order.short_text import is_short_prose
-from merihari.order.standing import handicap
+from merihari.order.search import better_moves
 from merihari.settings import Level
-from merihari.storage import Arrays
-from merihari.text.document import Document
-from merihari.text.moves import PASSAGE_LENGTHS, Unit, passage, units
 from merihari.training.corpus import Sample
 from merihari.training.progress import progress
 
-# `normal` promises 0.3%. It takes half, since the cues were refined on these documents and new authors trip more.
-FALSE_ALARMS: dict[Level, float] = {"low": 0.001, "normal": 0.0015, "high": 0.02}
+# New authors trip these about twice as often, since the cues were refined on the held-out documents.
+FALSE_ALARMS: dict[Level, float] = {"low": 0.001, "normal": 0.003, "high": 0.02}
+# The share of units that statistics alone may doubt, once for swaps and once for longer moves.
+UNITS_DOUBTED: dict[str, dict[Level, float]] = {
+    "swap": {"low": 0.0002, "normal": 0.0003, "high": 0.005},
+    "move": {"low": 0.0007, "normal": 0.001, "high": 0.01},
+}
 PASSAGES_CHANGED = 0.10
 _PASSAGES = 1500
 _FULL_SOURCE = 500  # pairs; a source with more counts no more in the balanced rate
@@ -96,10 +103,10 @@ def fit_thresholds(judged: Sequence[Judged], model: OrderModel) -> dict[str, flo
     for (sample, firsts, opinions, cues), weight in zip(judged, weights, strict=False):
         statistical = dict(zip(firsts, (-opinions @ model.blend).tolist(), strict=True))
         if is_short_prose(sample.document):
-            statistical = model.margins(sample.document)
+            statistical = dict(zip(firsts, model.margins(sample.document, firsts), strict=True))
         margins = with_cues(statistical, cues, model.cue_weights)
         worth = np.array([1, weight[0]])
-        doubted += worth * sum(not handicap(sample.document, first) for first in firsts)
+        doubted += worth * sum(not extra_evidence_needed(sample.document, first) for first in firsts)
         alarms += [(found, worth) for found in strongest(suspects(sample.document, margins, cues), "high", 0)]
     alarms.sort(key=lambda alarm: -alarm[0].strength)
     thresholds = {}
@@ -111,8 +118,25 @@ def fit_thresholds(judged: Sequence[Judged], model: OrderModel) -> dict[str, flo
     return thresholds | {"low": max(thresholds["low"], thresholds["normal"])}
 
 
+def fit_move_thresholds(model: OrderModel, samples: Sequence[Sample]) -> dict[str, float]:
+    strengths: dict[str, list[float]] = {kind: [] for kind in UNITS_DOUBTED}
+    for sample in progress(samples, _("Order: moves")):
+        best = {kind: dict.fromkeys(units(sample.document), 0.0) for kind in UNITS_DOUBTED}
+        for move in better_moves(model, sample.document):
+            if not move.is_bare_swap:
+                found = best["swap" if abs(move.places) == 1 else "move"]
+                found[move.unit] = max(found[move.unit], move.gain - extra_evidence_for_move(sample.document, move))
+        for kind, found in best.items():
+            strengths[kind] += found.values()
+    return {
+        f"{kind}_{level}": float(np.quantile(strengths[kind], 1 - share))
+        for kind, shares in UNITS_DOUBTED.items()
+        for level, share in shares.items()
+    }
+
+
 def fit_passage_threshold(model: OrderModel, samples: Sequence[Sample], seed: int) -> float:
-    chosen = progress(passages(samples, _PASSAGES, seed), "Order: passages")
+    chosen = progress(passages(samples, _PASSAGES, seed), _("Order: passages"))
     gains = [best_order(model, sample.document, members)[1] for sample, members in chosen]
     return float(np.quantile(gains or [0], 1 - PASSAGES_CHANGED))
 

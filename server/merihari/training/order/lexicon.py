@@ -6,22 +6,22 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from merihari.order.lexicon import Lexicon
-from merihari.order.sheet import Sheet, joined
+from merihari.order.model.flat_blocks import FlatBlocks, joined
+from merihari.order.model.lexicon import Lexicon
 
 WORDS, COMMON_WORDS, TOPIC_SIZE = 30_000, 10_000, 64
 
 
-def learn_lexicon(by_source: Sequence[Sequence[Sheet]], seed: int) -> Lexicon:
-    sheets = [joined(source) for source in by_source]
-    keys, spread = _vocabulary(sheets)
+def learn_lexicon(by_source: Sequence[Sequence[FlatBlocks]], seed: int) -> Lexicon:
+    flattened = [joined(source) for source in by_source]
+    keys, spread = _vocabulary(flattened)
     common = np.zeros(len(keys), np.int32)
     common[np.argsort(-spread, kind="stable")[:COMMON_WORDS]] = np.arange(1, min(COMMON_WORDS, len(keys)) + 1)
     common[0] = 0
     lexicon = Lexicon(keys, np.zeros(0, np.float32), np.zeros(0, np.int8), common)
 
     # A large source counts for the square root of its size, so that none decides what is rare.
-    tables = [_occurrences(sheet, lexicon) for sheet in sheets]
+    tables = [_occurrences(flat, lexicon) for flat in flattened]
     table = sparse.vstack([table / np.sqrt(table.shape[0] + 1000) for table in tables]).tocsr()
     share = np.asarray(table.sum(0))[0] / table.max(1).sum()
     idf = np.minimum(-np.log(share + 1e-9) - 1, 9).clip(0.1).astype(np.float32)
@@ -37,20 +37,18 @@ def learn_lexicon(by_source: Sequence[Sequence[Sheet]], seed: int) -> Lexicon:
     return lexicon._replace(idf=idf, topics=vectors.round().astype(np.int8))
 
 
-def _vocabulary(sheets: Sequence[Sheet]) -> tuple[np.ndarray, np.ndarray]:
+def _vocabulary(flattened: Sequence[FlatBlocks]) -> tuple[np.ndarray, np.ndarray]:
     """The words used most widely, and how widely: use by many sources beats much use by one."""
-    found = [
-        np.unique(np.where(sheet.atoms | (sheet.keys == 0), 0, sheet.keys), return_counts=True) for sheet in sheets
-    ]
+    found = [np.unique(np.where(flat.atoms | (flat.keys == 0), 0, flat.keys), return_counts=True) for flat in flattened]
     keys, which = np.unique(np.concatenate([[0], *(keys for keys, _ in found)]), return_inverse=True)
     spread = np.bincount(which, np.concatenate([[np.inf], *(np.sqrt(counts) for _, counts in found)]))
     kept = np.sort(np.argsort(-spread, kind="stable")[:WORDS])
     return keys[kept].astype(np.uint32), spread[kept]
 
 
-def _occurrences(sheet: Sheet, lexicon: Lexicon) -> sparse.csr_matrix:
+def _occurrences(flat: FlatBlocks, lexicon: Lexicon) -> sparse.csr_matrix:
     """1 where a block of prose has a term."""
-    read = np.flatnonzero((sheet.terms > 0) & (sheet.keys > 0))
-    _, blocks = np.unique(sheet.blocks[read], return_inverse=True)
+    read = np.flatnonzero((flat.terms > 0) & (flat.keys > 0))
+    _, blocks = np.unique(flat.blocks[read], return_inverse=True)
     shape = (blocks.max(initial=0) + 1, len(lexicon.keys))
-    return sparse.csr_matrix((np.ones(len(read)), (blocks, lexicon.rows(sheet.terms[read]))), shape).sign()
+    return sparse.csr_matrix((np.ones(len(read)), (blocks, lexicon.rows(flat.terms[read]))), shape).sign()

@@ -1,31 +1,35 @@
 """Trains the order network. Needs torch."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from merihari.order.lexicon import Lexicon
-from merihari.order.measures import COUNT as MEASURES
-from merihari.order.measures import measures
-from merihari.order.network import DILATIONS
-from merihari.order.network_input import WORD, NetworkInput, network_input
-from merihari.order.placement import CODES, Mentions, Placements, both_orders
-from merihari.order.sheet import KINDS, START, Floats, ranges
-from merihari.storage import Arrays
-from merihari.text.document import Kind
-from merihari.training.order.batches import WORDS_IN_BATCH, Batch, Piece, batches
-from merihari.training.order.muon import Muon
+from merihari.arrays import Arrays
+from merihari.document.blocks import Kind
+from merihari.messages import _
+from merihari.order.model.exchanges import exchanged_places
+from merihari.order.model.flat_blocks import KINDS, START, Floats, ranges
+from merihari.order.model.lexicon import Lexicon
+from merihari.order.model.measures import COUNT as MEASURES
+from merihari.order.model.measures import measures
+from merihari.order.model.network import DILATIONS
+from merihari.order.model.network_input import WORD, NetworkInput, network_input
+from merihari.order.model.placement import CODES, Mentions, Placements, both_orders, distinct
+from merihari.training.checkpoints import Checkpoints
+from merihari.training.order.batches import WORDS_IN_BATCH, Batch, Piece, draw_batch, running_shares
+from merihari.training.order.optimiser import Optimiser
 from merihari.training.order.regimens import Regimen
 from merihari.training.order.tensors import LearningNetwork, as_tensors
 from merihari.training.progress import progress
 
 WIDTH, BLOCK, JOIN, TERM, PLACE, HIDDEN = 96, 128, 64, 64, 160, 64
 # How much each side task counts beside the order of neighbours.
-ANY_TWO, NEXT_BLOCK, TERM_CODES = 0.5, 0.1, 1.0
+MOVES, ANY_TWO, NEXT_BLOCK, TERM_CODES = 1.2, 0.5, 0.1, 1.0
+STEPS_BETWEEN_CHECKPOINTS = 500
+_LAST_SPLITTING = 0.3  # training ends on more of the authors' own paragraphs
 _GRAMMAR_WORDS = 300  # the commonest
 _KERNELS = (
     *(f"convolution{layer}" for layer in range(len(DILATIONS))),
@@ -34,43 +38,39 @@ _KERNELS = (
 
 
 def train_network(
-    pieces: Sequence[Piece], lexicon: Lexicon, regimen: Regimen, seed: int, start: Arrays | None = None
+    pieces: Sequence[Piece], lexicon: Lexicon, regimen: Regimen, seed: int, start: Arrays, checkpoints: Checkpoints
 ) -> Arrays:
-    """From nothing, or from the weights in `start`."""
+    """From the weights in `start`, or from nothing if it is empty. Stopping and resuming changes no weight."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # the matrices are too small to share out, and one thread keeps the result seeded
-    random = np.random.default_rng(seed)
     weights = _initial_weights(lexicon)
-    weights |= {name: torch.tensor(array).float().requires_grad_() for name, array in (start or {}).items()}
+    weights |= {name: torch.tensor(array).float().requires_grad_() for name, array in start.items()}
     if not regimen.reads_antecedents:
         del weights["antecedent"], weights["antecedent_bias"]
-    network = LearningNetwork(weights, regimen.dropout, random)
-    layers = [weight for name, weight in weights.items() if name != "embedding"]
-    kernels = _KERNELS if regimen.uses_muon else ()
-    muon = Muon([weights[name] for name in kernels], regimen.decay)
-    others = [weight for name, weight in weights.items() if name not in ("embedding", *kernels)]
-    groups: list[dict[str, Any]] = [{"params": [weights["embedding"]], "lr": 3 * regimen.rate}, {"params": others}]
-    optimiser = torch.optim.AdamW(groups, regimen.rate, (0.9, 0.98), weight_decay=regimen.decay, fused=True)
+    network = LearningNetwork(weights, regimen.dropout, np.random.default_rng(seed))
+    optimiser, shares = Optimiser(weights, _KERNELS if regimen.uses_muon else (), regimen.decay), running_shares(pieces)
     steps = int(regimen.epochs * sum(piece.words for piece in pieces) / WORDS_IN_BATCH) + 1
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 100, 1, 1.4 - 1.4 * step / steps)
-    )
-    for batch in progress(batches(pieces, steps, random), "Order: network", steps):
+    checkpoints = checkpoints.given(tuple(regimen), dict(start), steps)
+    if saved := checkpoints.load("network"):
+        optimiser.restore(saved)
+    for step in progress(range(int(saved.get("steps", 0)), steps), _("Order: network")):
+        network.random = random = np.random.default_rng([seed, step])
+        batch = draw_batch(pieces, shares, regimen.splitting if step < 0.8 * steps else _LAST_SPLITTING, random)
         if batch.neighbours:
             torch.autograd.backward(_loss(network, batch, lexicon, regimen, random))
-            torch.nn.utils.clip_grad_norm_(layers, 1.0)
-            optimiser.step()
-            optimiser.zero_grad()
-            muon.step(optimiser.param_groups[1]["lr"])
-            schedule.step()
+            optimiser.step(regimen.rate * min((step + 1) / 100, 1, 1.4 - 1.4 * step / steps))
+        if (step + 1) % STEPS_BETWEEN_CHECKPOINTS == 0 or step + 1 == steps:
+            checkpoints.save("network", {**optimiser.state(), "steps": np.array(step + 1)})
     return {name: weight.detach().numpy().astype(np.float16) for name, weight in weights.items() if "guess" not in name}
 
 
 def _loss(
     network: LearningNetwork, batch: Batch, lexicon: Lexicon, regimen: Regimen, random: np.random.Generator
 ) -> Tensor:
-    places, index = both_orders(*batch.windows)
-    placed = Placements(Mentions(batch.sheet, lexicon), places)
+    (paired, index), (moved, moved_index, counted) = both_orders(*batch.windows), exchanged_places(batch.exchanges)
+    places, merged = distinct(np.vstack([paired, moved]))
+    index, moved_index = merged[index], merged[len(paired) + moved_index]
+    placed = Placements(Mentions(batch.flat, lexicon), places)
     given = network_input(placed, lexicon, measures(placed))
     _blur(given, regimen, random)
     published = index[: batch.neighbours, 0, 1]
@@ -82,6 +82,8 @@ def _loss(
     mistakes = functional.softplus(totals[:, 1] - totals[:, 0])
     worth = torch.from_numpy(_worth(batch, regimen))
     order = mistakes[: batch.neighbours, 0] @ worth + ANY_TWO * mistakes[batch.neighbours :, 1].sum()
+    totals = (output.scores.float()[moved_index, 0] * torch.from_numpy(counted)[:, None]).sum(dim=2)
+    order = order + MOVES * functional.softplus(totals[:, 1] - totals[:, 0]).sum()
 
     # Two side tasks give each word and block more to learn from than one bit a pair.
     block, _, right = given.neighbours[:, published]
@@ -107,9 +109,9 @@ def _blur(given: NetworkInput, regimen: Regimen, random: np.random.Generator) ->
 
 
 def _worth(batch: Batch, regimen: Regimen) -> Floats:
-    sheet, before = batch.sheet, batch.windows.before[: batch.neighbours]
-    opens = (sheet.latest(Kind.PARAGRAPH)[before] <= sheet.latest(START)[before]) & batch.from_start[before + 1]
-    in_section = np.where(sheet.kinds[before] == Kind.HEADING, regimen.section_weight, 1)
+    flat, before = batch.flat, batch.windows.before[: batch.neighbours]
+    opens = (flat.latest(Kind.PARAGRAPH)[before] <= flat.latest(START)[before]) & batch.from_start[before + 1]
+    in_section = np.where(flat.kinds[before] == Kind.HEADING, regimen.section_weight, 1)
     return np.where(opens, regimen.opening_weight, in_section).astype(np.float32)
 
 

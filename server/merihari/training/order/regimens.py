@@ -16,6 +16,11 @@ class Regimen(NamedTuple):
     reads_antecedents: bool = False
     uses_muon: bool = False
     rate: float = 2e-3
+    splitting: float = 0.7  # the share of excerpts whose paragraphs are split, until near the end
+
+    def further(self) -> "Regimen":
+        """For a network that has been trained already."""
+        return self._replace(epochs=2.5, rate=1e-3, splitting=0.4)
 
 
 # The first is kept from learning documents by heart, so it leans on form. The second leans on vocabulary.

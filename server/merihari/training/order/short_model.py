@@ -6,31 +6,40 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from merihari.order.lexicon import Lexicon
+from merihari.arrays import Arrays, group, prefixed
+from merihari.document.blocks import Document
+from merihari.messages import _
 from merihari.order.model import NETWORKS, SHORT_NETWORK, block_words
-from merihari.order.sheet import lay_out
-from merihari.order.short_text import trait_gains
-from merihari.order.traits import SLOTS
-from merihari.storage import Arrays, group, prefixed
-from merihari.text.document import Document
+from merihari.order.model.flat_blocks import flatten
+from merihari.order.model.lexicon import Lexicon
+from merihari.order.model.short_text import trait_gains
+from merihari.order.model.traits import SLOTS
+from merihari.training.checkpoints import Checkpoints
 from merihari.training.corpus import Sample
 from merihari.training.order import calibration
 from merihari.training.order.batches import pieces_of
 from merihari.training.order.regimens import SHORT_REGIMEN
-from merihari.training.order.short_texts import as_document, drafts, openings, variations
+from merihari.training.order.short_texts import as_document, openings, variations
 from merihari.training.progress import progress
 
 _HOLD_OUT_EVERY = 4
 _TRAIT_FREEDOM = 0.02
 
 
-def train_short(learnt: Arrays, samples: Sequence[Sample], held_out: Sequence[Sample], seed: int) -> Arrays:
+def train_short(
+    learnt: Arrays,
+    every: Sequence[Sequence[str]],
+    samples: Sequence[Sample],
+    held_out: Sequence[Sample],
+    seed: int,
+    checkpoints: Checkpoints,
+) -> Arrays:
     """Drafts are scarce, so those that were held out to set the blend are learnt from afterwards."""
-    every, published = drafts(), list(openings(samples))
+    published = list(openings(samples))
 
     def learn(chosen: Sequence[Sequence[str]]) -> Arrays:
         texts = [*(text for draft in chosen for text in variations(draft)), *published]
-        return {**_network(learnt, texts, seed), **_traits(texts)}
+        return {**_network(learnt, texts, seed, checkpoints), **_traits(texts)}
 
     trial = learn([draft for index, draft in enumerate(every) if index % _HOLD_OUT_EVERY])
     unseen = [list(map(as_document, every[::_HOLD_OUT_EVERY])), list(openings(held_out))]
@@ -38,18 +47,19 @@ def train_short(learnt: Arrays, samples: Sequence[Sample], held_out: Sequence[Sa
     return {**learn(every), "short_blend": blend}
 
 
-def _network(learnt: Arrays, texts: Sequence[Document], seed: int) -> Arrays:
+def _network(learnt: Arrays, texts: Sequence[Document], seed: int, checkpoints: Checkpoints) -> Arrays:
     if group(learnt, SHORT_NETWORK):  # the shipped one was kept
         return {}
     from merihari.training.order.network import train_network
 
-    sheets = [lay_out(text, text.blocks, block_words(text.blocks)) for text in texts]
-    pieces, lexicon = pieces_of([""] * len(sheets), sheets), Lexicon(**group(learnt, "lexicon"))
-    return prefixed(SHORT_NETWORK, train_network(pieces, lexicon, SHORT_REGIMEN, seed, group(learnt, NETWORKS[0])))
+    flattened = [flatten(text, text.blocks, block_words(text.blocks)) for text in texts]
+    pieces, lexicon = pieces_of([""] * len(flattened), flattened), Lexicon(**group(learnt, "lexicon"))
+    start, checkpoints = group(learnt, NETWORKS[0]), checkpoints.given("".join(text.source for text in texts))
+    return prefixed(SHORT_NETWORK, train_network(pieces, lexicon, SHORT_REGIMEN, seed, start, checkpoints))
 
 
 def _traits(texts: Sequence[Document]) -> Arrays:
-    rows = [row for text in progress(texts, "Order: traits") for row in trait_gains(text, list(text.pairs()))]
+    rows = [row for text in progress(texts, _("Order: traits")) for row in trait_gains(text, list(text.pairs()))]
     # Half of the pairs are shown reversed. With no intercept, swapping a pair negates its score.
     signs = np.resize([1, -1], len(rows))
     values = [sign * value for sign, row in zip(signs.tolist(), rows, strict=True) for value in row.values()]

@@ -1,24 +1,24 @@
-"""Short texts to learn from: model-written drafts in `drafts/`, and the way the corpus's own documents begin."""
+"""Short texts to learn from: drafts such as `data/order-drafts`, and the way the corpus's own documents begin."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile, islice, pairwise, takewhile
 from pathlib import Path
 
+from merihari.document.blocks import Document, Kind
+from merihari.document.words import tokenize, words_of
 from merihari.order.cues.paragraph import paragraph_of
-from merihari.order.cues.scene import UNSEEN
-from merihari.order.short_text import is_short_prose
-from merihari.text.document import Document, Kind
-from merihari.text.reader import read
-from merihari.text.words import tokenize, words_of
+from merihari.order.cues.surroundings import UNSEEN
+from merihari.order.model.short_text import is_short_prose
+from merihari.syntaxes import read
 from merihari.training.corpus import Sample
 
 _FEWEST_PAIRS, _MOST_SENTENCES = 2, 5
 _FULL_SOURCE = 150  # openings
 
 
-def drafts() -> list[list[str]]:
-    return [draft for path in sorted(Path(__file__).with_name("drafts").glob("*.txt")) for draft in drafts_in(path)]
+def drafts(folder: Path | None) -> list[list[str]]:
+    return [draft for path in sorted(folder.glob("*.txt")) for draft in drafts_in(path)] if folder else []
 
 
 def drafts_in(path: Path) -> list[list[str]]:

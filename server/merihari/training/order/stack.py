@@ -10,12 +10,13 @@ from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.svm import LinearSVC
 
-from merihari.order.evidence import Evidence, paper_units
-from merihari.order.lexicon import Lexicon
-from merihari.order.sheet import Floats, Ints, Sheet, joined
-from merihari.order.svm_features import SLOTS
-from merihari.order.trees import DEPTH, Trees
-from merihari.storage import Arrays, prefixed
+from merihari.arrays import Arrays, prefixed
+from merihari.messages import _
+from merihari.order.model.evidence import Evidence, paper_units
+from merihari.order.model.flat_blocks import FlatBlocks, Floats, Ints, joined
+from merihari.order.model.lexicon import Lexicon
+from merihari.order.model.svm_features import SLOTS
+from merihari.order.model.trees import DEPTH, Trees
 from merihari.training.corpus import Sample
 from merihari.training.order.examples import adjacent
 from merihari.training.progress import progress
@@ -23,8 +24,8 @@ from merihari.training.progress import progress
 _FOLDS, _TREES, _DOCUMENTS_AT_ONCE = 4, 400, 25
 
 
-def train_stack(samples: Sequence[Sample], sheets: Sequence[Sheet], lexicon: Lexicon, seed: int) -> Arrays:
-    gains, rows, documents = _measure(samples, sheets, lexicon)
+def train_stack(samples: Sequence[Sample], flattened: Sequence[FlatBlocks], lexicon: Lexicon, seed: int) -> Arrays:
+    gains, rows, documents = _measure(samples, flattened, lexicon)
     sizes = Counter(samples[document].source for document in documents)
     weights = np.array([max(sizes[samples[document].source], 1500) ** -0.4 for document in documents])
     weights /= weights.mean()
@@ -38,7 +39,7 @@ def train_stack(samples: Sequence[Sample], sheets: Sequence[Sheet], lexicon: Lex
 
     folds = np.unique(documents, return_inverse=True)[1] % _FOLDS
     # One at a time: liblinear's threads share one random generator, which would undo the seed.
-    *by_fold, svm = (fit(folds != fold) for fold in progress(range(_FOLDS + 1), "Order: SVM"))
+    *by_fold, svm = (fit(folds != fold) for fold in progress(range(_FOLDS + 1), _("Order: SVM")))
     for fold, fold_svm in enumerate(by_fold):
         held = folds == fold
         rows[held, :, 0] = (gains[held] @ fold_svm * (2 * published[held] - 1))[:, None] * (1, -1)
@@ -70,15 +71,15 @@ def as_arrays(booster: HistGradientBoostingClassifier) -> Trees:
     return Trees(columns, thresholds, leaves)
 
 
-def _measure(samples: Sequence[Sample], sheets: Sequence[Sheet], lexicon: Lexicon) -> tuple[Any, Floats, Ints]:
+def _measure(samples: Sequence[Sample], flattened: Sequence[FlatBlocks], lexicon: Lexicon) -> tuple[Any, Floats, Ints]:
     """For each pair: the SVM's features as written less those swapped, the trees' rows, and its document."""
-    pairs = [len(adjacent(sheet).first) for sheet in sheets]
+    pairs = [len(adjacent(flat).first) for flat in flattened]
     paired = np.flatnonzero(pairs)
 
     def measure(batch: Ints) -> tuple[Any, Floats]:
-        sheet = joined([sheets[index] for index in batch])
+        flat = joined([flattened[index] for index in batch])
         units = [unit for index in batch for unit in paper_units(samples[index].document.blocks, samples[index].words)]
-        evidence = Evidence(sheet, units, adjacent(sheet).first, lexicon)
+        evidence = Evidence(flat, units, adjacent(flat).first, lexicon)
         features, count = evidence.features, len(evidence.index)
         values = np.where(features.rows % 2, -features.values, features.values)
         gains = sparse.csr_matrix((values, (features.rows // 2, features.slots)), (count, SLOTS))
@@ -87,5 +88,5 @@ def _measure(samples: Sequence[Sample], sheets: Sequence[Sheet], lexicon: Lexico
 
     batches = np.array_split(paired, len(paired) // _DOCUMENTS_AT_ONCE + 1)
     measured = joblib.Parallel(-1, prefer="threads", return_as="generator")(map(joblib.delayed(measure), batches))
-    gains, rows = zip(*progress(measured, "Order: features", len(batches)), strict=True)
-    return sparse.vstack(gains), np.concatenate(rows), np.repeat(np.arange(len(sheets)), pairs)
+    gains, rows = zip(*progress(measured, _("Order: features"), len(batches)), strict=True)
+    return sparse.vstack(gains), np.concatenate(rows), np.repeat(np.arange(len(flattened)), pairs)

@@ -12,8 +12,8 @@ from torch import Tensor
 from torch.autograd import Function
 from torch.nn import functional
 
-from merihari.order.network import Network
-from merihari.order.network_input import NetworkInput
+from merihari.order.model.network import Network
+from merihari.order.model.network_input import NetworkInput
 from merihari.training.precision import PRECISION
 
 _ROW_STEP = 256  # each new matrix shape compiles a kernel, so heights are rounded up to this
@@ -34,7 +34,7 @@ def as_tensors(given: NetworkInput) -> NetworkInput:
 class LearningNetwork(Network):
     def __init__(self, weights: Mapping[str, Tensor], dropout: float, random: np.random.Generator) -> None:
         super().__init__(weights)
-        self._random = random
+        self.random = random
         self._kept = torch.from_numpy((random.random(1 << 22) >= dropout) / (1 - dropout)).to(PRECISION)
 
     def linear(self, name: str, rows: Any) -> Any:
@@ -71,7 +71,7 @@ class LearningNetwork(Network):
         """A random stretch of one long mask, since drawing a new one costs more than a convolution."""
         if 2 * rows.numel() > len(self._kept):
             self._kept = self._kept.repeat(2 * rows.numel() // len(self._kept) + 1)
-        start = int(self._random.integers(len(self._kept) - rows.numel()))
+        start = int(self.random.integers(len(self._kept) - rows.numel()))
         return rows * self._kept[start : start + rows.numel()].view(rows.shape)
 
 

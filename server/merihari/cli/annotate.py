@@ -1,0 +1,92 @@
+"""`merihari annotate`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from merihari.analysis import Setup
+from merihari.cli import options
+from merihari.cli.sources import Source
+from merihari.cli.terminal import counted, language, say, visible
+from merihari.document.blocks import Document
+from merihari.errors import MerihariError
+from merihari.messages import Message, _
+from merihari.rules.finding import Finding
+from merihari.settings import Level
+from merihari.workspace import dismissals
+from merihari.workspace.configuration import find_settings
+from merihari.workspace.files import write_atomically
+
+_PATH = click.Path(path_type=Path, readable=False)
+_SUGGESTION = Message("提案: ", "Suggestion: ")
+
+
+@click.command("annotate")
+@click.argument("draft", metavar="DRAFT.docx", type=_PATH)
+@click.option("--out", required=True, metavar="COPY.docx", type=_PATH, help="Where to write the copy.")
+@click.option("--force", is_flag=True, help="Replace the copy if it exists.")
+@options.rules(help="Report only these rules, or `all`.")
+@options.sensitivity
+@click.option("--emphasis/--no-emphasis", default=None, help="Show the phrases worth emphasising too.")
+@options.amount
+@options.models
+def command(
+    draft: Path,
+    out: Path,
+    force: bool,
+    rules: list[str] | None,
+    sensitivity: Level | None,
+    emphasis: bool | None,
+    amount: Level | None,
+    models: Path | None,
+) -> None:
+    """Write a copy of a Word document, with a comment for each finding and a highlight on each suggested phrase.
+
+    The draft itself is never changed.
+    """
+    # Imported here, since the list of commands loads this module too.
+    from merihari.syntaxes.word.package import open_word_file
+    from merihari.syntaxes.word.review import Remark, reviewed
+    from merihari.syntaxes.word.transcript import transcribe
+
+    source = Source(str(draft))
+    if source.syntax.is_text:
+        raise MerihariError(_("{path}: not a Word document; `merihari check` reads text files").format(path=draft))
+    word_file = open_word_file(draft)
+    _require_room(draft, out, force)
+    settings = find_settings(draft, options.overrides(rules, sensitivity, emphasis, amount, models))
+    version = source.version_of(transcribe(word_file).text, Setup(settings, dismissals.load_for(draft)))
+    remarks = [Remark(each.span, _remark(version.document(), each)) for each in version.findings()]
+    highlights = [(each.start, each.end) for each in version.highlights()]
+    copy = reviewed(word_file, remarks, highlights)
+    _require_room(draft, out, force)  # a long document takes a while
+    write_atomically(out, copy)
+    say(_report(visible(str(out)), len(remarks), len(highlights), len(version.order().verdicts)).text(language()))
+
+
+def _require_room(draft: Path, out: Path, force: bool) -> None:
+    if out.exists() and out.samefile(draft):
+        raise MerihariError(_("{path}: that is the draft itself; give the copy another name").format(path=out))
+    if out.suffix.lower() != ".docx":
+        raise MerihariError(_("{path}: the copy's name must end in .docx").format(path=out))
+    if os.path.lexists(out) and not force:
+        raise MerihariError(_("{path}: already exists; --force replaces it").format(path=out))
+
+
+def _remark(document: Document, finding: Finding) -> str:
+    """A comment has no links or buttons, so it spells out the other places and the fix."""
+    tongue = language()
+    lines = [f"{finding.message.text(tongue)} [{finding.code}]"]
+    for span, note in finding.related:
+        lines.append(f"{note.text(tongue)}: {document.syntax.place(document, span[0]).text(tongue)}")
+    lines += [_SUGGESTION.text(tongue) + fix.title.text(tongue) for fix in finding.fixes]
+    return "\n".join(dict.fromkeys(lines))
+
+
+def _report(name: str, comments: int, highlights: int, pairs: int) -> Message:
+    return Message(
+        f"段落の組を {pairs:,} 組調べ、コメント {comments:,} 件と蛍光ペン {highlights:,} か所を付けました: {name}",
+        f"Checked {counted(pairs, 'pair')} of paragraphs, and wrote {counted(comments, 'comment')} "
+        f"and {counted(highlights, 'highlight')} to {name}",
+    )

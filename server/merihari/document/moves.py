@@ -1,0 +1,121 @@
+"""Moves that tear nothing, and leave the rest of the document reading as it did. Any other raises RefusedError."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from merihari.document.blocks import Block, Document, Kind
+from merihari.document.cache import cached_by_text
+from merihari.document.edits import Edit, apply, rearrange
+from merihari.document.enclosures import torn_by
+from merihari.document.units import Unit, are_neighbours
+from merihari.errors import RefusedError
+from merihari.messages import Message
+
+if TYPE_CHECKING:
+    from merihari.document.syntax import Syntax
+
+_CONTEXT_BLOCKS = 32
+
+_NOT_NEIGHBOURS = Message(
+    "段落の間に見出しや区切りがあるため、入れ替えられません。",
+    "A heading or a divider lies between the paragraphs, so they cannot change places.",
+)
+_READS_OTHERWISE = Message(
+    "移動すると前後の行とつながるなど、文書の構造が変わってしまいます。",
+    "The move would change the document's structure, for example by joining two paragraphs.",
+)
+_GOES_NOWHERE = Message("すでにその位置にあります。", "It is already there.")
+_FIXED_MATTER = Message(
+    "文書の先頭や末尾の情報は動かせず、その外へも移せません。",
+    "A document's front and back matter stays where it is, and nothing moves past it.",
+)
+
+
+def reorder_units(document: Document, units: Sequence[Unit], order: Sequence[int]) -> tuple[Edit, ...]:
+    """Put `units[order[i]]` where `units[i]` stands. What lies between them stays."""
+    if not are_neighbours(document, units):
+        raise RefusedError(_NOT_NEIGHBOURS)
+    _refuse_tearing(document, [joint for unit in units for joint in (unit.first_block, unit.last_block + 1)])
+    edits = rearrange(document.source, [unit.span for unit in units], order)
+    start = units[0].first_block
+    expected = list(range(start, units[-1].last_block + 1))
+    for place, taken in reversed(list(zip(units, order, strict=True))):
+        expected[place.first_block - start : place.last_block + 1 - start] = units[taken].blocks
+    _refuse_misreading(document, edits, expected)
+    return edits
+
+
+def move_blocks(document: Document, moved: range, before: int) -> tuple[Edit, ...]:
+    """Take any run of blocks, such as a unit or a section, to stand before block `before`, or at the end."""
+    if moved.start <= before <= moved.stop:
+        raise RefusedError(_GOES_NOWHERE)
+    blocks = document.blocks
+    expected = [*moved, *range(before, moved.start)] if before < moved.start else [*range(moved.stop, before), *moved]
+    if any(blocks[index].kind is Kind.MATTER for index in expected):
+        raise RefusedError(_FIXED_MATTER)
+    _refuse_tearing(document, [moved.start, moved.stop, before])
+    for edits in _cuts_and_pastes(document, moved, before):
+        with suppress(RefusedError):
+            _refuse_misreading(document, edits, expected)
+            return edits
+    raise RefusedError(_READS_OTHERWISE)
+
+
+def _cuts_and_pastes(document: Document, moved: range, before: int) -> Iterable[tuple[Edit, ...]]:
+    """The blocks take one of the gaps beside them along: the narrower first, since the wider may set off a heading."""
+    source, blocks = document.source, document.blocks
+    start, end = blocks[moved.start].start, blocks[moved.stop - 1].end
+    gaps = [(end, blocks[moved.stop].start)] if moved.stop < len(blocks) else []
+    gaps += [(blocks[moved.start - 1].end, start)] if moved.start else []
+    # A paragraph stays with the text above a heading, and a section with the heading below it.
+    is_heading = [block.kind is Kind.HEADING for block in (blocks[moved.start], *blocks[before : before + 1])]
+    goes_after = before > 0 and (before == len(blocks) or is_heading == [False, True])
+    place = blocks[before - 1].end if goes_after else blocks[before].start
+    for low, high in sorted(gaps, key=lambda gap: gap[1] - gap[0]):
+        if (gap := source[low:high]).isspace():
+            for joint in (gap, gap * 2):
+                pasted = joint + source[start:end] if goes_after else source[start:end] + joint
+                yield tuple(sorted([Edit(min(low, start), max(high, end), ""), Edit(place, place, pasted)]))
+
+
+def _refuse_tearing(document: Document, joints: Sequence[int]) -> None:
+    if enclosure := torn_by(document, joints):
+        place, opener = document.syntax.place(document, enclosure.offset), enclosure.opener
+        raise RefusedError(
+            Message(
+                f"{place.ja}の {opener} から始まる範囲が分断されるため、移動できません。",
+                f"The move would tear the passage that opens with {opener} at {place.en}.",
+            )
+        )
+
+
+def _refuse_misreading(document: Document, edits: Sequence[Edit], expected: Sequence[int]) -> None:
+    """Reads only the surroundings again: as much of them as reads the same alone as it does in the document."""
+    blocks, source = document.blocks, document.source
+    first, stop, context = min(expected), max(expected) + 1, _CONTEXT_BLOCKS
+    while True:
+        low, high = max(first - context, 0), min(stop + context, len(blocks))
+        start = source.rfind("\n", 0, blocks[low].start) + 1 if low else 0
+        excerpt = source[start : blocks[high - 1].end if high < len(blocks) else len(source)]
+        is_whole = len(excerpt) == len(source)
+        outline, title = (_outline(blocks), document.title) if is_whole else _reading(excerpt, document.syntax)
+        if outline == _outline(blocks[low:high]) or high - low == len(blocks):
+            break
+        context *= 4
+    moved = apply(excerpt, [Edit(edit.start - start, edit.end - start, edit.text) for edit in edits])
+    moved_outline, moved_title = _reading(moved, document.syntax)
+    wanted = [*blocks[low:first], *(blocks[index] for index in expected), *blocks[stop:high]]
+    moves_a_heading = any(blocks[index].kind is Kind.HEADING for index in expected)
+    if moved_outline != _outline(wanted) or not (moves_a_heading or moved_title == title):
+        raise RefusedError(_READS_OTHERWISE)
+
+
+@cached_by_text
+def _reading(source: str, syntax: "Syntax") -> tuple[list[tuple[Kind, int]], str]:
+    document = syntax.read(source)
+    return _outline(document.blocks), document.title
+
+
+def _outline(blocks: Iterable[Block]) -> list[tuple[Kind, int]]:
+    return [(block.kind, block.end - block.start) for block in blocks]

@@ -1,0 +1,43 @@
+"""A document as a tree: its sections by their headings, and its units within them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from merihari.document.blocks import Document, Kind, per_document
+from merihari.document.units import unit_from
+
+
+@dataclass(eq=False)
+class Entry:
+    """A unit, or a heading with its whole section."""
+
+    blocks: range
+    is_section: bool
+    children: list["Entry"] = field(default_factory=list)
+
+
+@per_document
+def outline(document: Document) -> list[Entry]:
+    blocks = document.blocks
+    end = document.end_of_text()
+    root = Entry(range(end), True)
+    open_sections: list[tuple[float, Entry]] = [(float("-inf"), root)]
+    for index, block in enumerate(blocks):
+        if block.kind is Kind.PARAGRAPH:
+            open_sections[-1][1].children.append(Entry(unit_from(document, index).blocks, False))
+        elif block.kind is Kind.HEADING:
+            level = document.syntax.heading_level(document, block)
+            while open_sections[-1][0] >= level:
+                ended = open_sections.pop()[1]
+                ended.blocks = range(ended.blocks.start, index)
+            section = Entry(range(index, end), True)
+            open_sections[-1][1].children.append(section)
+            open_sections.append((level, section))
+    return root.children
+
+
+def walk(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Every entry, in the order of the text."""
+    for entry in entries:
+        yield entry
+        yield from walk(entry.children)

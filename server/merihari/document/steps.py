@@ -1,0 +1,142 @@
+"""Moves by hand: one step up or down, or several parts of the outline to one place."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from merihari.document.blocks import Document, Kind
+from merihari.document.edits import Edit, apply
+from merihari.document.moves import move_blocks, reorder_units
+from merihari.document.outline import outline, walk
+from merihari.document.prose import Span
+from merihari.document.units import ATTACHED, neighbours, unit_at
+from merihari.errors import RefusedError
+from merihari.messages import Message
+
+_MOST_PLACES_TRIED = 12  # to get past a container or a quotation
+
+NOTHING_TO_MOVE = Message(
+    "動かせる段落がここにはありません。段落か見出しにカーソルを置いてください。",
+    "There is nothing here to move. Put the cursor in a paragraph or on a heading.",
+)
+_AT_THE_EDGE = {
+    -1: Message("これより前には動かせません。", "It cannot go any earlier."),
+    1: Message("これより後ろには動かせません。", "It cannot go any later."),
+}
+
+
+def movable_at(document: Document, offset: int) -> range | None:
+    """The blocks of the unit at `offset`, or of the section whose heading is there."""
+    if unit := unit_at(document, offset):
+        return unit.blocks
+    index = document.block_at(offset)
+    if index < 0 or document.blocks[index].kind is not Kind.HEADING or offset > document.blocks[index].end:
+        return None
+    return next(entry.blocks for entry in walk(outline(document)) if entry.blocks.start == index)
+
+
+def can_step(document: Document, moved: range, direction: int) -> bool:
+    """Whether there is anywhere to go. The move may still be unsafe."""
+    return any(True for _ in _places(document, moved, direction))
+
+
+def step(document: Document, moved: range, direction: int) -> tuple[Edit, ...]:
+    """Past the next unit, heading or container, up (-1) or down (1). A section passes a section."""
+    pair = neighbours(document, document.blocks[moved.start].start, direction)
+    refusals = []
+    if pair and moved in (unit.blocks for unit in pair):
+        try:
+            return reorder_units(document, pair, (1, 0))
+        except RefusedError as refusal:
+            refusals.append(refusal)
+    # Neighbours that cannot be swapped are not leapt over, which would surprise the writer.
+    for before in () if refusals else islice(_places(document, moved, direction), _MOST_PLACES_TRIED):
+        try:
+            return move_blocks(document, moved, before)
+        except RefusedError as refusal:
+            refusals.append(refusal)
+    raise refusals[0] if refusals else RefusedError(_AT_THE_EDGE[direction])
+
+
+def gather(document: Document, parts: Iterable[range], before: int) -> tuple[tuple[Edit, ...], int]:
+    """Bring the parts together before block `before`, in their present order. Also gives where they then start."""
+    runs = runs_of(parts)
+    if any(document.blocks[run.start].kind is Kind.HEADING for run in runs):
+        before = _next_heading(document, before)  # or the section would take over the paragraphs after it
+    if len(runs) == 1:
+        edits = move_blocks(document, runs[0], before)
+        return edits, moved_to(document.source, edits, document.span_of(runs[0]))
+    order, moved = list(range(len(document.blocks))), document
+    for run in runs:
+        before = run.stop if before in run else before
+    for run in runs:
+        start, place = order.index(run.start), order.index(before) if before < len(order) else before
+        if not start <= place <= start + len(run):
+            edits = move_blocks(moved, range(start, start + len(run)), place)
+            moved = document.syntax.read(apply(moved.source, edits))
+            del order[start : start + len(run)]
+            place -= len(run) * (place > start)
+            order[place:place] = run
+    low, high = min(runs[0].start, before), max(runs[-1].stop, before)
+    start = document.blocks[low - 1].end if low else 0
+    kept = len(document.source) - document.blocks[high].start if high < len(order) else 0
+    edit = Edit(start, len(document.source) - kept, moved.source[start : len(moved.source) - kept])
+    return (edit,), moved.blocks[order.index(runs[0].start)].start
+
+
+def moved_to(source: str, edits: Sequence[Edit], span: Span) -> int:
+    """Where the text of `span` starts once a move's edits are applied."""
+    text, growth = source[slice(*span)], 0
+    for start, end, new in sorted(edits):
+        if new.strip() == text.strip():
+            return start + growth + new.index(text)
+        growth += len(new) - (end - start)
+    return span[0]
+
+
+def with_attached(document: Document, joint: int) -> int:
+    """The first joint from here on that parts no list, code or picture from what it follows."""
+    while joint < len(document.blocks) and document.blocks[joint].kind in ATTACHED:
+        joint += 1
+    return joint
+
+
+def _places(document: Document, moved: range, direction: int) -> Iterator[int]:
+    """The blocks that it could stand before, nearest first. Nothing goes above the title, or past the back matter."""
+    blocks = document.blocks
+    if blocks[moved.start].kind is Kind.HEADING:
+        level = document.syntax.heading_level(document, blocks[moved.start])
+        sections = (entry.blocks for entry in walk(outline(document)) if entry.is_section)
+        peers = [each for each in sections if document.syntax.heading_level(document, blocks[each.start]) == level]
+        above = [each.start for each in reversed(peers) if each.start < moved.start]
+        yield from above if direction < 0 else (each.stop for each in peers if each.stop > moved.stop)
+        return
+    for joint in range(moved.start - 1, -1, -1) if direction < 0 else range(moved.stop + 1, len(blocks) + 1):
+        passed = blocks[joint if direction < 0 else joint - 1]
+        if passed.kind is Kind.MATTER or (direction < 0 and _is_title(document, joint)):
+            return
+        if joint == len(blocks) or blocks[joint].kind not in (*ATTACHED, Kind.NOTE):
+            yield joint
+
+
+def _is_title(document: Document, index: int) -> bool:
+    block = document.blocks[index]
+    is_first = all(each.kind in (Kind.MATTER, Kind.MARKUP) for each in islice(document.blocks, index))
+    return block.kind is Kind.HEADING and is_first and document.title in document.shown(index)
+
+
+def _next_heading(document: Document, joint: int) -> int:
+    ends = (Kind.HEADING, Kind.MATTER)
+    return next(
+        (at for at, block in enumerate(document.blocks[joint:], joint) if block.kind in ends), len(document.blocks)
+    )
+
+
+def runs_of(parts: Iterable[range]) -> list[range]:
+    """Parts that touch, or hold one another, are one."""
+    runs: list[range] = []
+    for part in sorted(parts, key=lambda part: part.start):
+        if runs and part.start <= runs[-1].stop:
+            runs[-1] = range(runs[-1].start, max(runs[-1].stop, part.stop))
+        else:
+            runs.append(part)
+    return runs

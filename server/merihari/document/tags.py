@@ -1,0 +1,30 @@
+"""Tags that open and close by name, in any dialect: <a>, [b], {{< c >}}, {% d %}, {{#e}}, \\begin{f}, ［＃太字］."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_TAG = re.compile(
+    r"<<?(?P<html>/?[A-Za-z][\w.:-]*+)(?=[\s>])(?>=>|[^<>]){0,2000}+(?<!/)>"
+    r"|\[(?P<square>/?[A-Za-z][\w-]*+)(?:[\s=][^\[\]]{0,500}+)?\](?!\()"
+    r"|\{\{?[<%#]? *+(?P<brace>/? ?[A-Za-z][\w-]*+)[^{}]{0,2000}+\}"
+    r"|\\(?P<tex>(?:begin|end)\{[^{}]{1,40})\}"
+    r"|［＃(?P<aozora>[^「［］\d][^「［］]{0,60}+)］"
+)
+_CLOSES = re.compile(r"\A(?:/ ?|end\{?)|終わり\Z")
+
+
+class Tag(NamedTuple):
+    name: str
+    opens: bool
+    start: int
+    end: int
+
+
+def tags_in(source: str) -> Iterator[Tag]:
+    """Many that open are never closed, as <br> and [note] are not. Only a closer shows that one encloses anything."""
+    for match in _TAG.finditer(source):
+        dialect = match.lastgroup or ""
+        name, closes = _CLOSES.subn("", match[dialect].removeprefix("begin{"))
+        # Aozora closes ここから２字下げ with ここで字下げ終わり.
+        yield Tag(f"{dialect} {name[-2:] if dialect == 'aozora' else name.lower()}", not closes, *match.span())

@@ -1,0 +1,81 @@
+"""Marking highlights or the writer's own selection, and muting a phrase."""
+
+import asyncio
+
+from merihari.document.blocks import Document
+from merihari.document.prose import Span
+from merihari.emphasis.highlight import Highlight
+from merihari.errors import RefusedError
+from merihari.lsp import configuration
+from merihari.lsp.editing import Outcome, Target, apply_edits
+from merihari.lsp.session import Session
+from merihari.messages import Message
+from merihari.workspace import dismissals
+
+_UNMARKABLE = Message(
+    "ルビや記号、すでにある強調と重なって正しく表示されないため、強調を付けませんでした。",
+    "No emphasis was added, since it would not show correctly beside the ruby, markup or emphasis there.",
+)
+_NOT_PROSE = Message(
+    "強調できるのは、1つの段落の中の本文だけです。", "Only prose within one paragraph can be emphasised."
+)
+_NOTHING_HERE = Message(
+    "ここには強調の候補がありません。語句を選択すると、その範囲を強調できます。",
+    "No phrase is highlighted here. Select one to emphasise it.",
+)
+_NOTHING_AT_ALL = Message("強調の候補はありません。", "No phrase is highlighted.")
+
+
+async def emphasize_highlights(ls: Session, target: Target) -> Outcome:
+    if not (spans := [(each.start, each.end) for each in _highlights(target)]):
+        raise RefusedError(_NOTHING_AT_ALL)
+    return await _mark(ls, target, spans)
+
+
+async def emphasize_all(ls: Session, target: Target) -> Outcome:
+    return await emphasize_highlights(ls, target._replace(span=(0, len(target.document.source))))
+
+
+async def emphasize_selection(ls: Session, target: Target) -> Outcome:
+    """With nothing selected, the highlight at the cursor."""
+    document, (start, end) = target.document, target.span
+    selected = document.source[start:end]
+    if not selected.strip():
+        if not (here := target.snapshot.highlights_in(target.span)):
+            raise RefusedError(_NOTHING_HERE)
+        return await _mark(ls, target, [(here[-1].start, here[-1].end)])
+    span = end - len(selected.lstrip()), start + len(selected.rstrip())
+    if not is_in_one_block(target.document, span):
+        raise RefusedError(_NOT_PROSE)
+    return await _mark(ls, target, [span])
+
+
+def is_in_one_block(document: Document, span: Span) -> bool:
+    index = document.block_at(span[0])
+    return index >= 0 and bool(document.blocks[index].prose) and span[0] < span[1] <= document.blocks[index].end
+
+
+async def mute(ls: Session, target: Target) -> Outcome:
+    path = target.buffer.path
+    for highlight in _highlights(target):
+        await asyncio.to_thread(dismissals.mute_phrase, path, ls.folder_of(path), highlight.phrase)
+    await configuration.refresh(ls, ls.buffers.values())
+    return Outcome()
+
+
+def _highlights(target: Target) -> list[Highlight]:
+    return [each for each in target.snapshot.highlights if target.holds((each.start, each.end))]
+
+
+async def _mark(ls: Session, target: Target, spans: list[Span]) -> Outcome:
+    if not (marked := await asyncio.to_thread(target.analysis.emphasize, spans)):
+        raise RefusedError(_UNMARKABLE)
+    await apply_edits(ls, target, [edit for markers in marked for edit in markers])
+    if not (left := len(spans) - len(marked)):
+        return Outcome()
+    return Outcome(
+        Message(
+            f"{len(marked)}か所を強調しました。残りの{left}か所は、ルビや記号と重なって正しく表示されないため、そのままです。",
+            f"Emphasised {len(marked)} and left {left}, which would not show correctly beside ruby or markup.",
+        )
+    )

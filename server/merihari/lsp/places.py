@@ -1,0 +1,125 @@
+"""Where does this paragraph belong? The best few places in the whole document, with their neighbours."""
+
+import asyncio
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+from lsprotocol import types
+
+from merihari.document.blocks import Document, Kind
+from merihari.document.units import Unit, unit_at
+from merihari.errors import CancelledError, RefusedError
+from merihari.lsp import moving
+from merihari.lsp.editing import STALE, Outcome, Target, find_target
+from merihari.lsp.session import Session
+from merihari.lsp.wording import excerpt
+from merihari.messages import Message
+from merihari.order.belonging import Place
+
+QUESTION = Message("この段落はどこに置くとよいか", "Where does this paragraph belong?")
+
+_SHOWN = 3
+_NEIGHBOUR_LENGTH = 24
+_NO_PARAGRAPH = Message("段落の中にカーソルを置いてください。", "Put the cursor in a paragraph.")
+_NOWHERE_ELSE = Message("この段落を動かせる場所は、ほかにありません。", "There is no other place that it can move to.")
+_BEST_AS_IT_IS = Message("今の位置がいちばん合っています。", "Its present place is the best.")
+_PRESENT = Message("今の位置", "Where it is now")
+
+
+class _Choice(NamedTuple):
+    place: Place
+    label: Message
+    neighbours: Message
+
+
+def register(ls: Session) -> None:
+    ls.feature("merihari/places")(_places)
+
+
+async def ask(ls: Session, target: Target) -> Outcome:
+    """For an editor without a client of ours."""
+    unit, choices = await _choices(target)
+    heading = (_BEST_AS_IT_IS if choices[0].place.is_present else QUESTION).text(ls.language)
+    titles = [
+        f"{number}. {choice.label.text(ls.language)}: {choice.neighbours.text(ls.language)}"
+        for number, choice in enumerate(choices, 1)
+    ]
+    if not ls.supports("window.show_message"):
+        ls.tell(" ".join([heading, *titles]))
+        return Outcome()
+    items = list(map(types.MessageActionItem, titles))
+    answer = await ls.window_show_message_request_async(
+        types.ShowMessageRequestParams(types.MessageType.Info, f"Merihari: {heading}", items)
+    )
+    if not answer or answer.title not in titles or (place := choices[titles.index(answer.title)].place).is_present:
+        return Outcome()
+    return await moving.move_parts(ls, target, [unit.span], _block_span(target.document, place), "before")
+
+
+async def _places(ls: Session, params: Any) -> dict[str, object]:
+    position = types.Position(params.position.line, params.position.character)
+    try:
+        target = await find_target(ls, params.uri, None, types.Range(position, position))
+        unit, choices = await _choices(target)
+    except RefusedError as refusal:
+        return {"refused": refusal.reason.text(ls.language), "places": []}
+    return {
+        "refused": None,
+        "message": _BEST_AS_IT_IS.text(ls.language) if choices[0].place.is_present else None,
+        "stamp": target.snapshot.revision.stamp,
+        "span": unit.span,
+        "places": [
+            {
+                "label": label.text(ls.language),
+                "detail": neighbours.text(ls.language),
+                "isPresent": place.is_present,
+                "target": _block_span(target.document, place),
+                "side": "before",
+            }
+            for place, label, neighbours in choices
+        ],
+    }
+
+
+async def _choices(target: Target) -> tuple[Unit, list[_Choice]]:
+    document = target.document
+    if not (unit := unit_at(document, target.span[0])):
+        raise RefusedError(_NO_PARAGRAPH)
+    with suppress(CancelledError):
+        places = await asyncio.to_thread(target.analysis.best_places, unit, _SHOWN, target.snapshot.checkpoint)
+        if all(place.is_present for place in places):
+            raise RefusedError(_NOWHERE_ELSE)
+        return unit, [_Choice(place, _label(document, place), _neighbours(document, unit, place)) for place in places]
+    raise RefusedError(STALE)
+
+
+def _block_span(document: Document, place: Place) -> tuple[int, int] | None:
+    return document.blocks[place.before].span if place.before < len(document.blocks) else None
+
+
+def _label(document: Document, place: Place) -> Message:
+    if place.is_present:
+        return _PRESENT
+    blocks = document.blocks
+    line = document.line_at(blocks[place.before - 1].end if place.before else 0)
+    ja, en = (f"{line}行目の後", f"After line {line}") if place.before else ("文書の先頭", "At the top")
+    heading = next((index for index in range(place.before - 1, -1, -1) if blocks[index].kind is Kind.HEADING), None)
+    if heading is None:
+        return Message(ja, en)
+    section = excerpt(document.shown(heading), _NEIGHBOUR_LENGTH)
+    return Message(f"{ja}（{section}）", f"{en} ({section})")
+
+
+def _neighbours(document: Document, unit: Unit, place: Place) -> Message:
+    def nearest(indices: range) -> str:
+        others = (index for index in indices if index not in unit.blocks)
+        shown = (index for index in others if document.blocks[index].kind in (Kind.PARAGRAPH, Kind.HEADING))
+        return "".join(excerpt(document.shown(index), _NEIGHBOUR_LENGTH) for index in islice(shown, 1))
+
+    above, below = nearest(range(place.before - 1, -1, -1)), nearest(range(place.before, len(document.blocks)))
+    if above and below:
+        return Message(f"「{above}」と「{below}」の間", f"between “{above}” and “{below}”")
+    return (
+        Message(f"「{above}」の後", f"after “{above}”") if above else Message(f"「{below}」の前", f"before “{below}”")
+    )

@@ -1,0 +1,91 @@
+"""The bold with which a writer stresses words, as against labels, glossary entries and the names of buttons."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from merihari.document.blocks import Document
+from merihari.document.cache import cached_by_text
+from merihari.document.edits import Edit, apply
+from merihari.document.prose import ATOM, Mark, Prose, Span
+from merihari.document.syntax import Syntax
+
+_LONGEST_NAME = 30
+
+_LABEL = re.compile(
+    r"(?<=[:：])|[」』】\]）)]? ?(?:[（(][^（）()]{1,30}[）)])? ?(?:[:：=＝…―　]|[-–] |とは[、 ]?(?!いえ|言え|限))"
+)
+_CONTROL = re.compile(
+    r"[」』】\]］\"”]? ?(?:ボタン|タブ|メニュー|キー(?![ァ-ー])|画面|欄|ダイアログ|ウィンドウ"
+    "|アイコン|チェックボックス|オプション|パネル|フィールド|[→>＞»▶+＋]"
+    "|(?:を|に|で|から|と|の順に)、?[^、。]{0,4}?(?:クリック|タップ|選択"
+    "|選[びんぶ]|押[しす下]|開[きいく]|入力|チェック|オン|オフ|有効に|無効に|移動し|進[みんむ]))"
+)
+_AFTER_AN_ARROW = re.compile(r"[→>＞»▶+＋] ?[「『【\[［]?\Z")
+_JOINS_A_SERIES = re.compile(
+    r"[」』]?(?:[（(][^（）()]{1,30}[）)])?(?:[ 、,・/／]*|[とやか]、?|、?(?:および|及び|または|そして)、?)[「『]?"
+)
+_LINE_START = re.compile(r"(?:\A|[\r\n])[^\w\r\n]*\Z")
+_LINE_END = re.compile(r"[^\w\r\n]*(?:[\r\n]|<br|\Z)")
+
+
+def bold_in(prose: Prose) -> list[Span]:
+    bold = prose.marks & Mark.BOLD.value
+    return [(start, end) for start, end in np.flatnonzero(np.diff(bold, prepend=0, append=0)).reshape(-1, 2).tolist()]
+
+
+def stresses(source: str, prose: Prose) -> list[Span]:
+    """In the prose of a block whose source this is. Terms that are listed side by side are one stress."""
+    text, found = prose.text, list[Span]()
+    seen = set()  # a term that is bold wherever it stands is notation
+    for start, end in bold_in(prose):
+        low, high = prose.source_span(start, end, 0)
+        is_short = end - start <= _LONGEST_NAME
+        opens_line = bool(_LINE_START.search(source, max(low - 12, 0), low))
+        is_label = (opens_line or text[start - 1] == "。") and _LABEL.match(text, end)
+        is_control = _CONTROL.match(text, end) or _AFTER_AN_ARROW.search(text, max(start - 3, 0), start)
+        is_title = opens_line and _LINE_END.match(source, high) and text[end - 1] != "。"
+        is_name = is_short and bool(is_label or is_control or is_title or prose.marks[start] & Mark.LINK.value)
+        is_name |= text[start:end] in seen or end - start == 1
+        seen.add(text[start:end])
+        if found and (
+            text[found[-1][1] : start] == ATOM or (is_short and _JOINS_A_SERIES.fullmatch(text, found[-1][1], start))
+        ):
+            start = found.pop()[0]
+        if not is_name:
+            found.append((start, end))
+    return found
+
+
+def unbold(document: Document, index: int, spans: Sequence[Span]) -> tuple[Edit, ...] | None:
+    """Take the markers off these spans of a paragraph's prose. None if more than their bold would change."""
+    block = document.blocks[index]
+    places = tuple(block.prose[0].source_span(start, end, 0) for start, end in spans)
+    edits = _unbold(document.source[block.start : block.end], document.syntax, places)
+    return tuple(Edit(block.start + edit.start, block.start + edit.end, edit.text) for edit in edits) or None
+
+
+@cached_by_text
+def _unbold(source: str, syntax: Syntax, places: tuple[Span, ...]) -> list[Edit]:
+    edits = []
+    for match in syntax.emphasis.finditer(syntax.without_verbatim(source)):
+        # A note that marks the words before it only touches them.
+        if any(match.start() <= high and low < match.end() for low, high in places):
+            start, end = match.span(match.lastindex or 0)
+            edits += [Edit(*cut, "") for cut in ((match.start(), start), (end, match.end())) if cut[0] < cut[1]]
+    wanted = [
+        (letter, is_bold and not any(low <= at < high for low, high in places))
+        for letter, is_bold, at in _letters(syntax.read(source))
+    ]
+    return edits if wanted == [each[:2] for each in _letters(syntax.read(apply(source, edits)))] else []
+
+
+def _letters(document: Document) -> list[tuple[str, bool, int]]:
+    return [
+        (letter, bool(mark & Mark.BOLD.value), block.start + at)
+        for block in document.blocks
+        for prose in block.prose
+        for letter, mark, at in zip(prose.text, prose.marks.tolist(), prose.starts.tolist(), strict=True)
+        if not letter.isspace()
+    ]

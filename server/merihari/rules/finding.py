@@ -1,0 +1,56 @@
+"""The one shape of what any rule reports. The server, `--fix`, `--diff` and every output format work from it."""
+
+from typing import NamedTuple
+
+from merihari.document.edits import Edit
+from merihari.document.prose import Span
+from merihari.messages import Message
+
+_OPENING = 200  # characters of each text that a fingerprint keeps
+
+
+class Fix(NamedTuple):
+    title: Message
+    edits: tuple[Edit, ...]
+    on_request: bool = False  # it changes or deletes the writer's words, so it is never the preferred fix
+    new_order: tuple[int, ...] = ()  # of a move: the paragraphs to preview, as blocks, in the order that results
+
+
+class Related(NamedTuple):
+    span: Span
+    note: Message
+
+
+class Fingerprint(NamedTuple):
+    """What a dismissal stores. Texts are matched by likeness, so it survives moves and small edits."""
+
+    code: str
+    texts: tuple[str, ...]
+
+    @classmethod
+    def of(cls, code: str, *texts: str) -> "Fingerprint":
+        return cls(code, tuple(text[:_OPENING] for text in texts))
+
+
+class Swap(NamedTuple):
+    """A fix that exchanges two spans, as the first release's JSON and commands describe every finding."""
+
+    first: Span
+    second: Span
+    margin: float
+
+
+class Finding(NamedTuple):
+    code: str
+    span: Span  # the telling words
+    message: Message
+    blocks: tuple[int, ...]  # that it is about, ascending. Its fixes are offered there, and silencing one silences it
+    fingerprints: tuple[Fingerprint, ...]  # dismissing it stores the first; any one that is stored silences it
+    related: tuple[Related, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    statistical: bool = False  # no words show it
+    swap: Swap | None = None
+
+    @property
+    def preferred_fix(self) -> Fix | None:
+        return next((fix for fix in self.fixes if not fix.on_request), None)

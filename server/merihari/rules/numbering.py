@@ -1,0 +1,150 @@
+"""An ordinal is skipped or repeated."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from merihari.document.blocks import Document, Kind
+from merihari.messages import Message
+from merihari.rules.finding import Finding, Fingerprint, Fix, Related
+from merihari.rules.numerals import DIGITS, spelt_like
+from merihari.rules.ordinals import WORDS, Ordinal, ordinals
+from merihari.rules.outline import parents
+from merihari.rules.rule import Context, Rule
+
+CODE = "numbering"
+
+_FARTHEST = 12  # blocks between two numbered paragraphs of one sequence
+_NEAR = 3  # and between two that both claim to be first
+_LONGEST_LEAD = 4  # characters before an ordinal that opens its paragraph, such as そして、
+_DEEPEST = 3  # sequences of one style that are open at once
+
+_UNNUMBERED_POINT = re.compile(
+    "(?:^|[。\n])[\\s*]*+(?:次に|つぎに|次いで|続いて|もう[一1１ひ]|次の[^、。]{1,8}は|次は)"
+)
+_CONTINUED = re.compile("続き|つづき|再掲|改訂|補足|別解|解答|回答|答え|欠番|後半|後編")
+
+_RENUMBER = Message("番号を振り直す", "Renumber")
+_PREVIOUS = Message("ひとつ前の番号です", "The number before it")
+
+
+def _check(context: Context) -> Iterator[Finding]:
+    document = context.document
+    for sequence in _sequences(document):
+        first = sequence[0].number
+        at = next((at for at, each in enumerate(sequence) if each.number != first + at), None)
+        if first <= 1 and at and (message := _slip(document, sequence, at)):
+            previous, wrong = sequence[at - 1 : at + 1]
+            edits = [
+                each.numeral.replacement(document, spelt_like(each.numeral.text, number))
+                for number, each in enumerate(sequence[at:], first + at)
+                if each.number != number
+            ]
+            yield Finding(
+                CODE,
+                wrong.label.span(document),
+                message,
+                tuple(sorted({previous.block, wrong.block})),
+                (Fingerprint.of(CODE, wrong.label.prose.shown(wrong.label.start)),),
+                (Related(previous.label.span(document), _PREVIOUS),),
+                (Fix(_RENUMBER, tuple(filter(None, edits)), on_request=True),) if all(edits) else (),
+            )
+
+
+def _sequences(document: Document) -> list[list[Ordinal]]:
+    """One goes on until it restarts, and takes up again after one that was nested in it."""
+    sequences: list[list[Ordinal]] = []
+    still_open: dict[object, list[list[Ordinal]]] = defaultdict(list)
+    for each in ordinals(document):
+        block = document.blocks[each.block]
+        level = document.syntax.heading_level(document, block) if block.kind is Kind.HEADING else None
+        nest = still_open[each.series, level]
+        nest[:] = [sequence for sequence in nest[-_DEEPEST:] if level or each.block - sequence[-1].block <= _FARTHEST]
+        continued = [depth for depth, sequence in enumerate(nest) if sequence[-1].number + 1 == each.number]
+        if continued:
+            del nest[continued[-1] + 1 :]
+        elif not nest or _restarts(document, nest[-1][-1], each):
+            nest.append([])
+            sequences.append(nest[-1])
+        nest[-1].append(each)
+    return sequences
+
+
+def _restarts(document: Document, previous: Ordinal, each: Ordinal) -> bool:
+    is_heading = document.blocks[each.block].kind is Kind.HEADING
+    if parents(document)[previous.block] != parents(document)[each.block]:
+        return True
+    if each.number == previous.number == 1:
+        return not is_heading and each.block - previous.block > _NEAR
+    return each.number <= 1
+
+
+def _slip(document: Document, sequence: Sequence[Ordinal], at: int) -> Message | None:
+    previous, wrong = sequence[at - 1 : at + 1]
+    later = [each.number for each in sequence[at + 1 :]]
+    due, label, before = previous.number + 1, wrong.label.text, previous.label.text
+    if wrong.number == previous.number:
+        if not _is_a_second_point(document, previous, wrong, later):
+            return None
+        place = document.syntax.place(document, previous.label.span(document)[0])
+        return Message(f"「{label}」は{place.ja}にもあります。", f"“{label}” is already used at {place.en}.")
+    # A number that comes later is out of order, and not missing.
+    if due in later or not (wrong.number == due + 1 or later[:1] == [due + 1]) or _is_there(document, previous, wrong):
+        return None
+    missing = _label_for(wrong, due)
+    return Message(
+        f"「{before}」の次が「{label}」で、「{missing}」がありません。",
+        f"“{label}” follows “{before}”, with no “{missing}”.",
+    )
+
+
+def _is_a_second_point(document: Document, previous: Ordinal, each: Ordinal, later: Sequence[int]) -> bool:
+    """And not more about the same one, as a nested item or a continued section is."""
+    goes_on = bool(later) and later[0] > each.number
+    # Old articles and rules all open with 一、.
+    if each.number == 1 and not goes_on and (later or each.series == "一、" or each.label.start > _LONGEST_LEAD):
+        return False
+    if len(document.blocks[each.block].prose) > 1 and not goes_on:
+        return False
+    if each.series == WORDS:
+        if _is_named(_between(document, previous, each), each.number + 1):
+            return False
+        return each.tail == previous.tail or each.tail[0] != "の"
+    texts = [one.label.prose.text for one in (previous, each)]
+    is_heading_like = len(texts[1]) < 60 and _CONTINUED.search(texts[1])
+    return not (is_heading_like or texts[1].startswith(texts[0]) or texts[0].startswith(texts[1]))
+
+
+def _label_for(model: Ordinal, number: int) -> str:
+    text, label, numeral = model.label.prose.text, model.label, model.numeral
+    return text[label.start : numeral.start] + spelt_like(numeral.text, number) + text[numeral.end : label.end]
+
+
+def _between(document: Document, previous: Ordinal, each: Ordinal) -> str:
+    return document.source[previous.label.span(document)[1] : each.label.span(document)[0]]
+
+
+def _is_named(text: str, number: int) -> bool:
+    numerals = "|".join(spelt_like(style, number) for style in ("1", "１", "一", "ひと"))
+    return bool(re.search(f"第 ?(?:{numerals})|(?:{numerals}) ?[つ点番個][目め]", text))
+
+
+def _is_there(document: Document, previous: Ordinal, wrong: Ordinal) -> bool:
+    """Whether the missing point stands between them after all: in mid-sentence, in a table, or without a number."""
+    between, due = _between(document, previous, wrong), previous.number + 1
+    if wrong.series == WORDS:
+        return _is_named(between, due) or bool(_UNNUMBERED_POINT.search(between))
+    label = re.escape(_label_for(wrong, due).rstrip(".。、:："))
+    if not wrong.numeral.text.isdecimal() or wrong.label.start < wrong.numeral.start:
+        is_heading = document.blocks[wrong.block].kind is Kind.HEADING
+        return bool(re.search(rf"{'^.{0,12}' * is_heading}{label}(?![{DIGITS}])", between, re.MULTILINE))
+    opening = r"^[^\w\n]{1,8}" if document.blocks[wrong.block].kind is Kind.HEADING else r"(?:^|。)[^\w\n]{0,8}"
+    return bool(re.search(rf"{opening}{label}(?![0-9０-９])", between, re.MULTILINE))
+
+
+RULE = Rule(
+    CODE,
+    Message("番号が飛んでいるか、重なっています", "An ordinal is skipped or repeated"),
+    _check,
+    concerns=("sequence",),
+)

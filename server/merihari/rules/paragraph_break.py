@@ -1,0 +1,148 @@
+"""A long paragraph turns to a new subject at a word that shows it. Any long paragraph can be broken on request."""
+
+import re
+from collections.abc import Iterator
+
+from merihari.document.blocks import Block, Document, Kind
+from merihari.document.breaks import break_before
+from merihari.document.cache import cached_by_text
+from merihari.document.edits import Edit
+from merihari.document.prose import Span
+from merihari.document.words import Tag, Words, tokenize, words_of
+from merihari.errors import RefusedError
+from merihari.messages import Message
+from merihari.rules.finding import Finding, Fingerprint, Fix
+from merihari.rules.rule import Context, Rule
+
+CODE = "paragraph-break"
+
+_LONG = 300  # characters
+_LONG_ON_REQUEST = 120
+_SHORTEST_PART = 50
+_LONGEST_STEP = 110
+_FEW_SHARED_NOUNS = 0.15
+_NEARBY_WORDS = 120  # on each side of a boundary, whose nouns are compared
+_MOST_TRIES = 8  # each reads the paragraph again
+
+_TURN = re.compile(
+    "(?P<plain>(?:ところで|さて(?=、))(?!、?(?:そ[のうこれ]|こ[のう]))|それはさておき|それはそうと|そういえば(?=、)"
+    "|閑話休題|余談(?:です|だ|になります|になる|ながら)[がけ]?"
+    "|話(?:題)?(?:は|が|を)(?:少し|ちょっと|まったく|全く|がらりと)?(?:変わ|変え|かわ|かえ|転じ|戻)[ぁ-ゖ]{0,6}|話変わって)"
+    "|(?:次|つぎ)に(?![はも])|続いて|つづいて|次は"
+)
+_ANNOUNCES = re.compile(
+    "[^。]{0,40}?(?:について|に関して|の話|に移|に目を|を見て|をみて|を考え|を説明|を紹介|を取り上げ|を述べ|を検討"
+    ")|[^。]{0,20}(?:です|だ|である)(?:。|が、)"
+)
+_SEQUENCE = re.compile("(?:^|。)(?:まず|先ず|最初に|はじめに|初めに|第[一1１]に)(?!.*。最後に)")
+_IN_A_SERIES = re.compile("、?第?[0-9０-９一二三四五六七八九]+[章節項]|、?[『「]")
+_SHIFTS = re.compile(
+    "一方|他方|また、|しかし|ところが|では、|それでは|なお、|ちなみに|さらに|最後に|第[二三四2-4]に|このように"
+)
+_HOLDS_ON = re.compile("[こそ][のれこう]|つまり|すなわち|なぜなら|というの|だから|たとえば|例えば|ただし|と[、い言]")
+
+_BREAK = Message("ここで段落を分ける", "Break the paragraph here")
+_NOT_LONG = Message("分けられる長さの段落がここにはありません。", "There is no paragraph here long enough to break.")
+_NO_PLACE = Message(
+    "かっこや強調などの途中になるため、この段落は分けられません。",
+    "This paragraph cannot be broken without cutting into brackets, emphasis or other markup.",
+)
+
+
+def can_break(document: Document, offset: int) -> bool:
+    """Whether `offset` is in a long paragraph of several sentences."""
+    index = document.block_at(offset)
+    if index < 0 or offset > (block := document.blocks[index]).end or not _is_long(block, _LONG_ON_REQUEST):
+        return False
+    return len(words_of(block.prose[0]).sentences) > 2
+
+
+def break_paragraph(document: Document, offset: int) -> tuple[Edit, ...]:
+    """Break the paragraph at `offset` at its best sentence boundary, or raise RefusedError."""
+    if not can_break(document, offset):
+        raise RefusedError(_NOT_LONG)
+    index = document.block_at(offset)
+    words = words_of(document.blocks[index].prose[0])
+    for word in sorted(words.sentences[1:-1].tolist(), key=lambda word: -_merit(words, word))[:_MOST_TRIES]:
+        if edit := break_before(document, index, int(words.starts[word])):
+            return (edit,)
+    raise RefusedError(_NO_PLACE)
+
+
+def _is_long(block: Block, characters: int) -> bool:
+    return block.kind is Kind.PARAGRAPH and len(block.prose[0].text) >= characters
+
+
+def _merit(words: Words, word: int) -> float:
+    """The opening word says most, then how even the parts are and how few nouns they share."""
+    text, start = words.text, int(words.starts[word])
+    if turn := _TURN.match(text, start):
+        opening = 3.0 if turn["plain"] else 2.0  # ところで changes the subject, and 次に may only go on with it
+    else:
+        opening = 0.5 if _SHIFTS.match(text, start) else -0.5 if _HOLDS_ON.match(text, start) else 0
+    return opening + 2 * min(start, len(text) - start) / len(text) - _shared_nouns(words, word)
+
+
+def _shared_nouns(words: Words, word: int) -> float:
+    before, after = (
+        set(words.keys[side][words.tags[side] <= Tag.PROPER_NOUN].tolist())
+        for side in (slice(max(word - _NEARBY_WORDS, 0), word), slice(word, word + _NEARBY_WORDS))
+    )
+    return len(before & after) / max(min(len(before), len(after)), 1)
+
+
+@cached_by_text
+def _turns(text: str, atoms: tuple[str, ...]) -> list[Span]:
+    if not _TURN.search(text):
+        return []
+    words, turns = tokenize(text, atoms), []
+    for word in words.sentences[1:-1].tolist():
+        start = int(words.starts[word])
+        if not (turn := _TURN.match(text, start)) or min(start, len(text) - start) < _SHORTEST_PART:
+            continue
+        if turn["plain"] or _is_next_subject(words, word, turn):
+            turns.append(turn.span())
+    return sorted(turns, key=lambda turn: abs(2 * turn[0] - len(text)))[:_MOST_TRIES]
+
+
+def _is_next_subject(words: Words, word: int, turn: re.Match[str]) -> bool:
+    """次に may also bring in the next of a few short steps, or the next event."""
+    text, start = words.text, turn.start()
+    if _IN_A_SERIES.match(text, turn.end()) or _SEQUENCE.search(
+        text, max(start - _LONGEST_STEP, 0), start + _LONGEST_STEP
+    ):
+        return False
+    is_fresh = text.startswith("、", turn.end()) and _shared_nouns(words, word) <= _FEW_SHARED_NOUNS
+    return is_fresh or bool(_ANNOUNCES.match(text, turn.end()))
+
+
+def _check(context: Context) -> Iterator[Finding]:
+    document = context.document
+    for index, block in enumerate(document.blocks):
+        if not _is_long(block, _LONG):
+            continue
+        prose = block.prose[0]
+        for start, end in _turns(prose.text, prose.atoms):
+            if edit := break_before(document, index, start):
+                word, length = prose.text[start:end], len(prose.text)
+                yield Finding(
+                    CODE,
+                    block.source_span(start, end),
+                    Message(
+                        f"{length}字の段落の途中で、「{word}」から話題が変わっています。",
+                        f"This paragraph of {length} characters turns to a new subject at “{word}”.",
+                    ),
+                    (index,),
+                    (Fingerprint.of(CODE, prose.shown(start)),),
+                    fixes=(Fix(_BREAK, (edit,)),),
+                )
+                break
+
+
+RULE = Rule(
+    CODE,
+    Message("長い段落の途中で話題が変わっています", "A long paragraph changes subject"),
+    _check,
+    concerns=("length",),
+    dismiss=Message("1つの段落のままにする", "Keep it as one paragraph"),
+)

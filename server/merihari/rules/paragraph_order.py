@@ -1,0 +1,42 @@
+"""Two neighbouring units read better swapped."""
+
+from collections.abc import Iterator
+
+from merihari.document.blocks import Document
+from merihari.messages import Message
+from merihari.rules.finding import Finding, Fingerprint, Fix, Related, Swap
+from merihari.rules.rule import Context, Rule
+
+CODE = "paragraph-order"
+
+_SWAP = Message("2つの段落を入れ替える", "Swap the two paragraphs")
+_COUNTERPART = Message("入れ替える相手の段落です", "The other paragraph of the pair")
+
+
+def kept_order(document: Document, first: int, second: int) -> Fingerprint:
+    """The writer's choice to keep one paragraph before another."""
+    return Fingerprint.of(CODE, document.shown(first), document.shown(second))
+
+
+def _check(context: Context) -> Iterator[Finding]:
+    for slip in context.order().swaps:
+        blocks = slip.first.first_block, slip.second.first_block
+        yield Finding(
+            CODE,
+            slip.underline,
+            slip.message,
+            blocks,
+            (kept_order(context.document, *blocks),),
+            (Related(slip.counterpart, _COUNTERPART),),
+            (Fix(_SWAP, slip.edits, new_order=blocks[::-1]),),
+            statistical=slip.cue is None,
+            swap=Swap(slip.first.span, slip.second.span, slip.margin),
+        )
+
+
+RULE = Rule(
+    CODE,
+    Message("隣り合う段落を入れ替えると読みやすくなります", "Two paragraphs read better the other way round"),
+    _check,
+    dismiss=Message("この順序のままにする", "Keep this order"),
+)

@@ -1,0 +1,84 @@
+"""The text promises one number of points and gives another."""
+
+from collections.abc import Iterator
+
+from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
+from merihari.messages import Message
+from merihari.rules.finding import Finding, Fingerprint, Fix, Related
+from merihari.rules.numerals import spelt_like
+from merihari.rules.places import Place
+from merihari.rules.points import Points, list_after, ordinals_after, subheadings_after
+from merihari.rules.promises import Promise, counts_in, promises_in
+from merihari.rules.rule import Context, Rule
+
+CODE = "promised-count"
+
+_WIDEST_SLIP = 2  # a count that is further off is a count of something else
+
+
+def _check(context: Context) -> Iterator[Finding]:
+    document = context.document
+    for index, (promise,) in nonempty(_promises(document)):
+        prose = document.blocks[index].prose[0]
+        place = Place(index, prose, *promise.words)
+        if (points := _points(document, place, promise)) and counts_in(prose.text).isdisjoint(_counts(points)):
+            yield _finding(document, place, promise, points)
+
+
+@per_block
+def _promises(document: Document, block: Block) -> list[Promise]:
+    """Only the last promise of a paragraph is about what follows."""
+    if block.kind not in (Kind.PARAGRAPH, Kind.HEADING) or not block.prose:
+        return []
+    return promises_in(block.prose[0].text, block.kind is Kind.HEADING)[-1:]
+
+
+def _counts(points: Points) -> range:
+    return range(points.fewest, points.most + 1)
+
+
+def _points(document: Document, place: Place, promise: Promise) -> Points | None:
+    """Those that break the promise. Any reading that keeps it is taken to be the right one."""
+    listed = list_after(document, place.block)
+    readings = [ordinals_after(document, place)]
+    if promise.leads_in:
+        readings += [
+            listed,
+            subheadings_after(document, listed.blocks[-1] if listed else place.block, promise.is_plain),
+        ]
+    found = [points for points in readings if points]
+    if not found or any(promise.number in _counts(points) for points in found):
+        return None
+    points, given = found[0], len(found[0].spans)
+    widest = 1 if document.blocks[points.blocks[0]].kind is Kind.HEADING else _WIDEST_SLIP
+    is_unfinished = points.is_open and given <= promise.number
+    return None if is_unfinished or given < 2 or abs(given - promise.number) > widest else points
+
+
+def _finding(document: Document, place: Place, promise: Promise, points: Points) -> Finding:
+    given, numeral = len(points.spans), Place(place.block, place.prose, *promise.numeral)
+    counter = place.prose.text[numeral.end : place.end]
+    right = spelt_like(numeral.text, given) + ("個" if counter.endswith("つ") and given > 9 else counter)
+    is_fewer = given < promise.number
+    edit = place.replacement(document, right)
+    title = Message(f"「{right}」に直す", f"Change it to “{right}”")
+    return Finding(
+        CODE,
+        place.span(document),
+        Message(
+            f"{place.text}とありますが、{right}{'しかありません' if is_fewer else 'あります'}。",
+            f"The text says “{place.text}”, but {'only ' * is_fewer}{given} follow.",
+        ),
+        tuple(sorted({place.block, *points.blocks})),
+        (Fingerprint.of(CODE, place.sentence()),),
+        tuple(Related(span, Message(f"{n}番目です", f"Number {n}")) for n, span in enumerate(points.spans, 1)),
+        (Fix(title, (edit,), on_request=True),) if edit else (),
+    )
+
+
+RULE = Rule(
+    CODE,
+    Message("予告した数と、挙げた数が違います", "The text promises one number of points and gives another"),
+    _check,
+    concerns=("sequence",),
+)

@@ -1,0 +1,150 @@
+"""A paragraph repeats an earlier one, exactly or lightly reworded."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
+from merihari.document.edits import Edit
+from merihari.document.enclosures import torn_by
+from merihari.document.units import unit_from
+from merihari.messages import Message
+from merihari.rules.finding import Finding, Fingerprint, Fix, Related
+from merihari.rules.near_copies import likeness, near_copies
+from merihari.rules.ordinals import ordinals
+from merihari.rules.outline import parents
+from merihari.rules.rewording import ALMOST_THE_SAME, is_rewording
+from merihari.rules.rule import Context, Rule
+
+CODE = "repeated-paragraph"
+
+_SHORTEST = 35  # characters
+_LONGEST_LEAD_IN = 80
+_FARTHEST_SECTIONS = 20  # blocks
+_ALIKE = 0.43
+_ALIKE_NEIGHBOURS = 0.4
+
+_EXHIBITS = frozenset({Kind.CODE, Kind.IMAGE, Kind.TABLE, Kind.MATH, Kind.EDGE, Kind.MARKUP})
+
+_QUOTATION = re.compile("[「『“（(〈].*[」』”）)〉]。?", re.DOTALL)
+_SUMS_UP = re.compile(
+    "このように|まとめると|つまり|要するに|以上|すなわち|改めて|あらためて|もう一度|繰り返し|くり返し"
+)
+_REFERS_BACK = re.compile("同じく|同様に|(?:すでに|既に|先に)述べた|前述の(?:とおり|通り|ように)")
+_IS_PAST = re.compile("ました。$")
+_SUMMARY = re.compile("まとめ|おわりに|終わりに|結論|結び|むすび|要約|要旨|振り返|おさらい")
+_NOTICE = re.compile(r"[※【]|(?:注意?|補足|備考|警告|重要|[A-Z][A-Za-z]+)[:：]")
+_SENTENCE_END = re.compile(r"[。！？!?.][」』）)]?\Z")
+
+_DELETE = Message("この段落を削除する", "Delete this paragraph")
+_ORIGINAL = Message("先に出てくる段落です", "The earlier paragraph")
+
+
+def _check(context: Context) -> Iterator[Finding]:
+    document = context.document
+    indices = [index for index, text in nonempty(_statements(document)) if not _leads_in(document, index, text)]
+    texts = [document.blocks[index].prose[0].text for index in indices]
+    copies = [(indices[one], indices[other], alike) for one, other, alike in near_copies(texts, _ALIKE)]
+    copies = [copy for copy in copies if _say_the_same(document, *copy[:2])]
+    times = Counter(index for copy in copies for index in copy[:2])
+    for earlier, later, alike in copies:
+        # What comes three times is a refrain, or a formula.
+        if times[earlier] == times[later] == 1 and not _is_on_purpose(document, earlier, later, alike):
+            yield _finding(document, earlier, later)
+    yield from _repeated_points(document)
+
+
+def _repeated_points(document: Document) -> Iterator[Finding]:
+    """However short, a numbered point is not made twice in one section."""
+    first_made: dict[tuple[int, str], int] = {}
+    for index in dict.fromkeys(ordinal.block for ordinal in ordinals(document) if ordinal.tail):
+        text = document.shown(index)
+        if document.blocks[index].kind is Kind.PARAGRAPH and len(text) < _SHORTEST and _SENTENCE_END.search(text):
+            earlier = first_made.setdefault((parents(document)[index], text), index)
+            if earlier != index and unit_from(document, index).last_block == index:
+                yield _finding(document, earlier, index)
+
+
+@per_block
+def _statements(document: Document, block: Block) -> str:
+    """The text of a paragraph that is whole, long enough and no quotation."""
+    if block.kind is not Kind.PARAGRAPH or len(text := block.prose[0].text) < _SHORTEST:
+        return ""
+    return text if _SENTENCE_END.search(text, len(text) - 2) and not _QUOTATION.fullmatch(text) else ""
+
+
+def _leads_in(document: Document, index: int, text: str) -> bool:
+    return len(text) <= _LONGEST_LEAD_IN and unit_from(document, index).last_block > index
+
+
+def _say_the_same(document: Document, earlier: int, later: int) -> bool:
+    one, other = (document.blocks[index].prose[0] for index in (earlier, later))
+    return is_rewording(one.text, one.atoms, other.text, other.atoms)
+
+
+def _is_on_purpose(document: Document, earlier: int, later: int, alike: float) -> bool:
+    text, section = document.blocks[later].prose[0].text, parents(document)[later]
+    in_two_sections = parents(document)[earlier] != section
+    recaps = in_two_sections and _IS_PAST.search(text) and not _IS_PAST.search(document.blocks[earlier].prose[0].text)
+    # Far apart under different headings, each is written to be read without the other.
+    if recaps or _REFERS_BACK.match(text) or (in_two_sections and later - earlier > _FARTHEST_SECTIONS):
+        return True
+    sums_up = _SUMS_UP.match(text) or (in_two_sections and _SUMMARY.search(document.shown(section)))
+    explains_its_own = all(_is_beside_an_exhibit(document, index) for index in (earlier, later))
+    if (sums_up or explains_its_own) and alike < ALMOST_THE_SAME:
+        return True
+    return in_two_sections and (bool(_NOTICE.match(text)) or _are_in_parallel(document, earlier, later))
+
+
+def _is_beside_an_exhibit(document: Document, index: int) -> bool:
+    return any(block.kind in _EXHIBITS for block in document.blocks[max(index - 1, 0) : index + 2])
+
+
+def _are_in_parallel(document: Document, earlier: int, later: int) -> bool:
+    """Whether their surroundings are alike too."""
+    blocks = document.blocks
+    for step in (-1, 1):
+        if earlier + step >= 0 and later + step < len(blocks):
+            one, other = blocks[earlier + step], blocks[later + step]
+            if (
+                one.kind is other.kind
+                and likeness(*(document.source[each.start : each.end][:500] for each in (one, other)))
+                >= _ALIKE_NEIGHBOURS
+            ):
+                return True
+    return False
+
+
+def _finding(document: Document, earlier: int, later: int) -> Finding:
+    original, copy = document.blocks[earlier], document.blocks[later]
+    place, is_exact = document.syntax.place(document, original.start), document.shown(earlier) == document.shown(later)
+    return Finding(
+        CODE,
+        copy.span,
+        Message(
+            f"{place.ja}と{'' if is_exact else 'ほぼ'}同じ内容です。",
+            f"This {'' if is_exact else 'nearly '}repeats {place.en}.",
+        ),
+        (later,),
+        (Fingerprint.of(CODE, document.shown(later)),),
+        (Related(original.span, _ORIGINAL),),
+        (Fix(_DELETE, (edit,), on_request=True),) if (edit := _deletion(document, later)) else (),
+    )
+
+
+def _deletion(document: Document, index: int) -> Edit | None:
+    """The narrower gap beside the paragraph goes with it, so that its neighbours stay as far apart as they must."""
+    blocks, (start, end) = document.blocks, document.blocks[index].span
+    gaps = [(blocks[index - 1].end, start), *((end, block.start) for block in blocks[index + 1 : index + 2])]
+    if torn_by(document, [index, index + 1]) or not all(document.source[low:high].isspace() for low, high in gaps):
+        return None
+    low, high = min(gaps, key=lambda gap: document.source.count("\n", *gap))
+    return Edit(min(low, start), max(high, end), "")
+
+
+RULE = Rule(
+    CODE,
+    Message("前の段落とほぼ同じ内容です", "A paragraph nearly repeats an earlier one"),
+    _check,
+    concerns=("sequence", "reference", "length"),
+)

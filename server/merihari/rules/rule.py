@@ -1,0 +1,32 @@
+"""What a rule is, and what it is given."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
+
+from merihari.document.blocks import Document
+from merihari.emphasis.model import EmphasisModel
+from merihari.errors import Checkpoint
+from merihari.messages import Message
+from merihari.order.report import OrderReport
+from merihari.rules.finding import Finding
+from merihari.settings import Settings
+
+Concern = Literal["sequence", "reference", "length", "emphasis"]
+
+
+class Context(NamedTuple):
+    document: Document
+    settings: Settings
+    checkpoint: Checkpoint
+    # Each is worked out, or loaded, only if a rule asks.
+    order: Callable[[], OrderReport]
+    emphasis_model: Callable[[], EmphasisModel]
+
+
+class Rule(NamedTuple):
+    code: str
+    summary: Message
+    check: Callable[[Context], Iterable[Finding]]
+    concerns: tuple[Concern, ...] = ("sequence", "reference")  # rules that share one never speak of the same block
+    dismiss: Message = Message("このままにする", "Keep this as it is")
+    fix_all: Message | None = None  # if its preferred fixes are safe to take unseen

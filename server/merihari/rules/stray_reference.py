@@ -1,0 +1,177 @@
+"""前述 or 後述 points the wrong way."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, islice
+from typing import NamedTuple
+
+from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
+from merihari.document.prose import Prose
+from merihari.messages import Message
+from merihari.order.envelope import is_letter
+from merihari.rules.finding import Finding, Fingerprint, Fix, Related
+from merihari.rules.outline import parents
+from merihari.rules.places import Place
+from merihari.rules.references import Reference, references_in
+from merihari.rules.rule import Context, Rule
+
+CODE = "stray-reference"
+
+_REACH = 20_000  # characters that are searched on each side, so that time stays linear
+_SHORTEST_TERM = 2
+_DISTINCT = 6  # characters of a term of one word
+_MOST_USES = 5
+_IN_SIGHT = 12  # blocks
+
+# What a writer calls a thing that the text gave under no such name.
+_GENERIC = re.compile(
+    "(?:方法|手順|理由|問題|課題|内容|結果|場合|条件|設定|説明|記事"
+    "|資料|項目|事項|部分|箇所|状況|状態|処理|操作|作業|定義"
+    "|実装|出力|画像|写真|画面|関数|変数|目的|特徴|要件|以外|とおり|通り|コード|コマンド|サンプル|プログラム|スクリプト|ファイル|リンク|サイト|ページ"
+    "|グラフ|リスト|ケース|エラー|メッセージ|ポイント|ステップ|パターン|データ|ツール|セクション|コンテンツ|アドレス|URL|参照|スライド|ブログ|テーマ|[0-9０-９ぁ-ゖ]+|.)"
+)
+_ELSEWHERE = re.compile(
+    "[前次別他][のな]?(?:章|回|記事|巻|ページ)|第?[0-9０-９一二三四五六七八九十]+[章巻回部]|以前の|続編|別稿"
+)
+_DEFINES = re.compile(
+    "[」』]|(?:とは|という|と呼|と言|といい|です|である|だ。|について|を(?:導入|採用|設け|紹介|説明|提案|始め)|は、|[:：])"
+)
+_POINTS_IN_TIME = re.compile("(?:先|さき|後|のち)(?:ほど|程)")
+_POINTS_NEARBY = re.compile("[上下]記")
+_NUMBERED = re.compile(
+    r"第 ?[0-9０-９一二三四五六七八九十]+ ?[章節回部]|[（(]?[0-9０-９]{1,2}(?:[-.．)）　 ]|章)|[ア-コ][ "
+    r"　]|(?i:chapter)"
+)
+_FIGURES = frozenset({Kind.IMAGE, Kind.TABLE, Kind.MATH})
+_SHOWS_THINGS = frozenset({Kind.IMAGE, Kind.CODE, Kind.TABLE, Kind.MATH, Kind.LINK})
+
+
+class _Text(NamedTuple):
+    """All that the document says, code and tables too, in one string."""
+
+    whole: str
+    starts: list[int]  # of each block
+
+
+def _check(context: Context) -> Iterator[Finding]:
+    document = context.document
+    for index, references in nonempty(_references(document)):
+        for prose, reference in references:
+            place = Place(index, prose, *reference.words)
+            if (target := _only_on_the_other_side(document, place, reference)) is not None:
+                yield _finding(document, place, reference, target)
+
+
+@per_block
+def _references(document: Document, block: Block) -> list[tuple[Prose, Reference]]:
+    runs = block.prose if block.kind in (Kind.PARAGRAPH, Kind.LIST) else ()
+    return [(run, reference) for run in runs for reference in references_in(run.text, run.atoms)]
+
+
+@per_block
+def _pieces(document: Document, block: Block) -> str:
+    is_plain = block.kind is Kind.PARAGRAPH and not block.prose[0].atoms
+    return (block.prose[0].text if is_plain else document.source[block.start : block.end]) + "\n"
+
+
+@per_document
+def _text(document: Document) -> _Text:
+    pieces = _pieces(document)
+    return _Text("".join(pieces), [0, *accumulate(map(len, pieces))])
+
+
+def _only_on_the_other_side(document: Document, place: Place, reference: Reference) -> int | None:
+    """The block that brings the term in, if the side that the words point to has nothing like it."""
+    own, text = place.prose.text, _text(document)
+    term, parts = own[slice(*reference.term)], [part for part in reference.parts if not _GENERIC.fullmatch(part)]
+    parts = parts or ([term] if len(reference.parts) > 1 else [])
+    if len(term) < _SHORTEST_TERM or not parts or _may_point_elsewhere(document, place, reference):
+        return None
+    start, end = text.starts[place.block : place.block + 2]
+    low = max(start - _REACH, 0)
+    before, after = text.whole[low:start], text.whole[end : end + _REACH]
+    if reference.points_back:
+        meant, other, base = before + own[: min(place.start, reference.term[0])], after, end
+    else:
+        meant, other, base = own[max(place.end, reference.term[1]) :] + after, before, low
+    if term in meant or (at := other.find(term)) < 0 or references_in(other[max(at - 12, 0) : at + len(term)], ()):
+        return None
+    meant = f"{meant}\n{document.title * reference.points_back}".lower()
+    if all(echoes := [part.lower() in meant for part in parts]):
+        return None
+    # A paraphrase may share a word with what it stands for, or be an everyday word.
+    is_distinct = not any(echoes) and not reference.is_subject and (len(reference.parts) > 1 or len(term) >= _DISTINCT)
+    for use in islice(re.finditer(re.escape(term), other), _MOST_USES):
+        target = bisect_right(text.starts, base + use.start()) - 1
+        if document.blocks[target].kind is Kind.HEADING or _DEFINES.match(other, use.end()):
+            return target
+    return bisect_right(text.starts, base + at) - 1 if is_distinct else None
+
+
+def _may_point_elsewhere(document: Document, place: Place, reference: Reference) -> bool:
+    """At another chapter, or at a table, a picture or code, which need not name what it shows."""
+    if _ELSEWHERE.search(place.sentence()) or _is_a_chapter(document):
+        return True
+    if _POINTS_IN_TIME.match(place.text) and is_letter(document):
+        return True  # at a call, a meeting or another mail
+    if reference.points_back:
+        if not any(document.blocks[at].kind is Kind.PARAGRAPH for at in range(place.block - 1, -1, -1)):
+            return True  # a text that opens so carries on from another
+        if any(block.kind in _FIGURES for block in document.blocks[max(place.block - _IN_SIGHT, 0) : place.block]):
+            return True
+        beside = document.blocks[max(place.block - 1, 0) : place.block]
+    else:
+        beside = document.blocks[place.block + 1 : place.block + 3]
+    if _POINTS_NEARBY.match(place.text):
+        beside = document.blocks[max(place.block - 3, 0) : place.block] if reference.points_back else beside
+        return any(block.kind not in (Kind.PARAGRAPH, Kind.HEADING, Kind.MATTER) for block in beside) or not (
+            reference.points_back or place.prose is document.blocks[place.block].prose[-1]
+        )
+    return any(block.kind in _SHOWS_THINGS for block in beside)
+
+
+@per_document
+def _is_a_chapter(document: Document) -> bool:
+    """Whether all of it stands under one numbered heading."""
+    above = parents(document)
+    tops = [index for index, block in enumerate(document.blocks) if block.kind is Kind.HEADING and above[index] < 0]
+    return len(tops) == 1 and bool(_NUMBERED.match(document.shown(tops[0])))
+
+
+def _finding(document: Document, place: Place, reference: Reference, target: int) -> Finding:
+    term, block = place.prose.shown(*reference.term), document.blocks[target]
+    at = document.source.find(term, block.start, block.end)
+    span = (at, at + len(term)) if at >= 0 else block.span
+    where = document.syntax.place(document, span[0])
+    side = Message("後", "later") if reference.points_back else Message("前", "earlier")
+    right = _turned_round(place.text, reference.points_back)
+    edit = place.replacement(document, right)
+    return Finding(
+        CODE,
+        place.span(document),
+        Message(
+            f"「{place.text}」とありますが、「{term}」が出てくるのはこれより{side.ja}（{where.ja}）だけです。",
+            f"The text says “{place.text}”, but “{term}” only comes {side.en}, at {where.en}.",
+        ),
+        (place.block,),
+        (Fingerprint.of(CODE, place.sentence()),),
+        (Related(span, Message(f"「{term}」はここに出てきます", f"“{term}” is here")),),
+        (Fix(Message(f"「{right}」に直す", f"Change it to “{right}”"), (edit,), on_request=True),) if edit else (),
+    )
+
+
+def _turned_round(words: str, points_back: bool) -> str:
+    if words.endswith("の"):
+        return "後述の" if points_back else "前述の"
+    if points_back:
+        return "後述します" if words.endswith("ました") else "後述する"
+    return "前述しました" if words.endswith("ます") else "前述した"
+
+
+RULE = Rule(
+    CODE,
+    Message("前述・後述の向きが合っていません", "前述 or 後述 points the wrong way"),
+    _check,
+    concerns=("reference",),
+)

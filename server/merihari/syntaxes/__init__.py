@@ -1,0 +1,48 @@
+"""The one registry of syntaxes. Nothing outside this package asks which syntax a document has."""
+
+from pathlib import PurePath
+
+from merihari.document.blocks import Document
+from merihari.document.syntax import Syntax
+from merihari.syntaxes.asciidoc import AsciiDoc
+from merihari.syntaxes.latex import Latex
+from merihari.syntaxes.markdown import Markdown
+from merihari.syntaxes.plain import Plain
+from merihari.syntaxes.review import Review
+from merihari.syntaxes.rst import Rst
+from merihari.syntaxes.typst import Typst
+
+_REGISTERED: tuple[Syntax, ...] = (
+    Markdown(),
+    Plain(),
+    Latex(),
+    Review(),
+    Rst(),
+    AsciiDoc(),
+    Typst(),
+)
+
+SYNTAXES = {syntax.name: syntax for syntax in _REGISTERED}
+DEFAULT = SYNTAXES["markdown"]  # for a text that has no name
+FALLBACK = SYNTAXES["plain"]  # for a file whose suffix no syntax claims
+
+_BY_SUFFIX = {suffix: syntax for syntax in _REGISTERED for suffix in syntax.suffixes}
+_BY_LANGUAGE = {name: syntax for syntax in _REGISTERED for name in (*syntax.language_ids, *syntax.other_language_ids)}
+
+
+def read(source: str, syntax: str) -> Document:
+    return SYNTAXES[syntax].read(source)
+
+
+def syntax_of(path: PurePath) -> Syntax | None:
+    return _BY_SUFFIX.get(path.suffix.lower())
+
+
+def syntax_in_editor(path: PurePath, language: str) -> Syntax | None:
+    """None for a document that Merihari leaves alone."""
+    by_language, by_suffix = _BY_LANGUAGE.get(language), syntax_of(path)
+    if marked_up := [syntax for syntax in (by_language, by_suffix) if syntax not in (None, FALLBACK)]:
+        return marked_up[0]
+    # Editors call any file that they do not know plain text: a log, subtitles, a table.
+    is_prose = by_suffix or path.suffix.lower() in ("", ".text") or language == "novel"
+    return by_language if is_prose else None

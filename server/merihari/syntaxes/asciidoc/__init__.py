@@ -1,0 +1,54 @@
+"""AsciiDoc, as Asciidoctor reads it."""
+
+import re
+from collections.abc import Iterable
+
+from merihari.document.blocks import Block, Document
+from merihari.document.edits import Edit
+from merihari.document.syntax import Markers
+from merihari.syntaxes.asciidoc import blocks
+from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
+
+_LEVEL = re.compile(r"^(?:([=#]{1,6})[ \t]|([=~^+-])\2++\Z)", re.MULTILINE)
+_UNDERLINES = "=-~^+"
+_ABOVE = re.compile(r"\n[ \t\r]*+\n")
+_IN_A_URL = re.compile(r"://[^ \t\n\[]*+\Z")
+_LOOK_BACK = 5000
+
+
+class AsciiDoc(ScannedSyntax):
+    name = "asciidoc"
+    suffixes = (".adoc", ".asciidoc")
+    language_ids = ("asciidoc",)
+    comments = (("//", ""),)
+    emphasis = re.compile(
+        r"(?:\{empty\})?\*\*([^*]{1,500})\*\*|(?<!\w)\*([^*]{1,500})\*(?!\w)|\[\.(?:bou|kenten)\]##?([^#]{1,500})##?"
+    )
+    meant_as_bold = re.compile(r"\*(?<!\*\*)(?=[^\s*][^*]{0,500}+(?<!\s)(?P<closer>\*)(?!\*))")
+    containers = ((r"^if(?:n?def::[^\[\n]*+\[\]|eval::)", r"^endif::"),)
+    verbatim = re.compile(r"`[^`\n]{1,500}`|\+\+\+[^\n]{1,500}?\+\+\+")
+    closed = re.compile(rf"(?>(?!{blocks.DELIMITER}|{blocks.LEADS_ON}\Z)[^\n]*+\n)*+")
+    can_be_bold = re.compile(r"(?>[^*`_#^~+\\\[\]{}<>/:]++|[/:](?![/:])|``[^*`]++``)++")
+
+    def reach(self, text: str, start: int) -> int | None:
+        return blocks.reach(text, start)
+
+    def parse(self, piece: str) -> Iterable[Block]:
+        return blocks.parse(piece, 0, len(piece))
+
+    def heading_level(self, document: Document, heading: Block) -> int:
+        if not (signs := _LEVEL.search(document.source[heading.start : heading.end])):
+            return BOLD_LINE_LEVEL
+        return len(signs[1]) if signs[1] else 1 + _UNDERLINES.index(signs[2])
+
+    def bold_markers(self, source: str, start: int, end: int) -> tuple[str, str] | None:
+        before = _ABOVE.split(source[max(start - _LOOK_BACK, 0) : start])[-1]
+        # Even in backticks, two asterisks pair with the next two. A bare URL runs on to the next space.
+        if touches("*`_#^~+\\-'&;", source, start, end) or before.count("**") % 2 or _IN_A_URL.search(before):
+            return None
+        return "{empty}**" if before.endswith("]") else "**", "**"  # [注] would become the attributes of the bold
+
+    def mend_bold(self, source: str, start: int, end: int) -> Markers:
+        """One asterisk works only between words, and Japanese has no spaces to part them."""
+        is_in_a_word = (source[max(start - 1, 0) : start].isalnum()) or source[end : end + 1].isalnum()
+        return (Edit(start, start, "*"), Edit(end, end, "*")) if is_in_a_word else ()

@@ -1,0 +1,136 @@
+"""One piece of AsciiDoc into blocks."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from merihari.document.blocks import Block, Kind
+from merihari.syntaxes.asciidoc.inline import INLINE
+from merihari.syntaxes.scanner.inline import Run, heading, japanese, paragraph, prose_in, trimmed, widened
+from merihari.syntaxes.scanner.syntax import DEEPEST, end_of, names
+
+_END = r"[ \t]*+\n"
+DELIMITER = r"(?:-{4,}+|\.{4,}+|\+{4,}+|/{4,}+|={4,}+|\*{4,}+|_{4,}+|--|[|,:!]={3,}+|```[\w,+ -]*+)" + _END
+_ATTRIBUTES = rf"\[(?:[\w.#%\[{{,\"'][^\n]*)?\]{_END}"
+_LABEL = rf"(?:{_ATTRIBUTES}|\.[^\s.][^\n]*+\n|\+{_END})"  # attributes, an anchor, a title or a list's continuation
+_TERM = r"(?!//)[^\n]{1,200}?(?::{2,4}+|;;)(?=\s)"
+LEADS_ON = rf"(?:{_LABEL}|[^\n]*?::{_END})"  # it takes the next block, even past a blank line
+_MARKER = r"[ \t]*+(?:-|\*{1,5}+|•|\.{1,5}+|\d++\.|[A-Za-z]\.|[ivxIVX]++\)|<(?:\d++|\.)>)[ \t]"
+_MORE_LINES = rf"(?>(?!{DELIMITER}|{_ATTRIBUTES}|\+{_END})[ \t]*+[^\n]++\n)*+"
+
+_LABELS = re.compile(rf"(?>{_LABEL}(?>{_END})*+(?>(?=//(?!/))(?!.*merihari-)[^\n]*+\n)*+)*+")
+_BLANKS = re.compile(rf"(?>{_END})*+")
+_DELIMITER = re.compile(DELIMITER)
+_BLOCK = re.compile(
+    rf"""(?P<delimited>{DELIMITER})
+      | (?P<markup>(?>//(?!/)[^\n]*+\n)++)
+      | (?P<matter>(?>:!?\w[^:\n]*+:(?:[ \t](?>[^\n]*?[ ]\\{_END})*+[^\n]*+)?\n)++)
+      | (?:={{1,6}}|\#{{1,6}})[ \t]++(?P<heading>[^\n]*+)\n
+      | (?P<break>(?:'{{3,}}+|<<<|-[ ]?-[ ]?-|\*[ ]?\*[ ]?\*){_END})
+      | (?P<image>(?:image|video|audio|plantuml)::[^\n]*\]{_END})
+      | (?P<edge>[a-z]++::(?![ ])[^\n]*\]{_END})
+      | (?P<list>(?:{_MARKER}|(?=[^\n]*?(?:::|;;)){_TERM}(?:(?>{_END}){{2,}}+(?!{DELIMITER}))?)[^\n]*+\n{_MORE_LINES})
+      | (?P<code>[ \t][^\n]*+\n{_MORE_LINES})
+      | (?:(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION):|>)[ ](?P<quote>[^\n]*+\n{_MORE_LINES})
+      | (?P<paragraph>[^\n]++\n{_MORE_LINES})""",
+    re.VERBOSE,
+)
+_UNDERLINED = re.compile(rf"(?!\.)(?=[^\n]*?\w)([^\n]*[^ \t\n]){_END}(=++|-++|~++|\^++|\+++){_END}")
+_BYLINE = re.compile(r"(?>(?![:/])[ \t]*+[^\n]++\n){0,2}+")  # the author and the revision, under the title
+_ITEM = re.compile(rf"^(?:{_MARKER}(?:\[[ x*]\][ ])?|{_TERM})?(.*+(?>\n(?!{_MARKER}|{_TERM}).++)*+)", re.MULTILINE)
+_STYLE = re.compile(r"^\[([\w-]++)(?![\w-]*+=)", re.MULTILINE)
+_CONTINUES_A_LIST = re.compile(rf"^\+{_END}", re.MULTILINE)
+_STANDS_AS_AN_OPENER = re.compile(rf"\n(?:\[source[^\n]*+|[ \t]*+)\n[^\n]++\n(?!{DELIMITER})[ \t]*+[^\s<+\[]")
+
+_HOLD_PROSE = names("NOTE TIP IMPORTANT WARNING CAUTION quote sidebar example abstract partintro open")
+_STYLES = {"comment": Kind.MARKUP, "pass": Kind.MARKUP} | dict.fromkeys(names("stem latexmath asciimath"), Kind.MATH)
+_DELIMITED = dict.fromkeys("-.`", Kind.CODE) | dict.fromkeys("+/", Kind.MARKUP) | dict.fromkeys("|,:!", Kind.TABLE)
+
+
+def reach(text: str, start: int) -> int | None:
+    """The end of the delimited block that opens at `start`, or the start of the block that a label there names."""
+    after = text.index("\n", start) + 1
+    if not _DELIMITER.match(text, start):
+        following = end_of(_BLANKS, text, after)
+        return following if following < len(text) else None
+    above = text.rfind("\n", 0, max(start - 1, 0)) + 1
+    opens_a_block = not above or not _is_text(text, text.rfind("\n", 0, above - 1) + 1)
+    return after if start and opens_a_block and _underlined(text, above) else _closing(text, start, len(text))
+
+
+def parse(piece: str, position: int, limit: int, depth: int = 0) -> Iterator[Block]:
+    while (labels := end_of(_BLANKS, piece, position, limit)) < limit:
+        start = end_of(_LABELS, piece, labels, limit)
+        if not (match := _BLOCK.match(piece, start, limit)):
+            yield Block(Kind.MARKUP, *trimmed(piece, labels, limit))
+            return
+        block, position = _block(match, piece[labels:start], depth)
+        yield widened(block, labels, block.end) if labels < start else block
+        if piece.startswith("= ", start) and (byline := end_of(_BYLINE, piece, position, limit)) > position:
+            yield Block(Kind.MATTER, *trimmed(piece, position, byline))
+            position = byline
+
+
+def _block(match: re.Match[str], labels: str, depth: int) -> tuple[Block, int]:
+    """The block, and where its last line ends."""
+    piece, part = match.string, match.lastgroup or ""
+    start, end = trimmed(piece, *match.span())
+    style = styles[-1] if (styles := _STYLE.findall(labels)) else ""
+    if part == "delimited":
+        return _delimited(match, style, depth)
+    if part == "paragraph" and (title := _underlined(piece, start)):
+        return heading(INLINE.read(Run(piece, start), *title.span(1)), start, title.end(2)), title.end()
+    if part == "heading":
+        block = heading(INLINE.read(Run(piece, start), match.start(part), end), start, end)
+    elif part == "list" and style not in ("source", "literal", "listing", *_STYLES):
+        items = _ITEM.finditer(piece, match.start(), end)
+        block = Block(Kind.LIST, start, end, japanese(INLINE.read(Run(piece, start), *each.span(1)) for each in items))
+    elif part not in ("paragraph", "quote", "list"):
+        block = Block(Kind[part.upper()], start, end)
+    elif style not in ("", "normal", *_HOLD_PROSE):
+        block = Block(_STYLES.get(style, Kind.CODE), start, end)
+    else:
+        block = paragraph(INLINE.read(Run(piece, start), match.start(part), end), start, end)
+        if part == "quote" or style in _HOLD_PROSE or _CONTINUES_A_LIST.search(labels):
+            block = block._replace(kind=Kind.QUOTE)
+    return block, match.end()
+
+
+def _delimited(opener: re.Match[str], style: str, depth: int) -> tuple[Block, int]:
+    piece, start, limit = opener.string, opener.start(), opener.endpos
+    if not (closes := _closing(piece, start, limit)):
+        return Block(Kind.MARKUP, *trimmed(piece, start, limit)), limit
+    kind = Kind.QUOTE if opener[0].rstrip() == "--" else _DELIMITED.get(piece[start], Kind.QUOTE)
+    if style in _STYLES or (kind is Kind.QUOTE and style not in ("", *_HOLD_PROSE)):
+        kind = _STYLES.get(style, Kind.CODE)
+    is_read = kind is Kind.QUOTE and depth < DEEPEST
+    inner = parse(piece, opener.end(), piece.rindex("\n", 0, closes - 1) + 1, depth + 1) if is_read else ()
+    return Block(kind, *trimmed(piece, start, closes), prose_in(inner, start)), closes
+
+
+def _closing(text: str, start: int, limit: int) -> int | None:
+    """It is half typed if the next such delimiter stands as an opener does, with a blank above and none below."""
+    opened = text.index("\n", start)
+    delimiter = "```" if text[start] == "`" else text[start:opened].rstrip()
+    if not (closer := _closer(delimiter).search(text, opened, limit)):
+        return None
+    above = max(text.rfind("\n", opened, closer.start()), opened)
+    return None if _STANDS_AS_AN_OPENER.match(text, above, limit) else closer.end()
+
+
+@lru_cache(64)
+def _closer(delimiter: str) -> re.Pattern[str]:
+    return re.compile(rf"\n{re.escape(delimiter)}{_END}")
+
+
+def _underlined(text: str, start: int) -> re.Match[str] | None:
+    """A line is a heading if the one below it is within a character of its length."""
+    title = _UNDERLINED.match(text, start)
+    return title if title and abs(len(title[1]) - len(title[2])) < 2 and _is_text(text, start) else None
+
+
+def _is_text(text: str, line: int) -> bool:
+    if end_of(_BLANKS, text, line) > line or end_of(_LABELS, text, line) > line:
+        return False
+    block = _BLOCK.match(text, line, text.index("\n", line) + 1)
+    return block is not None and block.lastgroup == "paragraph"

@@ -1,0 +1,83 @@
+"""LaTeX, as pLaTeX, upLaTeX and LuaLaTeX read it. Macros are not expanded."""
+
+import re
+from collections.abc import Iterable
+
+from merihari.document.blocks import Block, Document, Kind
+from merihari.document.cache import cached_by_text
+from merihari.document.syntax import ListItem
+from merihari.syntaxes.latex import nesting
+from merihari.syntaxes.latex.blocks import HEADING, LEVELS, parse
+from merihari.syntaxes.latex.inline import read_inline
+from merihari.syntaxes.latex.nesting import COMMENT, GROUP, SKIPPED, VERBATIM
+from merihari.syntaxes.scanner.inline import Run, trimmed
+from merihari.syntaxes.scanner.syntax import ScannedSyntax, first_heading
+
+_HEADING = re.compile(HEADING)
+# One that a chapter about LaTeX only quotes has a section or a listing before it.
+_PREAMBLE = re.compile(
+    rf"(?>[^\\%{{]++|{COMMENT}|{GROUP}|\{{|\\(?!begin *\{{(?:document|[vV]erbatim|lstlisting|minted)|verb\b).?)*+"
+    r"\\begin *\{document\}"
+)
+_IN_A_LIST = re.compile(
+    rf"{COMMENT}|{VERBATIM}|\\(?:(?P<begin>begin\b)|(?P<end>end\b)|(?P<item>item\b(?:\[[^\]]*+\])?)|.)", re.ASCII
+)
+_TITLE = re.compile(r"^[ \t]*+\\j?title(?:\[[^\]\n]*+\])?[ ]*+(?=\{)", re.MULTILINE)
+
+
+class Latex(ScannedSyntax):
+    name = "latex"
+    suffixes = (".tex", ".ltx")
+    language_ids = ("latex",)
+    other_language_ids = ("tex", "plaintex")
+    comments = (("%", ""),)
+    emphasis = re.compile(
+        r"(?:\\(?:textbf|textgt|kenten|bou)\{|\{\\(?:bf|bfseries|gt)(?![A-Za-z])\s*+)((?>[^{}]|\{[^{}]*+\}){1,500}+)\}"
+    )
+    containers = ((r"\\if(?!f\b|thenelse)[a-z0]", r"\\fi(?![A-Za-z])"), (r"\\begingroup", r"\\endgroup"))
+    verbatim = re.compile(rf"{VERBATIM}|\\[{{}}$%]|\$[^$\n]{{1,500}}\$|``|''")
+    closed = re.compile(rf"(?>[^\\%{{]++|{COMMENT}|{GROUP}|{VERBATIM}|(?!\\begin *\{{|{SKIPPED})\\.?)*+")
+    can_be_bold = re.compile(r"(?>[^\\%${}#&^_]++|\\[%&$#_]|\$[^$%]++\$|\\(?:texttt|ref|eqref)\{[^{}%]*+\})++")
+    displays_stay_in_paragraph = True
+
+    def read_blocks(self, text: str) -> tuple[list[Block], str]:
+        preamble = _PREAMBLE.match(text) if "{document}" in text else None
+        body = preamble.end() if preamble else 0
+        blocks = [Block(Kind.MATTER, *trimmed(text, 0, body))] if body else []
+        scanned = self.scan(text, body)
+        last = next((index for index, block in enumerate(scanned) if block[0] is Kind.MATTER), len(scanned))
+        blocks += scanned[:last]
+        blocks += [Block(Kind.MATTER, *trimmed(text, block.start, len(text))) for block in scanned[last : last + 1]]
+        opening = next((block.start for block in blocks if block.prose), len(text))
+        return blocks, _title(text[:opening]) or first_heading(blocks)
+
+    def reach(self, text: str, start: int) -> int | None:
+        return nesting.reach(text, start)
+
+    def parse(self, piece: str) -> Iterable[Block]:
+        return parse(piece)
+
+    def heading_level(self, document: Document, heading: Block) -> int:
+        command = _HEADING.match(document.source, heading.start)
+        return 1 + (LEVELS.index(command["level"]) if command else len(LEVELS))
+
+    def list_items(self, document: Document, block: Block) -> list[ListItem]:
+        items, depth = [], 0
+        for command in _IN_A_LIST.finditer(document.source, block.start, block.end):
+            depth += {"begin": 1, "end": -1}.get(command.lastgroup or "", 0)
+            if command["item"]:
+                items.append(ListItem(command.end(), str(depth)))
+        return items
+
+    def bold_markers(self, source: str, start: int, end: int) -> tuple[str, str] | None:
+        return "\\textbf{", "}"
+
+
+@cached_by_text
+def _title(opening: str) -> str:
+    """A paper in two languages has a title in each."""
+    titles = []
+    for command in list(_TITLE.finditer(opening))[:4]:
+        if closes := nesting.group_end(opening, command.end(), len(opening)):
+            titles.append(read_inline(Run(opening, 0), command.end(), closes).finish())
+    return max(titles, key=lambda title: title.is_japanese()).shown() if titles else ""

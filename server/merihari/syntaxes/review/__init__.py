@@ -1,0 +1,48 @@
+"""Re:VIEW, in which many Japanese technical books are written."""
+
+import re
+from collections.abc import Iterable
+
+from merihari.document.blocks import Block, Document
+from merihari.document.prose import Span
+from merihari.document.syntax import Markers
+from merihari.settings import Notation
+from merihari.syntaxes.review import blocks
+from merihari.syntaxes.review.inline import ARGUMENT, CODE
+from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
+
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_LEVEL = re.compile("=+")
+
+
+class Review(ScannedSyntax):
+    name = "review"
+    suffixes = (".re",)
+    language_ids = ("review",)
+    comments = (("#@#", ""),)
+    emphasis = re.compile(r"@<(?:b|strong|bou)>\{((?>[^\\}\n]|\\.){1,500}+)\}")
+    containers = ((r"^//beginchild", r"^//endchild"), (r"^#@map", r"^#@end"))
+    verbatim = re.compile(rf"@<(?:{CODE})>{ARGUMENT}")
+    closed = re.compile(rf"(?>(?!{blocks.OPENER})[^\n]*+\n)*+")
+    can_be_bold = re.compile(r"[^@{}\\]++")
+
+    def reach(self, text: str, start: int) -> int | None:
+        return blocks.reach(text, start)
+
+    def parse(self, piece: str) -> Iterable[Block]:
+        return blocks.parse(piece, 0, len(piece))
+
+    def heading_level(self, document: Document, heading: Block) -> int:
+        signs = _LEVEL.match(document.source, heading.start)
+        return len(signs[0]) if signs else BOLD_LINE_LEVEL
+
+    def markers(self, document: Document, span: Span, notation: Notation) -> Markers:
+        """An inline command must close on the line where it opens."""
+        lines = [
+            ScannedSyntax.markers(self, document, line.span(), notation)
+            for line in _LINE.finditer(document.source, *span)
+        ]
+        return sum(lines, ()) if all(lines) else ()
+
+    def bold_markers(self, source: str, start: int, end: int) -> tuple[str, str] | None:
+        return None if touches("#", source, start, end) else ("@<b>{", "}")

@@ -1,0 +1,77 @@
+"""reStructuredText, as docutils and Sphinx read it."""
+
+import re
+from collections.abc import Iterable
+from unicodedata import category
+
+from merihari.document.blocks import Block, Document, Kind, per_document
+from merihari.document.edits import Edit
+from merihari.document.syntax import Markers
+from merihari.syntaxes.rst.blocks import ADORNMENT, BORDER, parse, table_end
+from merihari.syntaxes.rst.inline import LITERAL
+from merihari.syntaxes.scanner.inline import with_tight_lists
+from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
+
+_LEADS_ON = r"(?:\.\. _[^\n:]++|[^\n]*:):[ \t]*+\n"
+_LED_TO = re.compile(rf"{_LEADS_ON}\s*+(?=\S)")
+_REST_OF_A_REFERENCE = re.compile(r"[\w.+:-]{0,200}_(?!\w)")
+_STYLE = re.compile(rf"^{ADORNMENT}[ \t\r]*+$", re.MULTILINE)
+
+
+class Rst(ScannedSyntax):
+    name = "rst"
+    suffixes = (".rst", ".rest")
+    language_ids = ("restructuredtext",)
+    other_language_ids = ("rst",)
+    comments = (("..", ""),)
+    emphasis = re.compile(r"(?:\\ )?\*\*([^*]{1,500})\*\*(?:\\ )?")
+    meant_as_bold = re.compile(r"\*\*(?=[^\s*][^*]{0,500}+(?<!\s)(?P<closer>\*\*))")
+    verbatim = re.compile(LITERAL)
+    gap = re.compile(r"\n(?>[^\S\n]*+\n)++")
+    indent_continues = True
+    closed = re.compile(rf"(?>(?!{BORDER}[ \t]*+\n|(?=[^\n]*+\n\Z){_LEADS_ON})[^\n]*+\n)*+")
+    can_be_bold = re.compile(r"[^*`|_\\\[\]]++(?<!:)")
+
+    def reach(self, text: str, start: int) -> int | None:
+        """A label goes with what it names, and `::` with its literal block. Those stand after a blank line."""
+        lead = _LED_TO.match(text, start)
+        return lead.end() if lead else table_end(text, start)
+
+    def parse(self, piece: str) -> Iterable[Block]:
+        return with_tight_lists(piece, parse(piece))
+
+    def heading_level(self, document: Document, heading: Block) -> int:
+        return _levels(document).get(_style(document, heading), BOLD_LINE_LEVEL)
+
+    def bold_markers(self, source: str, start: int, end: int) -> tuple[str, str] | None:
+        if touches("*`|_\\[]<>:", source, start, end) or _REST_OF_A_REFERENCE.match(source, end):
+            return None
+        before, after = _missing_spaces(source, start, end)
+        return before + "**", "**" + after
+
+    def mend_bold(self, source: str, start: int, end: int) -> Markers:
+        spaces = zip((start, end), _missing_spaces(source, start, end), strict=True)
+        return tuple(Edit(edge, edge, space) for edge, space in spaces if space)
+
+
+def _missing_spaces(source: str, start: int, end: int) -> tuple[str, str]:
+    """Markup needs a space or punctuation on each side. An escaped space does not show."""
+    before, after = source[max(start - 1, 0) : start].strip("\ufeff"), source[end : end + 1]
+    return _space(before, "-:/'\"<([{", "Ps"), _space(after, "-.,:;!?\\/'\")]}>", "Pe")
+
+
+def _space(neighbour: str, punctuation: str, brackets: str) -> str:
+    is_wide = not neighbour.isascii() and category(neighbour) in ("Po", "Pd", "Pi", "Pf", brackets)
+    return "" if is_wide or neighbour.strip() in punctuation else "\\ "
+
+
+@per_document
+def _levels(document: Document) -> dict[str, int]:
+    """All that is document-wide: a style of heading takes its level from the order in which the styles first appear."""
+    styles = dict.fromkeys(_style(document, block) for block in document.blocks if block.kind is Kind.HEADING)
+    return {style: level for level, style in enumerate(filter(None, styles), 1)}
+
+
+def _style(document: Document, heading: Block) -> str:
+    """The sign of its underline, twice if it has an overline too."""
+    return "".join(line[1] for line in _STYLE.finditer(document.source[heading.start : heading.end]))

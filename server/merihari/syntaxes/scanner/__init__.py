@@ -1,0 +1,1 @@
+"""What the readers of LaTeX, Re:VIEW, reStructuredText, AsciiDoc and Typst have in common."""

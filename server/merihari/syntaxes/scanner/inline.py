@@ -1,0 +1,120 @@
+"""One run of prose while a reader takes its markup out, and the block that it makes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from merihari.document.blocks import Block, Kind
+from merihari.document.builder import ProseBuilder
+from merihari.document.prose import ATOM, Mark, Prose, Span
+from merihari.syntaxes.urls import atomise_urls
+
+BOLD, LINK, RUBY, STYLED = int(Mark.BOLD), int(Mark.LINK), int(Mark.RUBY), int(Mark.STYLED)  # flags are slow
+STRUCK = int(Mark.STYLED | Mark.STRUCK)
+_SPACES = re.compile(" +")
+_SENTENCE_END = re.compile("[。！？!?]")
+_LONGEST_ATOM = 200
+
+
+class Run:
+    """Takes offsets in `source`, and keeps them counted from `base`, where its block starts."""
+
+    def __init__(self, source: str, base: int) -> None:
+        self.source, self._base = source, base
+        self._builder = ProseBuilder()
+        self._opaque: list[Span] = []
+        self._has_bold = False
+        self.is_broken = False  # by markup that is only half typed
+
+    def text(self, start: int, end: int, mark: int = 0) -> None:
+        if start < end:
+            self._builder.copy(self.source[start:end], start - self._base, mark)
+            self._has_bold |= bool(mark & BOLD)
+
+    def spelled(self, text: str, start: int, end: int, mark: int = 0) -> None:
+        self._builder.stand_in(text, start - self._base, end - self._base, mark)
+
+    def atom(self, content: str, start: int, end: int, mark: int = 0) -> None:
+        self._builder.atom(content[:_LONGEST_ATOM], start - self._base, end - self._base, mark)
+
+    def unknown(self, start: int, end: int, mark: int = 0) -> None:
+        self.atom(self.source[start:end], start, end, mark)
+        self.keep_out(start, end)
+
+    def keep_out(self, start: int, end: int) -> None:
+        """No marker goes into or around this."""
+        self._opaque.append((start - self._base, end - self._base))
+
+    def finish(self) -> Prose:
+        builder = self._builder
+        atomise_urls(builder)
+        if "  " in builder.text or (self._has_bold and " " in builder.text):
+            builder.replace(_SPACES, self._space)
+        return builder.finish(self._opaque)
+
+    def _space(self, spaces: re.Match[str]) -> str:
+        """None is left beside bold Japanese, where it would give the bold away to a model."""
+        sides = slice(max(spaces.start() - 1, 0), spaces.end() + 1)
+        marks = self._builder.marks[sides]
+        return "" if (marks[0] ^ marks[-1]) & BOLD and not spaces.string[sides].isascii() else " "
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    piece = text[start:end].rstrip(" \t\n")
+    return start + len(piece) - len(piece.lstrip(" \t\n")), start + len(piece)
+
+
+def paragraph(run: Run, start: int, end: int) -> Block:
+    """Or whatever it turns out to be: a line of bold is a heading, and one of commands shows nothing."""
+    if run.is_broken:
+        return Block(Kind.MARKUP, start, end)
+    prose = run.finish()
+    if not _SENTENCE_END.search(prose.text):
+        marks = set(prose.marks.tobytes())
+        is_wordless = not prose.text.strip(ATOM + " ")
+        if is_wordless and (prose.opaque or not prose.text):
+            return Block(Kind.MARKUP, start, end)
+        if is_wordless or all(mark & LINK for mark in marks):
+            return Block(Kind.LINK, start, end)
+        if all(mark & BOLD for mark in marks) and prose.text[0] + prose.text[-1] != "「」":
+            return Block(Kind.HEADING, start, end, (prose,))
+    return Block(Kind.PARAGRAPH, start, end, (prose,)) if prose.is_japanese() else Block(Kind.FOREIGN, start, end)
+
+
+def heading(run: Run, start: int, end: int) -> Block:
+    prose = run.finish()
+    return Block(Kind.HEADING, start, end, (prose,) if prose.text else ())
+
+
+def widened(block: Block, start: int, end: int) -> Block:
+    """With the labels or other markup beside it."""
+    return Block(block.kind, start, end, tuple(shifted(prose, block.start - start) for prose in block.prose))
+
+
+def shifted(prose: Prose, by: int) -> Prose:
+    opaque = tuple((start + by, end + by) for start, end in prose.opaque)
+    return replace(prose, starts=prose.starts + by, ends=prose.ends + by, opaque=opaque) if by else prose
+
+
+def prose_in(blocks: Iterable[Block], base: int) -> tuple[Prose, ...]:
+    """That of blocks nested in a list or a quote which starts at `base`."""
+    return tuple(shifted(prose, block.start - base) for block in blocks for prose in block.prose)
+
+
+def with_tight_lists(piece: str, blocks: Iterable[Block]) -> Iterator[Block]:
+    """Items with no blank line between them are one list."""
+    groups: list[list[Block]] = []
+    for block in blocks:
+        above = groups[-1][-1] if groups else None
+        if above and above.kind is block.kind is Kind.LIST and piece.count("\n", above.end, block.start) < 2:
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    for first, *rest in groups:
+        yield first._replace(end=rest[-1].end, prose=prose_in([first, *rest], first.start)) if rest else first
+
+
+def japanese(runs: Iterable[Run]) -> tuple[Prose, ...]:
+    """The prose of a list or a quote."""
+    finished = (run.finish() for run in runs if not run.is_broken)
+    return tuple(prose for prose in finished if prose.is_japanese())

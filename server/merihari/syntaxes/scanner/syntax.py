@@ -1,0 +1,125 @@
+"""A syntax that is read by regular expressions, a piece at a time."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from merihari.document.blocks import Block, Document, Kind
+from merihari.document.cache import cached_by_text
+from merihari.document.edits import Edit
+from merihari.document.prose import Span
+from merihari.document.syntax import BrokenEmphasis, Markers, Syntax
+from merihari.settings import Notation
+from merihari.syntaxes.scanner.markable import is_markable, opens_bold
+from merihari.syntaxes.scanner.run_on import with_sentences_whole
+
+BLANK_LINES = r"\n(?>[ \t]*+\n)++"
+BOLD_LINE_LEVEL = 20  # below any real heading
+DEEPEST = 12  # blocks nested further in are opaque
+_MOST_UNCLOSED = 50  # each is a search in vain, so time stays linear only if they are few
+
+
+class ScannedSyntax(Syntax):
+    gap: ClassVar[re.Pattern[str]] = re.compile(BLANK_LINES)  # where a piece ends, unless something is open
+    closed: ClassVar[re.Pattern[str]]  # a stretch that leaves nothing open. It matches anywhere, if only emptily
+    can_be_bold: ClassVar[re.Pattern[str]]  # source that markers may enclose
+    # An opener that may fail to render. It looks ahead to a group named `closer`.
+    meant_as_bold: ClassVar[re.Pattern[str] | None] = None
+    indent_continues: ClassVar[bool] = False  # what is indented belongs to the block above, even past a blank line
+    displays_stay_in_paragraph: ClassVar[bool] = False  # only a blank line ends a paragraph
+
+    @abstractmethod
+    def reach(self, text: str, start: int) -> int | None:
+        """The end of what opens at `start`, where `closed` stopped. None if it is not closed."""
+
+    @abstractmethod
+    def parse(self, piece: str) -> Iterable[Block]:
+        """Offsets count from the start of the piece, which ends with a line end."""
+
+    @abstractmethod
+    def bold_markers(self, source: str, start: int, end: int) -> tuple[str, str] | None:
+        """What goes before and after `source[start:end]`, if it would render there."""
+
+    def read_blocks(self, text: str) -> tuple[list[Block], str]:
+        blocks = self.scan(text, 0)
+        return blocks, first_heading(blocks)
+
+    def scan(self, text: str, start: int) -> list[Block]:
+        blocks = [
+            # This runs for every block on every keystroke, and takes half as long as `Block(...)`.
+            tuple.__new__(Block, (kind, first + base, last + base, prose))
+            for base, piece in self._pieces(text, start)
+            for kind, first, last, prose in _parsed(piece, self)
+        ]
+        return with_sentences_whole(text, blocks, self.displays_stay_in_paragraph)
+
+    def markers(self, document: Document, span: Span, notation: Notation) -> Markers:
+        start, end = span
+        if not (self.can_be_bold.fullmatch(document.source, start, end) and is_markable(document, span)):
+            return ()
+        pair = self.bold_markers(document.source, start, end)
+        return (Edit(start, start, pair[0]), Edit(end, end, pair[1])) if pair else ()
+
+    def broken_emphasis(self, document: Document) -> Iterator[BrokenEmphasis]:
+        for meant in self.meant_as_bold.finditer(document.source) if self.meant_as_bold else ():
+            span = meant.start(), meant.end("closer")
+            if (mend := self.mend_bold(document.source, *span)) and opens_bold(document, meant.end()):
+                yield BrokenEmphasis(span, mend)
+
+    def mend_bold(self, source: str, start: int, end: int) -> Markers:
+        """What makes this match of `meant_as_bold` render. Nothing if it does already."""
+        return ()
+
+    def _pieces(self, text: str, start: int) -> Iterator[tuple[int, str]]:
+        position, end, unclosed = start, start, 0
+        while start < len(text):
+            if position >= end:
+                gap = self.gap.search(text, position)
+                end, following = (gap.start() + 1, gap.end()) if gap else (len(text), len(text))
+            chunk = text[position:end]
+            if (opens := _left_open(chunk, self)) >= 0 and unclosed < _MOST_UNCLOSED:
+                if closes := self.reach(text, position + opens):
+                    position = closes
+                    continue
+                unclosed += 1
+            elif self.indent_continues and text.startswith((" ", "\t"), following):
+                position = following
+                continue
+            yield start, chunk if position == start else text[start:end]
+            start = position = following
+
+
+def first_heading(blocks: Iterable[Block]) -> str:
+    return next((block.prose[0].shown() for block in blocks if block.kind is Kind.HEADING and block.prose), "")
+
+
+@cached_by_text
+def _parsed(piece: str, syntax: ScannedSyntax) -> tuple[Block, ...]:
+    return tuple(block for block in syntax.parse(piece) if block.start < block.end)
+
+
+@cached_by_text
+def _left_open(chunk: str, syntax: ScannedSyntax) -> int:
+    """Where the first thing opens that the chunk does not close, or -1."""
+    position = 0
+    while (stop := end_of(syntax.closed, chunk, position)) < len(chunk):
+        if not (closes := syntax.reach(chunk, stop)):
+            return stop
+        position = closes
+    return -1
+
+
+def end_of(pattern: re.Pattern[str], text: str, start: int, end: int | None = None) -> int:
+    """`start` itself if the pattern does not match there."""
+    match = pattern.match(text, start, len(text) if end is None else end)
+    return match.end() if match else start
+
+
+def touches(signs: str, source: str, start: int, end: int) -> bool:
+    """Whether one of the signs stands beside the span, where a marker could turn it into markup."""
+    return any(side in signs for side in source[max(start - 1, 0) : start] + source[end : end + 1])
+
+
+def names(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())

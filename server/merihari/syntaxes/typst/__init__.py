@@ -1,0 +1,62 @@
+"""Typst. Its code is not run."""
+
+import re
+from collections.abc import Iterable
+
+from merihari.document.blocks import Block, Document
+from merihari.document.cache import cached_by_text
+from merihari.syntaxes.scanner.inline import Run, with_tight_lists
+from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, first_heading, touches
+from merihari.syntaxes.typst import nesting
+from merihari.syntaxes.typst.blocks import parse
+from merihari.syntaxes.typst.inline import IN_A_WORD, INLINE
+
+_LEVEL = re.compile(r"(=++)|#heading(?:\([^()]*?(?:level|depth): *+(\d))?")
+_TITLE = re.compile(r'^(?!\s*//)[^\n]*?(?:(?<![\w-])title: *+|#title)(?:"([^"\n]*+)"|(?=\[))', re.MULTILINE)
+_IN_A_WORD = re.compile(IN_A_WORD * 2)
+
+
+class Typst(ScannedSyntax):
+    name = "typst"
+    suffixes = (".typ",)
+    language_ids = ("typst",)
+    comments = (("//", ""), ("/*", "*/"))
+    emphasis = re.compile(r"\*([^*]{1,500})\*|#(?:strong|kenten|bou)\[([^\[\]]{1,500})\];?")
+    verbatim = re.compile(rf"{nesting.RAW}|{nesting.MATH}|\\.")
+    indent_continues = True
+    closed = re.compile(rf"(?>{nesting.FLAT}|\n)*+")
+    can_be_bold = re.compile(r"(?![-+=] |\d++\. )(?>[^\\#$`*_@<>\[\]/]++|/(?![/ ])|`[^`]++`|\$[^\s$][^$]*+\$)++(?<!/)")
+
+    def read_blocks(self, text: str) -> tuple[list[Block], str]:
+        blocks = self.scan(text, 0)
+        opening = next((block.start for block in blocks if block.prose), len(text))
+        return blocks, _title(text[:opening]) or first_heading(blocks)
+
+    def reach(self, text: str, start: int) -> int | None:
+        return nesting.reach(text, start, len(text))
+
+    def parse(self, piece: str) -> Iterable[Block]:
+        return with_tight_lists(piece, parse(piece, 0, len(piece)))
+
+    def heading_level(self, document: Document, heading: Block) -> int:
+        if not (opening := _LEVEL.match(document.source, heading.start, heading.end)):
+            return BOLD_LINE_LEVEL
+        return len(opening[1]) if opening[1] else int(opening[2] or 1)
+
+    def bold_markers(self, source: str, start: int, end: int) -> tuple[str, str] | None:
+        if touches("/\\*_#@", source, start, end) or source.startswith("/", start) or source.startswith("<", end):
+            return None
+        if not any(_IN_A_WORD.match(source, edge - 1) for edge in (start, end) if edge):
+            return "*", "*"
+        return "#strong[", "];" if source.startswith(("(", "[", ".", ";"), end) else "]"
+
+
+@cached_by_text
+def _title(opening: str) -> str:
+    """Templates and `set document` take it as an argument."""
+    if not (argument := _TITLE.search(opening)):
+        return ""
+    if argument[1] is not None:
+        return argument[1]
+    closes = nesting.group_end(opening, argument.end(), len(opening))
+    return INLINE.read(Run(opening, 0), argument.end() + 1, closes - 1).finish().shown() if closes else ""

@@ -1,0 +1,93 @@
+"""Where Typst's code, raw text, math and comments end."""
+
+import re
+
+from merihari.syntaxes.scanner.syntax import end_of
+
+_STRING = r'"(?>[^"\\]++|\\.){0,1000}+"'
+_NAME = r"[^\W\d][\w-]*+"
+URL = r"https?://(?:[!#$%&*-;=?-Z_a-z~']|\([!-'*-~]*+\))*(?<![!,.:;?'])"
+# One that is half typed would pair with the opener of the next, so these stop at a blank line before prose, and no
+# closing fence names a language.
+RAW = (
+    r"(?:`{4,}+(?>[^`]++|`(?!```))*+`{4,}+|```(?!`)(?>[^`]++|`(?!``))*+```(?![A-Za-z]++[ ]*+\n)"
+    r"|``(?!`)|`(?!`)(?>[^`\n]++|\n(?![ \t]*+\n))*+`)"
+)
+MATH = r'\$(?>[^$\\"\n]++|\\[\s\S]|"[^"\n]*+"|"|\n(?![ \t]*+\n[^\n$"]*?[ぁ-ゖ]))*+\$'
+LINE_COMMENT = r"//[^\n]*+"
+STATEMENT = r"#(?:let|set|show|import|include|if|for|while|context|return)(?![\w-])"
+# Markup within a line that leaves nothing open.
+FLAT = rf"[^\\#$`/:\n]++|\\[^\n]?|:(?:(?:(?<=http:)|(?<=https:))//[!-#%-Z_a-z~]*+)?|{LINE_COMMENT}|/(?!\*)|{RAW}|{MATH}"
+
+_STATEMENT = re.compile(STATEMENT)
+_HEAD = re.compile(rf"{_NAME}|{_STRING}|\d[\w.%]*+")
+_FIELDS = re.compile(rf"(?>\.{_NAME})*+")
+_CODE = rf'[^()\[\]{{}}"`$/;\n]++|{_STRING}|{RAW}|{MATH}|{LINE_COMMENT}|/(?!\*)'
+_IN_A_STATEMENT = re.compile(rf"(?>{_CODE})*+")
+_IN_CODE = re.compile(rf"(?>{_CODE}|[;\n])*+")
+_IN_CONTENT = re.compile(
+    rf"(?>[^\\#$`/h\[\]]++|\\[\s\S]|{URL}|h|{LINE_COMMENT}|/(?!\*)|{RAW}|{MATH}|#(?![\w.-]*+[({{]))*+(?:#[\w.-]*+)?"
+)
+_RAW_OR_MATH = re.compile(f"{RAW}|{MATH}")
+_COMMENT_EDGE = re.compile(r"/\*|\*/")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_LONGEST = 200_000
+
+
+def reach(text: str, start: int, limit: int) -> int | None:
+    """The end of what opens at `start`, where flat markup stops."""
+    if text[start] == "#":
+        return _statement_end(text, start, limit) if _STATEMENT.match(text, start) else _call_end(text, start, limit)
+    if text[start] == "/":
+        return _comment_end(text, start, limit)
+    return closed.end() if (closed := _RAW_OR_MATH.match(text, start, limit)) else None
+
+
+def group_end(text: str, start: int, limit: int) -> int | None:
+    """Square brackets hold markup, and the others code."""
+    limit, position = min(limit, start + _LONGEST), start
+    expected: list[str] = []
+    while position < limit:
+        sign = text[position]
+        if sign in _CLOSERS:
+            expected.append(_CLOSERS[sign])
+        elif sign == "/" and (closes := _comment_end(text, position, limit)):
+            position = closes - 1
+        elif not expected or sign != expected.pop():
+            return None
+        if not expected:
+            return position + 1
+        position = end_of(_IN_CONTENT if expected[-1] == "]" else _IN_CODE, text, position + 1, limit)
+    return None
+
+
+def _call_end(text: str, start: int, limit: int) -> int | None:
+    """A name, with its fields and arguments. A name runs on into any Japanese that follows it."""
+    position: int | None = end_of(_HEAD, text, start + 1, limit)
+    if position == start + 1:
+        position = group_end(text, start + 1, limit)
+    while position:
+        position = end_of(_FIELDS, text, position, limit)
+        if not text.startswith(("(", "["), position, limit):
+            return position + text.startswith(";", position, limit)
+        position = group_end(text, position, limit)
+    return None
+
+
+def _statement_end(text: str, start: int, limit: int) -> int | None:
+    position: int | None = start
+    while position is not None:
+        position = end_of(_IN_A_STATEMENT, text, position, limit)
+        if position == limit or text[position] in "\n;":
+            return position + text.startswith(";", position, limit)
+        position = (_comment_end if text[position] == "/" else group_end)(text, position, limit)
+    return None
+
+
+def _comment_end(text: str, start: int, limit: int) -> int | None:
+    depth = 0
+    for edge in _COMMENT_EDGE.finditer(text, start, limit):
+        depth += 1 if edge[0] == "/*" else -1
+        if not depth:
+            return edge.end()
+    return None

@@ -1,0 +1,69 @@
+"""Word documents. Rules read a transcript of one, and the other modules here lead from it to the file and back.
+
+It is not in the registry, since no editor holds it as text. Only those other modules import python-docx.
+"""
+
+import re
+
+from merihari.document.blocks import Block, Document, Kind, per_document
+from merihari.document.edits import Edit
+from merihari.document.prose import Span
+from merihari.document.syntax import Markers, Syntax
+from merihari.messages import Message
+from merihari.settings import Notation
+from merihari.syntaxes.word.blocks import read_transcript
+from merihari.syntaxes.word.notation import BOLD, UNSTYLED_LEVEL, VERBATIM
+
+_OPENING, _HEADING = 16, 24  # characters that name a place
+
+
+class Word(Syntax):
+    name = "word"
+    suffixes = (".docx",)
+    other_suffixes = (".doc", ".docm", ".dotx", ".dotm")  # opened only to say why they cannot be read
+    language_ids = ()
+    is_text = False
+    comments = (("<!--", "-->"),)
+    emphasis = re.compile(f"{BOLD}([^{BOLD}]*+){BOLD}")
+    verbatim = re.compile(f"{VERBATIM}[^{VERBATIM}]*+{VERBATIM}")
+
+    def read_blocks(self, text: str) -> tuple[list[Block], str]:
+        return read_transcript(text)
+
+    def markers(self, document: Document, span: Span, notation: Notation) -> Markers:
+        return tuple(Edit(edge, edge, BOLD) for edge in span)
+
+    def heading_level(self, document: Document, heading: Block) -> int:
+        source = document.source[heading.start : heading.end]
+        return len(source) - len(source.lstrip("#")) or UNSTYLED_LEVEL
+
+    def place(self, document: Document, offset: int) -> Message:
+        heading, opening = heading_and_opening(document, offset)
+        if not heading:
+            return Message(f"「{opening}」", f"“{opening}”")
+        return Message(f"「{heading}」の「{opening}」", f"“{opening}” under “{heading}”")
+
+
+WORD = Word()
+
+
+def heading_and_opening(document: Document, offset: int) -> tuple[str, str]:
+    """The heading above a place, if there is one, and the first words of its paragraph."""
+    index = max(document.block_at(offset), 0)
+    block, above = document.blocks[index], _headings_above(document)[index]
+    run = next((run for run in block.prose if block.start + run.ends[-1] > offset), None)
+    heading = "" if above is None else _shortened(document.shown(above), _HEADING)
+    return heading, _shortened(run.shown() if run else document.shown(index), _OPENING)
+
+
+@per_document
+def _headings_above(document: Document) -> list[int | None]:
+    found: list[int | None] = [None]
+    for index, block in enumerate(document.blocks):
+        found.append(index if block.kind is Kind.HEADING else found[-1])
+    return found
+
+
+def _shortened(text: str, length: int) -> str:
+    shown = "".join(filter(str.isprintable, " ".join(text[: 4 * length].split())))
+    return shown if len(shown) <= length else f"{shown[:length]}…"

@@ -1,0 +1,94 @@
+"""What a paragraph or a run is, from its own properties and from the styles that it inherits."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from docx.document import Document as WordFile
+from docx.opc.constants import RELATIONSHIP_TYPE
+
+from merihari.document.blocks import Kind
+from merihari.syntaxes.word.notation import BOLD, STRUCK, STYLED, VERBATIM
+from merihari.syntaxes.word.package import Element, W, related, value_of
+
+# Word stores its own styles' names in English, whatever it shows. Their ids vary.
+_HEADING = re.compile(r"(?:heading|見出し) ?([1-9１-９])|title|表題")
+_KINDS = {
+    Kind.MARKUP: re.compile(r"subtitle|副題|author|date|toc .*|目次.*|table of figures|index \d|bibliography"),
+    Kind.IMAGE: re.compile(r"(?:.* )?caption|図表の?番号|キャプション"),
+    Kind.QUOTE: re.compile(r"(?:intense )?quote|quotations|block text|引用.*"),
+    Kind.CODE: re.compile(r"(?:source )?code(?: block)?|.*preformatted.*|verbatim char|html code|(?:ソース)?コード"),
+}
+_PROPERTIES = {BOLD: ("b", "em"), STYLED: ("i", "strike", "dstrike"), STRUCK: ("strike", "dstrike")}  # em is 傍点
+_OFF = (None, "0", "false", "off", "none")
+_LEVELS = 9
+
+
+class Styles:
+    def __init__(self, word_file: WordFile) -> None:
+        self._styles = {style.get(f"{W}styleId"): style for style in related(word_file, RELATIONSHIP_TYPE.STYLES)}
+        self._lineages: dict[str | None, list[Element]] = {None: []}
+        numbering = related(word_file, RELATIONSHIP_TYPE.NUMBERING)
+        shapes = {each.get(f"{W}abstractNumId"): each for each in numbering if each.tag == f"{W}abstractNum"}
+        self._lists = {each.get(f"{W}numId"): shapes.get(value_of(each, "abstractNumId")) for each in numbering}
+        self._counts: dict[str, dict[int, int]] = defaultdict(dict)
+
+    def kind(self, paragraph: Element) -> Kind | None:
+        names = self._names(value_of(paragraph, "pPr/pStyle"))
+        return next((kind for name in names for kind, pattern in _KINDS.items() if pattern.fullmatch(name)), None)
+
+    def heading_level(self, paragraph: Element) -> int | None:
+        """The title's is 1. A style that is based on a heading's is one too, unless it says that it is body text."""
+        for each in self._with_styles(paragraph):
+            if named := _HEADING.fullmatch((value_of(each, "name") or "").lower()):
+                return int(named[1] or 0) + 1
+            if (level := value_of(each, "pPr/outlineLvl") or "").isdecimal():
+                return int(level) + 2 if int(level) < _LEVELS else None
+        return None
+
+    def next_item(self, paragraph: Element) -> str | None:
+        """The marker of a list's item, as Markdown writes it. Word counts for the writer, so no number is skipped."""
+        sources = self._with_styles(paragraph)
+        number = _first(sources, "pPr/numPr/numId")
+        if number is None or (shape := self._lists.get(number)) is None:
+            return None
+        written = _first(sources, "pPr/numPr/ilvl") or ""
+        depth = min(int(written), _LEVELS) if written.isdecimal() else 0
+        style = value_of(shape.find(f"{W}lvl[@{W}ilvl='{depth}']"), "numFmt")
+        if style == "none":
+            return None
+        counts = self._counts[number] = {at: count for at, count in self._counts[number].items() if at <= depth}
+        counts[depth] = counts.get(depth, 0) + 1
+        return "    " * depth + ("- " if style in ("bullet", None) else f"{counts[depth]}. ")
+
+    def toggles(self, run: Element, paragraph: Element) -> str | None:
+        """None for a run that is not read: hidden text, or a raised reference mark."""
+        style = value_of(run, "rPr/rStyle")
+        shown: dict[str, str] = {}
+        for source in (run, *self._lineage(style), *self._lineage(value_of(paragraph, "pPr/pStyle"))):
+            for each in source.iterfind(f"{W}rPr/*"):
+                shown.setdefault(each.tag.removeprefix(W), each.get(f"{W}val", ""))
+        if shown.get("vanish") not in _OFF or shown.get("vertAlign") == "superscript":
+            return None
+        toggles = (toggle for toggle, names in _PROPERTIES.items() if any(shown.get(at) not in _OFF for at in names))
+        return "".join(toggles) + VERBATIM * any(map(_KINDS[Kind.CODE].fullmatch, self._names(style)))
+
+    def _with_styles(self, paragraph: Element) -> list[Element]:
+        return [paragraph, *self._lineage(value_of(paragraph, "pPr/pStyle"))]
+
+    def _names(self, identifier: str | None) -> Iterator[str]:
+        return ((value_of(style, "name") or "").lower() for style in self._lineage(identifier))
+
+    def _lineage(self, identifier: str | None) -> list[Element]:
+        if identifier not in self._lineages:
+            found: dict[str, Element] = {}
+            name = identifier
+            while name is not None and name in self._styles and name not in found:
+                found[name] = self._styles[name]
+                name = value_of(found[name], "basedOn")
+            self._lineages[identifier] = list(found.values())
+        return self._lineages[identifier]
+
+
+def _first(sources: list[Element], path: str) -> str | None:
+    return next((value for source in sources if (value := value_of(source, path)) is not None), None)

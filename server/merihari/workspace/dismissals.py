@@ -1,0 +1,144 @@
+"""The writer's last word: findings not to report, and phrases not to suggest."""
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, reduce
+from operator import or_
+from pathlib import Path
+from typing import Any
+
+from merihari.errors import MerihariError
+from merihari.messages import _, os_reason
+from merihari.rules import paragraph_order
+from merihari.rules.finding import Fingerprint
+from merihari.workspace.files import read_file, write_atomically
+from merihari.workspace.likeness import LikenessIndex
+
+FILE_NAME = ".merihari-dismissals.json"
+VERSION = 2
+
+_LOCK_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Dismissals:
+    fingerprints: tuple[Fingerprint, ...] = ()
+    phrases: frozenset[str] = frozenset()
+
+    def holds(self, fingerprint: Fingerprint) -> bool:
+        """Whether the writer dismissed this, give or take small edits to its texts."""
+        return bool(self.fingerprints) and self._index.has(fingerprint)
+
+    @cached_property
+    def _index(self) -> LikenessIndex:
+        return LikenessIndex(self.fingerprints)
+
+    def __or__(self, other: "Dismissals") -> "Dismissals":
+        return Dismissals(tuple(dict.fromkeys(self.fingerprints + other.fingerprints)), self.phrases | other.phrases)
+
+    def __sub__(self, other: "Dismissals") -> "Dismissals":
+        kept = (each for each in self.fingerprints if each not in other.fingerprints)
+        return Dismissals(tuple(kept), self.phrases - other.phrases)
+
+
+def load_for(path: Path | None, workspace: Path | None = None) -> Dismissals:
+    """All that is stored in the folders above a document. An unsaved document has its workspace's."""
+    return reduce(or_, stored_for(path, workspace).values() or [Dismissals()])
+
+
+def stored_for(path: Path | None, workspace: Path | None) -> dict[Path, Dismissals]:
+    # Path's `is_file` raises in a folder that may not be searched.
+    statuses = {store: store.stat() for store in _stores(path, workspace) if os.path.isfile(store)}  # noqa: PTH113
+    return {store: _cached(store, (each.st_ino, each.st_mtime_ns, each.st_size)) for store, each in statuses.items()}
+
+
+def dismiss(path: Path | None, workspace: Path | None, fingerprints: Iterable[Fingerprint]) -> None:
+    _change(_home(path, workspace), lambda stored: stored | Dismissals(tuple(fingerprints)))
+
+
+def mute_phrase(path: Path | None, workspace: Path | None, phrase: str) -> None:
+    _change(_home(path, workspace), lambda stored: stored | Dismissals(phrases=frozenset({phrase})))
+
+
+def restore(folder: Path, restored: Dismissals) -> None:
+    _change(folder / FILE_NAME, lambda stored: stored - restored)
+
+
+def _stores(path: Path | None, workspace: Path | None) -> list[Path]:
+    """Where a store may lie, nearest first."""
+    folder = path.parent if path else workspace
+    if folder is None:
+        return []
+    folder = Path(os.path.normpath(folder.absolute()))
+    return [each / FILE_NAME for each in (folder, *folder.parents)]
+
+
+def _home(path: Path | None, workspace: Path | None) -> Path:
+    """The nearest store inside the workspace, or a new one at its root. `check` finds either from the file alone."""
+    stores = _stores(path, workspace)
+    if not stores:
+        raise MerihariError(_("save the document or open a folder first: there is nowhere to store this choice"))
+    root = _stores(None, workspace)[0] if workspace else None
+    if root in stores:
+        return next((store for store in stores[: stores.index(root)] if store.exists()), root)
+    return next((store for store in stores if store.exists()), stores[0])
+
+
+@lru_cache(maxsize=16)
+def _cached(store: Path, _stamp: tuple[int, int, int]) -> Dismissals:
+    return _read(store)
+
+
+def _read(store: Path) -> Dismissals:
+    damaged = _("{path}: the list of dismissals is damaged; mend it or delete it").format(path=store)
+    try:
+        content = json.loads(read_file(store).text)
+    except (ValueError, RecursionError) as error:
+        raise MerihariError(f"{damaged} ({error})") from error
+    match content:
+        case {"version": int(version)} if version > VERSION:
+            newer = _("{path}: version {found} is newer than {known}; upgrade Merihari")
+            raise MerihariError(newer.format(path=store, found=version, known=VERSION))
+        case {"version": 1 | 2 as version, "keep_order": list(pairs), "muted_phrases": list(phrases), **rest}:
+            others: Any = rest.pop("findings", []) if version == 2 else []
+            if not rest and _all_text(phrases) and _all_rows(pairs, range(2, 3)) and _all_rows(others, range(2, 10)):
+                rows = [*([paragraph_order.CODE, *pair] for pair in pairs), *others]
+                return Dismissals(tuple(Fingerprint(code, tuple(texts)) for code, *texts in rows), frozenset(phrases))
+    raise MerihariError(damaged)
+
+
+def _content(dismissed: Dismissals) -> dict[str, object]:
+    """In version 1 for as long as that can hold it, since a co-author may have the first release."""
+    # Sorted, so that two branches seldom add theirs at the same line.
+    ordered = sorted(dismissed.fingerprints)
+    pairs = [texts for code, texts in ordered if code == paragraph_order.CODE]
+    others = [(code, *texts) for code, texts in ordered if code != paragraph_order.CODE]
+    content: dict[str, object] = {"version": 1, "keep_order": pairs, "muted_phrases": sorted(dismissed.phrases)}
+    return content | {"version": VERSION, "findings": others} if others else content
+
+
+def _all_rows(rows: object, lengths: range) -> bool:
+    return isinstance(rows, list) and all(_all_text(row) and len(row) in lengths for row in rows)
+
+
+def _all_text(items: object) -> bool:
+    return isinstance(items, list) and all(isinstance(item, str) for item in items)
+
+
+def _change(store: Path, change: Callable[[Dismissals], Dismissals]) -> None:
+    # Imported here because it takes longer to load than scoring a short document.
+    from filelock import SoftFileLock, Timeout
+
+    lock = store.with_suffix(".lock")
+    try:
+        with SoftFileLock(lock, timeout=_LOCK_SECONDS):
+            changed = change(_read(store) if store.exists() else Dismissals())
+            text = json.dumps(_content(changed), ensure_ascii=False, indent=2) + "\n"
+            write_atomically(store, text.encode("utf-8", "backslashreplace"))
+    except Timeout as error:
+        busy = _("{path}: another program is saving dismissals; if none is, delete this file")
+        raise MerihariError(busy.format(path=lock)) from error
+    except OSError as error:
+        raise MerihariError(_("{path}: cannot write: {reason}").format(path=store, reason=os_reason(error))) from error

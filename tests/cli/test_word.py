@@ -1,0 +1,228 @@
+import json
+import os
+import re
+from pathlib import Path
+
+import docx
+import pytest
+from docx.enum.text import WD_COLOR_INDEX
+
+from command_line import ESSAY, FIRST, NEXT, RIGHT, WRONG, Terminal, merihari, process, valid_sarif, write
+from drafts import DRAFTS
+from emphasis_texts import post
+from merihari.document.prose import Mark
+from merihari.syntaxes.word import package
+from merihari.training.corpus import load
+from word_files import comments, from_markdown, highlighted, parts_of, save, with_parts
+
+PLACE = f"“{NEXT[:16]}…” under “ほうじ茶のいれ方”"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)
+
+
+@pytest.fixture
+def draft():
+    return from_markdown(f"{WRONG}\n{ESSAY}", "draft.docx")
+
+
+def reports(*arguments):
+    return json.loads(merihari("check", "--format", "json", "--emphasis", *arguments).stdout)["files"]
+
+
+def test_check_reports_by_heading_and_opening_words(draft):
+    result = merihari("check", "--strict", draft)
+    heading, *rest = result.stdout.splitlines()
+    assert re.fullmatch(rf"draft\.docx: {PLACE}: .*次に.*まず.* \[paragraph-order\]", heading)
+    assert rest[:2] == [f"       | {NEXT}", f"       | {FIRST}"]
+    assert (result.exit_code, result.stderr) == (1, "")
+
+
+def test_json_names_the_place_and_offers_a_script_nothing_to_edit(draft):
+    (report,) = reports(draft)
+    assert [(each["place"], each["edits"]) for each in report["diagnostics"]] == [(PLACE, [])]
+    assert report["findings"] == []
+    assert "under “下書きを寝かせる”" in report["emphasis"][-1]["place"]
+
+
+def test_the_other_formats_name_the_place_and_no_line(draft):
+    annotation = merihari("check", "--format", "github", draft).stdout
+    assert annotation.startswith(f"::notice file=draft.docx,title=Merihari (paragraph-order)::{PLACE}: ")
+    (result,) = valid_sarif(draft)["results"]
+    artifact = {"artifactLocation": {"uri": "draft.docx"}}
+    assert result["locations"] == [{"physicalLocation": artifact, "logicalLocations": [{"name": PLACE}]}]
+    assert result["fixes"] == []
+    page = merihari("check", "--format", "html", draft).stdout
+    assert f">{PLACE}</a>" in page
+    assert not re.search(r"[Ll]ine \d", page)
+
+
+def test_the_same_draft_gives_what_it_gives_in_markdown():
+    lists = (
+        "要点は次の三つです。\n\n1. 湯を**十分に**沸かします。\n2. 茶葉を量ります。\n\n> 茶は服のよきように点てます。\n"
+    )
+    texts = [WRONG, ESSAY, post(1), f"{ESSAY}\n## 補足\n\n{lists}", *(each.source(each.pair) for each in DRAFTS[::25])]
+    for number, text in enumerate(texts):
+        write(f"markdown/{number}.md", text)
+        from_markdown(text, f"word/{number}.docx")
+
+    def said(folder):
+        place = r"\d+行目|lines? \d+|“[^“”]*” under “[^“”]*”"
+        return [
+            (
+                report["pairs"],
+                [(each["code"], re.sub(place, "", each["message"])) for each in report["diagnostics"]],
+                [(each["phrase"], each["message"]) for each in report["emphasis"]],
+            )
+            for report in reports(folder)
+        ]
+
+    expected = said("markdown")
+    assert said("word") == expected
+    assert sum(bool(findings) for _, findings, _ in expected) > 5 < sum(len(phrases) for *_, phrases in expected)
+
+
+def test_annotate_comments_on_each_finding_and_highlights_each_phrase(draft):
+    original, (report,) = draft.read_bytes(), reports(draft)
+    result = merihari("annotate", draft, "--out", "copy.docx")
+    ((author, words, text),) = comments("copy.docx")
+    assert (author, words) == ("Merihari", "次に")
+    assert text.startswith(f"{report['diagnostics'][0]['message']} [paragraph-order]\n")
+    assert FIRST[:16] in text
+    assert highlighted("copy.docx") == [each["phrase"] for each in report["emphasis"]] != []
+    assert re.search(r"1 comment and \d+ highlights? to copy\.docx\n", result.stdout)
+    assert draft.read_bytes() == original
+    assert reports("copy.docx") == [report | {"path": "copy.docx"}]
+
+
+def test_the_copy_keeps_the_writers_own_comments_and_highlights_and_every_other_part(draft):
+    word_file = docx.Document(str(draft))
+    own = next(each for each in word_file.paragraphs if "勧める" in each.text)
+    word_file.add_comment(own.runs, "出典を確かめる", "著者")
+    for run in own.runs:
+        run.font.highlight_color = WD_COLOR_INDEX.BRIGHT_GREEN
+    word_file.sections[0].header.paragraphs[0].text = "社外秘"
+    merihari("annotate", save(word_file, draft), "--out", "copy.docx")
+    assert comments("copy.docx")[0] == ("著者", own.text, "出典を確かめる")
+    assert highlighted("copy.docx", "green") == [own.text]
+    before, after = parts_of(draft), parts_of("copy.docx")
+    assert {name for name in before | after if before[name] != after[name]} == {
+        "word/document.xml",
+        "word/comments.xml",
+    }
+
+
+def test_reviewing_a_copy_again_repeats_no_comment(draft):
+    merihari("annotate", draft, "--out", "copy.docx")
+    merihari("annotate", "copy.docx", "--out", "again.docx")
+    assert (comments("again.docx"), highlighted("again.docx")) == (comments("copy.docx"), highlighted("copy.docx"))
+
+
+def test_annotate_follows_settings_and_flags(draft):
+    write("merihari.toml", "rules.paragraph-order = false\nrules.paragraph-place = false")
+    merihari("annotate", draft, "--out", "a.docx")
+    merihari("annotate", draft, "--out", "b.docx", "--rules", "paragraph-order", "--no-emphasis")
+    counts = [(len(comments(name)), bool(highlighted(name))) for name in ("a.docx", "b.docx")]
+    assert counts == [(0, True), (1, False)]
+
+
+def test_an_existing_file_is_replaced_only_when_asked(draft):
+    copy = write("copy.docx", "earlier")
+    result = merihari("annotate", draft, "--out", copy)
+    assert (result.exit_code, result.stderr) == (2, "merihari: copy.docx: already exists; --force replaces it\n")
+    assert copy.read_text() == "earlier"
+    assert merihari("annotate", draft, "--out", copy, "--force").exit_code == 0
+    assert len(comments(copy)) == 1
+
+
+@pytest.mark.parametrize(
+    ("out", "cause"),
+    [
+        ("./draft.docx", "the draft itself"),
+        ("link.docx", "the draft itself"),
+        ("notes.md", "must end in .docx"),
+        ("gone/copy.docx", "cannot write"),
+    ],
+)
+def test_even_force_writes_only_a_copy(draft, out, cause):
+    os.link(draft, "link.docx")
+    write("notes.md", RIGHT)
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    result = merihari("annotate", draft, "--out", out, "--force")
+    assert (result.exit_code, cause in result.stderr) == (2, True)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_annotate_takes_only_word_documents():
+    assert "not a Word document" in merihari("annotate", write("a.md", WRONG), "--out", "copy.docx").stderr
+
+
+@pytest.mark.parametrize("line", ["emphasize --write", "emphasize --syntax plain", "check --diff", "score"])
+def test_commands_that_edit_text_or_count_into_it_refuse(draft, line):
+    original, result = draft.read_bytes(), merihari(*line.split(), draft)
+    assert (result.exit_code, result.stdout, draft.read_bytes()) == (2, "", original)
+    assert re.match(r"merihari: draft\.docx: .*Word document.*\n", result.stderr)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_fixing_a_folder_passes_over_its_word_documents(draft):
+    original, other = draft.read_bytes(), write("tea.md", WRONG)
+    with Terminal("check", "--fix", "--rules", "all", ".") as terminal:
+        terminal.answer("y")
+        assert terminal.finish() == 0
+    assert "`merihari annotate`" in terminal.screen
+    assert (draft.read_bytes(), other.read_text("utf-8")) == (original, RIGHT)
+
+
+def changed(draft, name, change):
+    parts = parts_of(draft)
+    return with_parts(draft, parts | {name: change(parts[name])}).read_bytes()
+
+
+UNREADABLE = {
+    "old .doc format": lambda draft: COMPOUND_FILE + "WordDocument".encode("utf-16-le"),
+    "protected by a password": lambda draft: COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"),
+    "damaged (cut short)": lambda draft: draft.read_bytes()[:9000],
+    "damaged (empty)": lambda draft: b"",
+    "damaged (text)": lambda draft: WRONG.encode(),
+    "damaged (its XML)": lambda draft: changed(draft, "word/document.xml", lambda xml: xml[:-40]),
+    "damaged (another archive)": lambda draft: with_parts(draft, {"a.txt": b""}).read_bytes(),
+    "limit of 500 MB, or 50 MB": lambda draft: changed(
+        draft, "word/document.xml", lambda xml: xml + b" " * package.MAX_XML_MEGABYTES * 1_000_000
+    ),
+    "macro or Strict format": lambda draft: changed(
+        draft, "[Content_Types].xml", lambda xml: xml.replace(b"document.main", b"template.main")
+    ),
+}
+
+
+@pytest.mark.parametrize("cause", UNREADABLE)
+def test_a_file_that_cannot_be_read_gets_one_line_that_names_the_cause(draft, cause):
+    path = write("bad.doc" if "old" in cause else "bad.docx", UNREADABLE[cause](draft))
+    for result in (merihari("check", path), merihari("annotate", path, "--out", "copy.docx")):
+        assert result.exit_code == 2
+        assert re.fullmatch(rf"merihari: {path}: .*{cause.partition(' (')[0]}.*\n", result.stderr)
+    assert not Path("copy.docx").exists()
+
+
+def test_lock_files_are_skipped_even_when_a_shell_names_them(draft):
+    lock = write("~$draft.docx", b"\x05Owner" + bytes(156))
+    for result in (merihari("check", "--rules", "all", "."), merihari("check", lock, draft)):
+        assert (result.exit_code, result.stderr) == (0, "")
+        assert result.stdout.endswith("in 1 file: 1 finding.\n")
+
+
+def test_learn_and_train_read_bold_as_they_do_in_markdown():
+    for number in range(8):
+        from_markdown(post(number), f"blog/{number}.docx")
+    write("blog/~$0.docx", b"\x05Owner")
+    result = merihari("learn", "blog", "--out", "mine")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert "32 bold spans in 8 documents" in result.stdout
+    runs = [prose for sample in load([Path("blog")]) for block in sample.document.blocks for prose in block.prose]
+    bold = "".join(prose.text[at] for prose in runs for at in (prose.marks & Mark.BOLD.value).nonzero()[0])
+    assert bold == "".join(re.findall(r"\*\*(.+?)\*\*", "".join(map(post, range(8)))))
+
+
+def test_other_documents_do_not_wait_for_python_docx():
+    imports = process("check", write("a.md", WRONG), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert b"sudachipy" in imports
+    assert not re.search(rb"\| +(docx|lxml)\b", imports)

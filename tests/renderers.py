@@ -1,0 +1,118 @@
+"""What a format's own tool makes of a text: pandoc for LaTeX, docutils, Asciidoctor and Typst. Each writes HTML."""
+
+import re
+import subprocess
+import tempfile
+from collections import Counter
+from html.parser import HTMLParser
+from pathlib import Path
+
+from docutils.core import publish_parts
+
+PROGRAMS = {"latex": "pandoc", "asciidoc": "asciidoctor", "typst": "typst"}
+
+_INLINE = {"a", "b", "strong", "em", "i", "span", "code", "sub", "sup", "u", "s", "mark", "cite", "small", "math"}
+_VOID = {"br", "img", "hr", "meta", "link", "col", "input", "wbr", "embed"}
+_ROLES = {
+    **dict.fromkeys(["pre", "code", "math", ".math", ".literal"], "code"),
+    **dict.fromkeys(["table", "figure", ".footnotes", ".footnote", ".thebibliography", ".biography"], "aside"),
+    **dict.fromkeys(["style", "head", ".system-message", ".footnote-ref", ".label"], "unseen"),
+    **dict.fromkeys(["strong", "b"], "bold"),
+    "p": "paragraph",
+}
+
+
+class Rendered(HTMLParser):
+    def __init__(self, html, warnings=""):
+        super().__init__()
+        self._open = []
+        self._parts = []  # each piece of text, with the roles of the elements round it
+        self.feed(html)
+        # Line numbers change with any move.
+        lines = re.findall(r"(?im)^.*\b(?:warning|error|severe)\b.*", warnings)
+        self.warnings = Counter(re.sub(r"\S+/\S+|\d+", "", line) for line in lines)
+
+    def text(self, *, within=None, outside=()):
+        """A line for each block."""
+        kept = (
+            text
+            for text, roles in self._parts
+            if text == "\n" or (roles.isdisjoint({"unseen", *outside}) and (not within or within in roles))
+        )
+        return re.sub(r" *\n\s*", "\n", re.sub(" +", " ", "".join(kept))).strip()
+
+    def sentences(self):
+        """What a move leaves the same. It may renumber figures and notes."""
+        return Counter(re.findall(r"[^。．！？\n]+", re.sub(r"[\d 　]", "", self.text())))
+
+    def handle_starttag(self, tag, attrs):
+        names = [tag, *(f".{name}" for name in (dict(attrs).get("class") or "").split())]
+        self._break_at(tag)
+        if tag not in _VOID:
+            self._open.append((tag, {_ROLES[name] for name in names if name in _ROLES}))
+
+    def handle_endtag(self, tag):
+        if any(name == tag for name, _ in self._open):
+            while self._open.pop()[0] != tag:
+                pass
+        self._break_at(tag)
+
+    def handle_data(self, data):
+        self._parts.append((data.replace("\n", " "), {role for _, roles in self._open for role in roles}))
+
+    def _break_at(self, tag):
+        if tag not in _INLINE and not any(name == "math" for name, _ in self._open):
+            self._parts.append(("\n", set()))
+
+
+def render(syntax, sources):
+    """One result for each source. A tool that gives up renders nothing, and its error is among the warnings."""
+    if syntax == "rst":
+        return [_docutils(source) for source in sources]
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{number}.{syntax}") for number in range(len(sources))]
+        for path, source in zip(paths, sources, strict=True):
+            path.write_bytes(source.encode())
+        return _asciidoctor(paths) if syntax == "asciidoc" else [_convert(syntax, path) for path in paths]
+
+
+def _docutils(source):
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
+        settings = {"warning_stream": log, "halt_level": 5, "file_insertion_enabled": False, "syntax_highlight": "none"}
+        html = publish_parts(source, writer="html5", settings_overrides=settings)["html_body"]
+        log.seek(0)
+        return Rendered(html, log.read())
+
+
+def _asciidoctor(paths):
+    """All in one run, since Ruby is slow to start."""
+    names = [path.name for path in paths]
+    log = _run(["asciidoctor", "--embedded", "--safe-mode=secure", *names], paths[0].parent).stderr.splitlines()
+    return [
+        Rendered(
+            path.with_suffix(".html").read_text("utf-8"), "\n".join(line for line in log if f" {path.name}:" in line)
+        )
+        for path in paths
+    ]
+
+
+def _convert(syntax, path):
+    command = {
+        "latex": ["pandoc", "--sandbox", "--from=latex", "--to=html", "--mathjax", "--wrap=none", path.name],
+        "typst": ["typst", "compile", "--ignore-system-fonts", "--features=html", "--format=html", path.name, "-"],
+    }
+    done = _run(command[syntax], path.parent)
+    return Rendered(done.stdout, done.stderr)
+
+
+def _run(command, folder):
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=300, check=False)
+
+
+def differences(before, after, *, only_bold):
+    """How an edit changed what the tool shows, beyond the order of sentences or else beyond bold."""
+    if warnings := after.warnings - before.warnings:
+        yield f"new warnings: {list(warnings)}"
+    was, now = before.sentences(), after.sentences()
+    if was != now or (only_bold and before.text() != after.text()):
+        yield f"{list(was - now)} became {list(now - was)}"
