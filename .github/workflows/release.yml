@@ -1,4 +1,4 @@
-# Builds the wheel and the VS Code packages. A version tag also puts them in a draft release.
+# Tests on each system, and builds the wheel and the VS Code packages. A version tag also puts them in a draft release.
 name: Release
 
 on:
@@ -14,16 +14,33 @@ defaults:
     shell: bash
 
 jobs:
-  wheel:
-    runs-on: ubuntu-latest
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, windows-2025, macos-15]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - run: python -m pip install -e '.[test,plot]'
+      # With CI set, a test fails for want of torch or Chromium. Those and the real editors are for .ci/run.
+      - run: CI='' python -m pytest --ignore tests/vscode --ignore tests/editors
+
+  wheel:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.x" # the newest, where a dependency is likeliest to lack a wheel
       - run: python -m pip install build && python -m build
       - name: Try the wheel
-        run: python -m pip install dist/*.whl && merihari score client-vscode/media/sample.md
+        run: |
+          python -m pip install --only-binary=:all: dist/*.whl && merihari score client-vscode/media/sample.md
       - uses: actions/upload-artifact@v4
         with:
           name: wheel
@@ -35,13 +52,15 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # A frozen program needs a C library at least as new as the one that it was built on.
-          - { runner: ubuntu-22.04, target: linux-x64 }
-          - { runner: ubuntu-22.04-arm, target: linux-arm64 }
-          - { runner: windows-latest, target: win32-x64 }
+          # A frozen program needs a C library at least as new as the one that it was built on. AlmaLinux 8 has
+          # glibc 2.28, the oldest that numpy's and Sudachi's wheels run on.
+          - { runner: ubuntu-24.04, target: linux-x64, container: "almalinux:8" }
+          - { runner: ubuntu-24.04-arm, target: linux-arm64, container: "almalinux:8" }
+          - { runner: windows-2025, target: win32-x64 }
           - { runner: macos-15, target: darwin-arm64 }
           - { runner: macos-15-intel, target: darwin-x64 }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -50,7 +69,10 @@ jobs:
       PICTURES: ${{ github.server_url }}/${{ github.repository }}/raw/${{ github.sha }}/client-vscode
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - if: matrix.container
+        run: dnf install -y binutils python3.11 && echo PYTHON=python3.11 >>"$GITHUB_ENV"
+      - if: ${{ !matrix.container }}
+        uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - uses: actions/setup-node@v5
@@ -68,8 +90,8 @@ jobs:
 
   release:
     if: github.ref_type == 'tag'
-    needs: [wheel, extension]
-    runs-on: ubuntu-latest
+    needs: [test, wheel, extension]
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:

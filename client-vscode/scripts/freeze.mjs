@@ -7,6 +7,12 @@ import * as path from "node:path";
 
 const WINDOWS = process.platform === "win32";
 const LINUX = process.platform === "linux";
+// Only `train` and `evaluate` use scikit-learn and CRFsuite. The rest is reached by imports that no command makes.
+const UNUSED = [
+  ...["sklearn", "sklearn_crfsuite", "pycrfsuite", "narwhals", "threadpoolctl", "tabulate", "tqdm", "setuptools"],
+  ...["integrate", "interpolate", "io", "ndimage", "signal", "stats"].map((name) => `scipy.${name}`),
+  ...["lxml.html", "lxml.isoschematron", "lxml.objectify", "sqlite3", "tkinter"],
+];
 
 /**
  * @param {string} work an empty folder to build in
@@ -24,6 +30,9 @@ export async function freeze(work, destination) {
     ...["--specpath", work, "--workpath", path.join(work, "analysis"), "--distpath", work],
     // Commands are imported by name, and the libraries' licences are in their metadata.
     ...["--collect-submodules=merihari", "--collect-data=merihari", "--recursive-copy-metadata=merihari"],
+    // python-docx opens its templates by way of docx/parts/.., so that folder must exist too.
+    "--collect-all=docx",
+    ...UNUSED.map((name) => `--exclude-module=${name}`),
     // A frozen program ignores PYTHONIOENCODING, and the client reads UTF-8.
     "--python-option=X utf8",
   );
@@ -32,7 +41,11 @@ export async function freeze(work, destination) {
     await stripInterpreter(destination);
   }
   // A library that the freezer missed fails the build here, on every platform.
-  run(path.join(destination, "merihari"), "check", "media/sample.md");
+  const program = path.join(destination, "merihari");
+  run(program, "check", "media/sample.md");
+  for (const command of ["emphasize", "learn", "serve"]) {
+    execFileSync(program, [command, "--help"], { stdio: ["ignore", "ignore", "inherit"] });
+  }
 }
 
 /** @param {string} file */

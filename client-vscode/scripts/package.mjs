@@ -26,7 +26,7 @@ await rm(work, { recursive: true, force: true });
 for (const name of CONTENTS) {
   await cp(name, path.join(stage, path.basename(name)), { recursive: true });
 }
-await writeFile(path.join(stage, ".vscodeignore"), "media/*.svg\n");
+await writeFile(path.join(stage, ".vscodeignore"), "media/icon.svg\n");
 await bundle();
 if (options.standalone) {
   await freeze(work, path.join(stage, "server"));

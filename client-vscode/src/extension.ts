@@ -1,33 +1,50 @@
 // Wires the parts to VS Code's commands and events.
 
-import { commands, type ExtensionContext, window, workspace } from "vscode";
+import { commands, type ExtensionContext, type Uri, window, workspace, type WorkspaceFolder } from "vscode";
 
-import { learn } from "./learn";
+import { restoreDismissal } from "./dismissals";
+import { announceActiveDocument, isServed, watchActiveDocument } from "./documents";
+import { act, findPlace } from "./edits";
+import { FlowMoves } from "./flow/moves";
+import { rowIn } from "./flow/rows";
+import { learn, useShippedModel } from "./learn";
 import { Marker } from "./marker";
+import { reportingErrors } from "./notices";
+import { ACTIONS } from "./protocol";
 import { Server } from "./server";
 import { SECTION, setHighlights } from "./settings";
 import { showStatus } from "./statusBar";
 import { openSample, welcome } from "./welcome";
+import { reviewWord } from "./word";
 
 let running: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("Merihari", { log: true });
-  const marker = new Marker();
-  const server = new Server(context.extensionPath, log, marker);
+  const server = new Server(context, log);
+  const marker = new Marker(server);
+  const flow = new FlowMoves(server);
   running = server;
 
-  const handlers: Record<string, () => unknown> = {
-    swapWithPrevious: () => applyAction("refactor.move.previous"),
-    swapWithNext: () => applyAction("refactor.move.next"),
-    reorder: () => applyAction("refactor.move.passage"),
-    emphasize: () => applyAction("refactor.rewrite.emphasize.phrase"),
-    emphasizeAll: () => applyAction("refactor.rewrite.emphasize.all"),
+  const handlers: Record<string, (argument: never) => unknown> = {
+    ...Object.fromEntries(ACTIONS.map((action) => [action, () => act(server, action)])),
+    findPlace: async (row: unknown) => {
+      await flow.view.goTo(rowIn(row));
+      await findPlace(server);
+    },
+    showFlow: () => commands.executeCommand("merihari.flow.focus"),
+    goToRow: (row: unknown) => flow.view.goTo(rowIn(row)),
+    moveUp: (row: unknown) => flow.step(-1, rowIn(row)),
+    moveDown: (row: unknown) => flow.step(1, rowIn(row)),
+    moveTo: (row: unknown) => flow.moveTo(rowIn(row)),
+    restoreDismissal: () => restoreDismissal(server),
     toggleHighlights: () => {
       const document = window.activeTextEditor?.document;
       return setHighlights(document, !marker.isOn(document));
     },
-    learn: () => learn(context.extensionPath, log),
+    learn: () => learn(server, log),
+    useShippedModel: (folder?: WorkspaceFolder) => useShippedModel(folder),
+    reviewWord: (draft?: Uri) => reviewWord(server, log, draft),
     openSample: () => openSample(context),
     restart: () => server.restart(),
     showLog: () => {
@@ -38,26 +55,26 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     log,
     marker,
+    flow.view,
     showStatus(server, marker),
-    ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(`merihari.client.${name}`, handler)),
+    announceActiveDocument(),
+    ...Object.entries(handlers).map(([name, handler]) =>
+      commands.registerCommand(`merihari.client.${name}`, reportingErrors(handler)),
+    ),
+    // Any language activates the extension, since it cannot know what others call a .tex or .rst file.
+    watchActiveDocument(() => !server.isWanted && workspace.textDocuments.some(isServed) && server.wake()),
     server.onDidChange(() => server.status.state === "ready" && welcome(context)),
-    workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    workspace.onDidGrantWorkspaceTrust(() => server.isWanted && server.restart()),
     workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration(`${SECTION}.server.path`)) {
+      if (change.affectsConfiguration(`${SECTION}.server.path`) && server.isWanted) {
         await server.restart();
       } else if (change.affectsConfiguration(SECTION)) {
         await server.announceSettings();
       }
     }),
   );
-  // Not awaited: commands such as Show Log must work while the server is still starting.
-  void server.restart();
 }
 
 export async function deactivate(): Promise<void> {
   await running?.stop();
-}
-
-function applyAction(kind: string): Thenable<unknown> {
-  return commands.executeCommand("editor.action.codeAction", { kind, apply: "ifSingle" });
 }

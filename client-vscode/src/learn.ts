@@ -1,63 +1,55 @@
-// Running `merihari learn` on a workspace folder, and selecting the result.
+// Running `merihari learn` on a workspace folder and selecting the result, and going back.
 
-import { execFile } from "node:child_process";
 import * as path from "node:path";
-import { promisify } from "node:util";
-import {
-  type CancellationToken,
-  ConfigurationTarget,
-  l10n,
-  type LogOutputChannel,
-  ProgressLocation,
-  window,
-  workspace,
-  type WorkspaceFolder,
-} from "vscode";
+import { ConfigurationTarget, env, l10n, type LogOutputChannel, window, workspace, type WorkspaceFolder } from "vscode";
 
-import { complain, inform, messageOf, SHOW_LOG } from "./notices";
-import { findProgram } from "./program";
+import { inform, SHOW_LOG } from "./notices";
+import type { Server } from "./server";
 import { SECTION } from "./settings";
+import { runTask } from "./task";
 
 const MODELS = ".merihari-models";
 
-export async function learn(extensionPath: string, log: LogOutputChannel): Promise<void> {
-  const folders = workspace.workspaceFolders ?? [];
-  if (folders.length === 0 || !workspace.isTrusted) {
+export async function learn(server: Server, log: LogOutputChannel): Promise<void> {
+  if (!workspace.workspaceFolders?.length || !workspace.isTrusted) {
     inform(l10n.t("Open the folder that holds your posts, and trust it, before learning."));
     return;
   }
-  const folder = folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick();
+  const folder = await chooseFolder();
   if (!folder) {
     return;
   }
+  const posts = folder.uri.fsPath;
+  const models = path.join(posts, MODELS);
   const title = l10n.t("Merihari is learning what you make bold…");
-  await window.withProgress({ location: ProgressLocation.Notification, title, cancellable: true }, async (_, stop) => {
-    try {
-      log.info(await runLearn(await findProgram(extensionPath), folder, stop));
-      await workspace
-        .getConfiguration(SECTION, folder)
-        .update("models", `\${workspaceFolder}/${MODELS}`, ConfigurationTarget.WorkspaceFolder);
-      inform(l10n.t("Highlights in this folder now follow your style. The log compares before and after."), SHOW_LOG);
-    } catch (error) {
-      if (!stop.isCancellationRequested) {
-        log.error(messageOf(error));
-        // A failed command's message ends with its standard error, whose last line names the cause.
-        complain(messageOf(error).trim().split("\n").at(-1) ?? "", SHOW_LOG);
-      }
-    }
-  });
+  const output = await runTask(server, log, title, ["learn", posts, "--out", models, "--format", "json"]);
+  if (output === undefined) {
+    return;
+  }
+  const { message, details } = JSON.parse(output) as Record<"message" | "details", Record<"ja" | "en", string>>;
+  const language = env.language.startsWith("ja") ? "ja" : "en";
+  log.info(details[language]);
+  await selectModels(folder, `\${workspaceFolder}/${MODELS}`);
+  const goBack = { title: l10n.t("Use the Shipped Model"), command: "merihari.client.useShippedModel", arguments: [folder] };
+  inform(message[language], SHOW_LOG, goBack);
 }
 
-async function runLearn(program: string, folder: WorkspaceFolder, stop: CancellationToken): Promise<string> {
-  const abort = new AbortController();
-  stop.onCancellationRequested(() => {
-    abort.abort();
-  });
-  const posts = folder.uri.fsPath;
-  const { stdout } = await promisify(execFile)(program, ["learn", posts, "--out", path.join(posts, MODELS)], {
-    signal: abort.signal,
-    env: { ...process.env, PYTHONIOENCODING: "utf-8" },
-    windowsHide: true,
-  });
-  return stdout;
+/** What was learnt stays on disk. An empty path outranks the user's setting and merihari.toml too. */
+export async function useShippedModel(known?: WorkspaceFolder): Promise<void> {
+  const hasFolders = !!workspace.workspaceFolders?.length;
+  const folder = known ?? (hasFolders ? await chooseFolder() : undefined);
+  if (folder || !hasFolders) {
+    await selectModels(folder, folder && "");
+    inform(l10n.t("Highlights now come from the shipped model."));
+  }
+}
+
+async function chooseFolder(): Promise<WorkspaceFolder | undefined> {
+  const folders = workspace.workspaceFolders ?? [];
+  return folders.length === 1 ? folders[0] : window.showWorkspaceFolderPick();
+}
+
+async function selectModels(folder: WorkspaceFolder | undefined, value: string | undefined): Promise<void> {
+  const target = folder ? ConfigurationTarget.WorkspaceFolder : ConfigurationTarget.Global;
+  await workspace.getConfiguration(SECTION, folder).update("models", value, target);
 }

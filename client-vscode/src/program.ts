@@ -1,20 +1,23 @@
-// Finding the `merihari` program.
+// Finding, starting and ending the `merihari` program.
 
-import { existsSync } from "node:fs";
+import { type ChildProcessWithoutNullStreams, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { homedir } from "node:os";
 import * as path from "node:path";
-import { l10n } from "vscode";
+import { spawn } from "cross-spawn";
+import { env, l10n } from "vscode";
 import which from "which";
 
 import { pathSetting } from "./settings";
 
-/** By setting, then the bundled copy, then PATH. If there is none, the error says what to do. */
-export async function findProgram(extensionPath: string): Promise<string> {
+/** The one in the setting, or else the bundled copy and then the one on PATH. With none, the error says what to do. */
+export async function findPrograms(extensionPath: string): Promise<[string, ...string[]]> {
   const configured = pathSetting("server.path");
-  const bundle = path.join(extensionPath, "server");
-  const wanted = configured ?? (existsSync(bundle) ? path.join(bundle, "merihari") : "merihari");
-  const program = await which(wanted, { nothrow: true });
-  if (program) {
-    return path.resolve(program);
+  const wanted = configured ? [configured] : [path.join(extensionPath, "server", "merihari"), "merihari"];
+  const found = await Promise.all(wanted.map((name) => which(name, { nothrow: true })));
+  const [first, ...rest] = found.flatMap((program) => (program ? path.resolve(program) : []));
+  if (first) {
+    return [first, ...rest];
   }
   throw new Error(
     configured
@@ -23,4 +26,33 @@ export async function findProgram(extensionPath: string): Promise<string> {
           "No server was found. Install the standalone package of this extension, which includes one, or set merihari.server.path to your merihari command.",
         ),
   );
+}
+
+/** Node itself refuses to run a `.cmd` shim, which is how pyenv-win and others put a program on PATH. */
+export async function launch(program: string, parameters: string[], cwd = homedir()): Promise<ChildProcessWithoutNullStreams> {
+  const child = spawn(program, parameters, {
+    cwd,
+    env: { ...process.env, PYTHONIOENCODING: "utf-8", LANGUAGE: env.language },
+    windowsHide: true,
+    // In a process group of its own, for `terminate`.
+    detached: process.platform !== "win32",
+  });
+  await once(child, "spawn");
+  return child;
+}
+
+/** With its children, since behind a shim the program is one of those. */
+export function terminate({ pid, exitCode, signalCode }: ChildProcessWithoutNullStreams): void {
+  if (pid === undefined || exitCode !== null || signalCode !== null) {
+    return;
+  }
+  if (process.platform === "win32") {
+    spawnSync("taskkill", ["/T", "/F", "/PID", String(pid)], { windowsHide: true });
+    return;
+  }
+  try {
+    process.kill(-pid, "SIGKILL");
+  } catch {
+    // It ended a moment ago.
+  }
 }

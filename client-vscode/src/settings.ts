@@ -16,21 +16,23 @@ const PLACES = [
   { field: "globalValue", target: ConfigurationTarget.Global, inLanguage: false },
 ] as const;
 
-/** Only what the user has set, so that merihari.toml decides the rest. JSON leaves out what is undefined. */
-export function serverSettings(uri: Uri | undefined): object {
+/**
+ * Only what the user has set, so that merihari.toml decides the rest. JSON leaves out what is undefined.
+ * The manifest's defaults are null because the Settings editor deletes a choice that equals the default.
+ */
+export function serverSettings(uri: Uri | undefined) {
   const document = workspace.textDocuments.find((open) => open.uri.toString() === uri?.toString());
   const settings = workspace.getConfiguration(SECTION, document ?? uri);
-  const explicit = (key: string) => (placeOf(settings, key) ? settings.get(key) : undefined);
+  const explicit = (key: string) => (placeOf(settings, key) ? (settings.get<unknown>(key) ?? undefined) : undefined);
+  const section = (name: string) =>
+    Object.fromEntries(Object.keys(settings.get<object>(name, {})).map((key) => [key, explicit(`${name}.${key}`)]));
   return {
-    order: { enabled: explicit("order.enabled"), sensitivity: explicit("order.sensitivity") },
-    emphasis: {
-      enabled: explicit("emphasis.enabled"),
-      amount: explicit("emphasis.amount"),
-      notation: explicit("emphasis.notation"),
-    },
+    order: section("order"),
+    emphasis: section("emphasis"),
+    rules: section("rules"),
     exclude: explicit("exclude"),
-    // An empty path selects the shipped models, whatever an untrusted merihari.toml names.
-    models: pathSetting("models", uri) ?? (workspace.isTrusted ? undefined : ""),
+    // An empty path selects the shipped models, whatever merihari.toml names.
+    models: pathSetting("models", uri) ?? (explicit("models") === "" || !workspace.isTrusted ? "" : undefined),
   };
 }
 

@@ -2,10 +2,11 @@
 
 import { type Command, Disposable, l10n, languages, MarkdownString, StatusBarAlignment, ThemeColor, window } from "vscode";
 
-import { isServed } from "./documents";
+import { activeDocument, watchActiveDocument } from "./documents";
 import type { Marker } from "./marker";
 import { OPEN_SETTINGS, RESTART, SHOW_LOG } from "./notices";
-import type { Server, Status } from "./server";
+import type { Status } from "./protocol";
+import type { Server } from "./server";
 
 interface Look {
   text: string;
@@ -20,8 +21,8 @@ export function showStatus(server: Server, marker: Marker): Disposable {
   item.name = "Merihari";
 
   function update(): void {
-    const document = window.activeTextEditor?.document;
-    if (!document || !isServed(document)) {
+    const document = activeDocument();
+    if (!document) {
       item.hide();
       return;
     }
@@ -35,13 +36,12 @@ export function showStatus(server: Server, marker: Marker): Disposable {
     item.show();
   }
 
-  update();
   return Disposable.from(
     item,
     server.onDidChange(update),
     marker.onDidChange(update),
     languages.onDidChangeDiagnostics(update),
-    window.onDidChangeActiveTextEditor(update),
+    watchActiveDocument(update),
   );
 }
 
@@ -55,7 +55,7 @@ function lookOf({ state, message }: Status, findings: number, highlighting: bool
       return {
         text: `${highlighting ? "$(eye)" : "$(eye-closed)"} Merihari: ${String(findings)}`,
         lines: [
-          l10n.t("Paragraph order findings: {0}.", findings),
+          l10n.t("Findings: {0}.", findings),
           highlighting ? l10n.t("Click to hide highlights.") : l10n.t("Click to show highlights."),
         ],
         command: "merihari.client.toggleHighlights",

@@ -1,7 +1,7 @@
 // The first run.
 
 import { readFile } from "node:fs/promises";
-import { commands, type ExtensionContext, l10n, ViewColumn, window, workspace } from "vscode";
+import { commands, type ExtensionContext, l10n, window, workspace } from "vscode";
 
 import { inform } from "./notices";
 
@@ -27,6 +27,14 @@ export async function welcome(context: ExtensionContext): Promise<void> {
 export async function openSample(context: ExtensionContext): Promise<void> {
   await context.globalState.update(WELCOMED, true);
   const content = await readFile(context.asAbsolutePath("media/sample.md"), "utf8");
-  const document = await workspace.openTextDocument({ language: "markdown", content });
-  await window.showTextDocument(document, window.activeTextEditor ? ViewColumn.Active : ViewColumn.Beside);
+  const untouched = workspace.textDocuments.find((open) => open.isUntitled && open.getText() === content);
+  if (untouched) {
+    await window.showTextDocument(untouched, window.visibleTextEditors.find((each) => each.document === untouched)?.viewColumn);
+    return;
+  }
+  // VS Code itself shows a new unsaved document in the active group, so showing it in another would make two.
+  if (window.tabGroups.activeTabGroup.activeTab && !window.activeTextEditor) {
+    await commands.executeCommand("workbench.action.newGroupRight");
+  }
+  await window.showTextDocument(await workspace.openTextDocument({ language: "markdown", content }));
 }

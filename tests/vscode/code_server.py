@@ -17,7 +17,7 @@ import pytest
 CLIENT = Path(__file__).parents[2] / "client-vscode"
 VERSION = json.loads((CLIENT / "package.json").read_bytes())["version"]
 INSTALLED = shutil.which("merihari", path=sysconfig.get_path("scripts"))
-PATIENCE = 120  # seconds; only a failing test waits this long
+PATIENCE = int(os.environ.get("MERIHARI_PATIENCE", "120"))  # seconds; only a failing test waits this long
 
 QUIET_SETTINGS = {
     "breadcrumbs.enabled": False,
@@ -32,6 +32,7 @@ QUIET_SETTINGS = {
     "extensions.autoCheckUpdates": False,
     "files.autoSave": "off",
     "git.enabled": False,
+    "remote.autoForwardPorts": False,
     "security.workspace.trust.startupPrompt": "never",
     "workbench.colorTheme": "Light Modern",
     "workbench.editor.useModal": "off",
@@ -39,6 +40,12 @@ QUIET_SETTINGS = {
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
+# Housekeeping between tests goes by key, since the command palette is the slowest thing that they use.
+KEYBINDINGS = [
+    {"key": "f6", "command": "workbench.action.revertAndCloseActiveEditor"},
+    {"key": "f7", "command": "notifications.clearAll"},
+    {"key": "f8", "command": "workbench.action.openSettingsJson"},
+]
 
 
 def require(found, what):
@@ -88,6 +95,10 @@ class CodeServer:
     def extension(self):
         return next((self.home / "extensions").glob("merihari.merihari-*"))
 
+    @property
+    def bundled(self):
+        return self.extension / "server/merihari"
+
     def set_server_path(self, path):
         """A remote window, as this is, takes a machine's settings only from the remote side."""
         write_json(self.home / "data/Machine/settings.json", {"merihari.server.path": path})
@@ -108,11 +119,13 @@ def code_server(home, package, *flags):
     program = Path(require(shutil.which("code-server"), "code-server on PATH")).resolve()
     host = CodeServer(home)
     write_json(home / "data/User/settings.json", QUIET_SETTINGS)
+    write_json(home / "data/User/keybindings.json", KEYBINDINGS)
     host.set_server_path("")
     host.bin.mkdir()
     environment = {
         "HOME": str(home),
         "PATH": os.pathsep.join([str(host.bin), str(program.parent), os.defpath]),
+        "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
         "EXTENSIONS_GALLERY": "{}",
         "VSCODE_CLI": "1",  # keeps this PATH, instead of asking a login shell for one
     }

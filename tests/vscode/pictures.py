@@ -7,60 +7,79 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import expect
 
 import merihari
-from vscode.code_server import CLIENT, INSTALLED, becomes, code_server, eventually, plain_package
-from vscode.sample import MENDED, SAMPLE, TELLING, phrases
+from vscode.code_server import CLIENT, INSTALLED, becomes, code_server, plain_package
+from vscode.drafts import SAMPLE, phrases, swapped
+from vscode.flow import Flow
 from vscode.window import EDITOR, Window, chromium
 
 SETTINGS = {
     "editor.folding": False,
     "editor.fontFamily": "Noto Sans CJK JP",
-    "editor.fontSize": 16,
+    "editor.fontSize": 15,
     "editor.hideCursorInOverviewRuler": True,
-    "editor.lineHeight": 27,
-    "editor.padding.top": 12,
+    "editor.lightbulb.enabled": "off",
+    "editor.lineHeight": 24,
+    "editor.lineNumbers": "off",
+    "editor.padding.top": 8,
     "editor.renderLineHighlight": "none",
+    "editor.scrollBeyondLastLine": False,
+    "editor.stickyScroll.enabled": False,
     "editor.wrappingStrategy": "advanced",
-    "workbench.activityBar.location": "hidden",
 }
-HEIGHT = 400
+VIEWPORT = {"width": 1080, "height": 700}
+MENDED = swapped(SAMPLE, 3).replace("三つ", "二つ").replace("**「保留」**", "「**保留**」")
 
 
-def take(window, name):
-    window.page.mouse.move(0, 0)
-    box = window.page.locator(EDITOR).bounding_box()
-    window.page.screenshot(path=CLIENT / f"media/{name}.png", clip=box | {"height": HEIGHT}, animations="disabled")
+def take(window, name, with_side_bar=True):
+    top = window.page.locator(".part.editor").bounding_box()["y"]
+    left = 0 if with_side_bar else window.page.locator(EDITOR).bounding_box()["x"]
+    clip = {"x": left, "y": top, "width": VIEWPORT["width"] - left, "height": VIEWPORT["height"] - top}
+    window.page.screenshot(path=CLIENT / f"media/{name}.png", clip=clip, animations="disabled")
     window.keys.press("Escape")
 
 
-def take_both(window, folder, name):
-    window.open(folder / f"order-{name}.md", SAMPLE)
-    eventually(window.underlined)
-    becomes(window.highlighted, phrases(SAMPLE))
-    window.go_to(SAMPLE, TELLING)
+def show(window, path, text, findings):
+    window.tidy()
+    window.open(path, text)
+    expect(window.status).to_have_text(f"Merihari: {findings}")
+    becomes(window.highlighted, phrases(text))
+
+
+def take_all(window, folder, name):
+    show(window, folder / "議事録.md", SAMPLE, 3)
+    flow = Flow(window)
+    window.go_to(SAMPLE, SAMPLE.index("次に"))
+    flow.selects("次に、決定")
+    window.page.mouse.move(0, 0)
     window.offer("Swap the two")
     take(window, f"order-{name}")
 
-    window.open(folder / f"emphasis-{name}.md", MENDED)
-    becomes(window.highlighted, phrases(MENDED))
-    window.go_to(MENDED, merihari.analyze(MENDED).emphasis[0][0])
+    flow.row("まず、会議").locator(".label-name").hover()
+    expect(window.page.locator(".monaco-hover", has_text="belongs after")).to_be_visible()
+    take(window, f"flow-{name}")
+
+    show(window, folder / "清書.md", MENDED, 0)
+    window.go_to(MENDED, merihari.analyze(MENDED).emphasis[0][0] + 1)
+    window.page.mouse.move(0, 0)
     window.offer("Emphasise “")
-    take(window, f"emphasis-{name}")
+    take(window, f"emphasis-{name}", with_side_bar=False)
 
 
 def main():
     with (
         TemporaryDirectory() as home,
         code_server(Path(home), plain_package(), "--disable-workspace-trust") as host,
-        chromium(viewport={"width": 820, "height": 760}, device_scale_factor=1.5) as browser,
+        chromium() as browser,
     ):
         (host.bin / "merihari").symlink_to(INSTALLED)
         (folder := host.home / "posts").mkdir()
-        window = Window(browser, host, folder)
-        window.keys.press("Control+b")
-        expect(window.page.locator(".explorer-folders-view")).to_be_hidden()
+        window = Window(browser, host, folder, viewport=VIEWPORT, device_scale_factor=1.5)
+        window.run("Merihari: Open Sample")  # or the first run's notice would come later, over a picture
+        expect(window.status).to_have_text("Merihari: 3")
+        window.tidy()
         for name, theme, kind in (("dark", "Dark Modern", "vs-dark"), ("light", "Light Modern", "vs")):
             window.wear(theme, kind, SETTINGS)
-            take_both(window, folder, name)
+            take_all(window, folder, name)
     shutil.copy(CLIENT / "media/order-light.png", CLIENT.parent / "docs/images/vscode-light.png")
 
 

@@ -2,13 +2,14 @@
 
 import json
 import shutil
-from contextlib import contextmanager
-from pathlib import Path
-from urllib.parse import urlencode
+from contextlib import contextmanager, suppress
+from urllib.parse import quote, urlencode
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect, sync_playwright
 
 from vscode.code_server import CLIENT, PATIENCE, QUIET_SETTINGS, becomes, eventually, require
+from vscode.drafts import phrases
 
 SCREENSHOTS = CLIENT / "build/screenshots"
 EDITOR = ".editor-group-container.active .editor-instance > .monaco-editor"
@@ -41,22 +42,29 @@ TEXT_OVER = """([editor, selector]) => {
 
 
 @contextmanager
-def chromium(**options):
+def chromium():
     program = require(shutil.which("chromium"), "chromium on PATH")
     expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
-        context = browser.new_context(**{"viewport": {"width": 1200, "height": 760}, "locale": "en-US"} | options)
-        context.set_default_timeout(PATIENCE * 1000)
-        yield context
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]) as browser,
+    ):
+        yield browser
+
+
+def _units(text):
+    return len(text.encode("utf-16-le")) // 2
 
 
 class Window:
-    def __init__(self, browser, host, workspace: Path):
-        self.page = browser.new_page()
+    def __init__(self, browser, host, workspace=None, **options):
+        """With no `workspace`, an empty window. Each is a new user's, since it has storage of its own."""
+        self.page = browser.new_page(**{"viewport": {"width": 1200, "height": 800}, "locale": "en-US"} | options)
+        self.page.set_default_timeout(PATIENCE * 1000)
         self.keys = self.page.keyboard
-        kind = "folder" if workspace.is_dir() else "workspace"
-        self.page.goto(f"{host.url}?{urlencode({kind: workspace})}")
-        expect(self.page.locator(".explorer-folders-view")).to_be_visible()
+        query = {"folder" if workspace.is_dir() else "workspace": workspace} if workspace else {"ew": "true"}
+        self.page.goto(f"{host.url}?{urlencode(query)}")
+        expect(self.page.locator(".explorer-folders-view" if workspace else ".editor-group-watermark")).to_be_visible()
         self.status = self.page.locator("[id='merihari.merihari.status']")
         self.actions = self.page.locator(".action-widget .monaco-list-row.action")
         self.path = None
@@ -64,29 +72,63 @@ class Window:
     def open(self, path, text):
         path.write_bytes(text.encode())
         self.pick(str(path), path.name)
-        expect(self.page.locator(f"{EDITOR}.focused[data-uri$='/{path.name}']")).to_be_visible()
+        expect(self.page.locator(f"{EDITOR}.focused[data-uri$='/{quote(path.name)}']")).to_be_visible()
         self.path = path
 
     def run(self, command):
         self.pick(f">{command}", command)
 
     def pick(self, typed, label):
-        self.keys.press("Control+p")
-        self.page.locator(".quick-input-box input").fill(typed)
+        """The list is made as it opens, so in a new window it may lack an extension's commands."""
+
+        def is_listed():
+            self.keys.press("Control+p")
+            self.page.locator(".quick-input-box input").fill(typed)
+            with suppress(PlaywrightTimeoutError):
+                self._choice(label).wait_for(timeout=10_000)
+                return True
+            self.keys.press("Escape")
+
+        eventually(is_listed)
         self.choose(label)
 
     def choose(self, label, exact=True):
-        self.page.locator(".quick-input-list .label-name").get_by_text(label, exact=exact).first.click()
+        self._choice(label, exact).click()
+
+    def _choice(self, label, exact=True):
+        return self.page.locator(".quick-input-list .label-name").get_by_text(label, exact=exact).first
 
     def go_to(self, text, offset):
         """Put the cursor at a code point of `text`, which the editor holds."""
-        before = text[:offset]
+        self.keys.press("Control+1")
         self.keys.press("Control+g")
-        self.page.locator(".quick-input-box input").fill(f"::{len(before.encode('utf-16-le')) // 2 + 1}")
+        self.page.locator(".quick-input-box input").fill(f"::{_units(text[:offset]) + 1}")
         self.keys.press("Enter")
-        lines = before.split("\n")
+        self.has_cursor(text, offset)
+
+    def has_cursor(self, text, offset):
+        lines = text[:offset].split("\n")
         place = f"Ln {len(lines)}, Col {len(lines[-1]) + 1}"
         expect(self.page.locator("[id='status.editor.selection']")).to_have_text(place)
+
+    def select(self, text, phrase):
+        self.go_to(text, text.index(phrase))
+        for _ in phrase:
+            self.keys.press("Shift+ArrowRight")
+
+    def compose(self, *candidates):
+        """Type through an IME, pausing at each candidate, and accept the last."""
+        ime = self.page.context.new_cdp_session(self.page)
+        for candidate in candidates:
+            end = _units(candidate)
+            ime.send("Input.imeSetComposition", {"text": candidate, "selectionStart": end, "selectionEnd": end})
+            yield candidate
+        ime.send("Input.insertText", {"text": candidates[-1]})
+        ime.detach()
+
+    def undo(self):
+        self.keys.press("Control+1")
+        self.keys.press("Control+z")
 
     def offer(self, title):
         """Open the code actions with `title` selected. Just after an edit it may not be among them yet."""
@@ -107,7 +149,7 @@ class Window:
 
     def configure(self, settings):
         """Set the user's settings in VS Code's own editor, since code-server does not watch that file."""
-        self.run("Preferences: Open User Settings (JSON)")
+        self.keys.press("F8")
         editor = self.page.locator(".monaco-editor.focused[data-uri$='/settings.json']")
         expect(editor).to_be_visible()
         self.keys.press("Control+a")
@@ -131,9 +173,31 @@ class Window:
     def holds(self, text):
         """The editor comes to show `text`, and saving writes exactly that."""
         becomes(lambda: "".join(self.text().split()), "".join(text.split()))
-        self.keys.press("Control+s")
-        becomes(lambda: self.path.read_bytes().decode(), text)
+        self.saves(text)
+
+    def saves(self, text):
+        """Saves more than once, since an edit of white space alone may still be on its way."""
+        becomes(lambda: self.keys.press("Control+s") or self.path.read_bytes().decode(), text)
         expect(self.page.locator(".tab.active.dirty")).to_have_count(0)
+
+    def shows_findings(self, text, syntax="markdown"):
+        """Of a draft whose one slip is 次に before まず."""
+        eventually(self.underlined, lambda underlined: underlined.startswith("次に"))
+        assert phrases(text, syntax)
+        becomes(self.highlighted, phrases(text, syntax))
+
+    def tidy(self):
+        """Close every editor, unsaved or not, and every notice."""
+        self.keys.press("Escape")
+        tabs = self.page.locator(".tab")
+        while count := tabs.count():
+            self.keys.press("F6")
+            expect(tabs).not_to_have_count(count)
+        self.clear_notices()
+
+    def clear_notices(self):
+        self.keys.press("F7")
+        expect(self.page.locator(".notification-list-item")).to_have_count(0)
 
     def notice(self, text):
         found = self.page.locator(".notification-list-item").filter(has_text=text).first

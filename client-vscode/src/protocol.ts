@@ -1,0 +1,79 @@
+// What the server offers beyond LSP. Every text is already in the user's language.
+
+import { NotificationType, type Position, type Range, RequestType } from "vscode-languageclient/node";
+
+export interface Status {
+  state: "loading" | "ready" | "error";
+  message?: string;
+}
+
+/** Means something only to the server, and only with the stamp that it came with. */
+export type Span = [number, number];
+
+export interface Item {
+  kind: "heading" | "unit";
+  label: string;
+  /** A heading's covers its whole section. */
+  range: Range;
+  span: Span;
+  children: Item[];
+  /** The reasons of those that concern it, one on each line. */
+  finding: string | null;
+  /** Of those that are underlined in it. */
+  findingCount: number;
+  isWeakJoin: boolean;
+  isUnchecked: boolean;
+  phrases: string[];
+}
+
+export interface Outline {
+  stamp: string;
+  findingCount: number;
+  items: Item[];
+}
+
+export interface Destination {
+  /** Null is the end of the document. */
+  target: Span | null;
+  side: "before" | "after" | "inside";
+}
+
+export type Move = { uri: string; stamp: string; spans: Span[] } & (Destination | { direction: -1 | 1 });
+
+export const ACTIONS = [
+  "swapWithPrevious",
+  "swapWithNext",
+  "reorder",
+  "emphasize",
+  "emphasizeAll",
+  "breakParagraph",
+] as const;
+export type Action = (typeof ACTIONS)[number];
+
+export interface Outcome {
+  refused: string | null;
+  message: string | null;
+  selection: Range | null;
+}
+
+interface Places {
+  refused: string | null;
+  message: string | null;
+  stamp: string;
+  span: Span;
+  places: (Destination & { label: string; detail: string; isPresent: boolean })[];
+}
+
+interface Dismissal {
+  label: string;
+  detail: string;
+  entry: unknown;
+}
+
+export const STATUS = new NotificationType<Status>("merihari/status");
+export const OUTLINE = new RequestType<{ uri: string }, Outline | null, void>("merihari/outline");
+export const MOVE = new RequestType<Move, Outcome, void>("merihari/move");
+export const ACT = new RequestType<{ uri: string; range: Range; action: Action }, Outcome, void>("merihari/act");
+export const PLACES = new RequestType<{ uri: string; position: Position }, Places, void>("merihari/places");
+export const DISMISSALS = new RequestType<{ uri: string | null }, Dismissal[], void>("merihari/dismissals");
+export const RESTORE = new RequestType<{ entry: unknown }, null, void>("merihari/restore");

@@ -1,0 +1,52 @@
+"""The flow view of a window."""
+
+import re
+
+from playwright.sync_api import expect
+
+from vscode.code_server import becomes
+
+_OPENING = 5  # characters, which tell these drafts' paragraphs apart
+
+# A list draws its rows in any order, and only those in view.
+_LABELS = """(rows) => rows
+  .sort((a, b) => a.dataset.index - b.dataset.index)
+  .map((row) => row.querySelector(".label-name").textContent)"""
+
+
+def opening(block):
+    return block.lstrip("# ")[:_OPENING]
+
+
+class Flow:
+    def __init__(self, window, command="Merihari: Show Flow"):
+        window.run(command)
+        self.page = window.page
+        self.view = window.page.locator(".part.sidebar .pane:has(.tree-explorer-viewlet-tree-view)")
+        self.rows = self.view.locator(".monaco-list-row")
+        self.summary = self.view.locator(".message")
+        expect(self.view).to_be_visible()
+
+    def row(self, block):
+        begins = re.compile(f"^{re.escape(opening(block))}")
+        return self.rows.filter(has=self.page.locator(".label-name", has_text=begins))
+
+    def lists(self, *blocks):
+        becomes(lambda: list(map(opening, self.rows.evaluate_all(_LABELS))), list(map(opening, blocks)))
+
+    def selects(self, *blocks):
+        selected = self.view.locator(".monaco-list-row.selected")
+        becomes(lambda: list(map(opening, selected.evaluate_all(_LABELS))), list(map(opening, blocks)))
+
+    def click(self, block, *modifiers):
+        self.row(block).locator(".label-name").click(modifiers=list(modifiers))
+
+    def drag(self, block, onto):
+        mouse = self.page.mouse
+        self.row(block).locator(".label-name").hover()
+        mouse.down()
+        box = self.row(onto).bounding_box()
+        mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=4)
+        mouse.move(box["x"] + box["width"] / 2 + 5, box["y"] + box["height"] / 2)
+        expect(self.view.locator(".drop-target").first).to_be_visible()
+        mouse.up()
