@@ -8,15 +8,16 @@ shuffle itself is scored.
 
 import argparse
 import random
+from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
 
 from scipy.stats import kendalltau
 
-from merihari.analysis import Analyzer
-from merihari.text.edits import apply
-from merihari.text.moves import move
-from merihari.text.reader import read
+from merihari.analysis import Version
+from merihari.document.edits import apply
+from merihari.document.moves import reorder_units
+from merihari.errors import RefusedError
 from merihari.training import corpus
 from merihari.training.order.calibration import passages
 
@@ -29,11 +30,13 @@ def main() -> None:
     chance, left_alone, taus = random.Random(0), [], []
     for sample, units in passages(corpus.load([arguments.folder]), arguments.passages, seed=0):
         document, selection = sample.document, (units[0].span[0], units[-1].span[1])
-        published = Analyzer().reorder(document, selection)
-        left_alone.append(not (published and published.edits))
+        with suppress(RefusedError):
+            published = Version.of(document).reorder(selection)
+            left_alone.append(not (published and published.edits))
         shuffle = chance.sample(range(len(units)), len(units))
-        if (edits := move(document, units, shuffle)) is not None:
-            proposal = Analyzer().reorder(read(apply(document.source, edits), document.syntax), selection)
+        with suppress(RefusedError):
+            edits = reorder_units(document, units, shuffle)
+            proposal = Version.of(document.syntax.read(apply(document.source, edits))).reorder(selection)
             result = [shuffle[place] for place in proposal.order] if proposal else shuffle
             taus.append(kendalltau(result, range(len(result))).statistic)
     if not taus:

@@ -12,13 +12,12 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
-from merihari.analysis import Analyzer
-from merihari.files import DOCUMENT_SUFFIXES, read_file, syntax_of
+from manuscripts import manuscripts_in, read_manuscript, swap
+from merihari.analysis import Setup, Version
+from merihari.document.blocks import Document
+from merihari.document.edits import apply
 from merihari.settings import Level, OrderSettings, Settings
-from merihari.text.document import Document
-from merihari.text.edits import apply, swap
-from merihari.text.moves import swap_is_safe
-from merihari.text.reader import read
+from merihari.syntaxes import read
 
 SWAPS_A_SOURCE, BLOCKS_APART = 300, 5
 MOST_PAIRS = 150  # a longer document is a book
@@ -27,25 +26,28 @@ MOST_PAIRS = 150  # a longer document is a book
 def scattered_swaps(document: Document, chance: random.Random) -> list[int]:
     pairs, chosen = list(document.pairs()), []
     for first in chance.sample(pairs, len(pairs)):
-        if all(abs(first - other) >= BLOCKS_APART for other in chosen) and swap_is_safe(document, first):
+        if all(abs(first - other) >= BLOCKS_APART for other in chosen) and swap(document, first):
             chosen.append(first)
     return sorted(chosen)
 
 
 def flagged(document: Document, level: Level) -> set[int]:
-    return {finding.block for finding in Analyzer(Settings(OrderSettings(sensitivity=level))).order(document).findings}
+    return {
+        swapped.first.first_block
+        for swapped in Version.of(document, Setup(Settings(OrderSettings(sensitivity=level)))).order().swaps
+    }
 
 
 def tally_source(folder: Path) -> Counter[str]:
     chance, tally = random.Random(0), Counter[str]()
-    paths = sorted(path for path in folder.rglob("*") if path.suffix in DOCUMENT_SUFFIXES)
+    paths = manuscripts_in(folder)
     for path in chance.sample(paths, len(paths)):
-        published = read(read_file(path).text, syntax_of(path))
+        published = read_manuscript(path)
         if not 0 < (pairs := len(list(published.pairs()))) <= MOST_PAIRS:
             continue
         swaps = scattered_swaps(published, chance)
         edits = [edit for first in swaps for edit in swap(published, first)]
-        swapped = read(apply(published.source, edits), published.syntax)
+        swapped = read(apply(published.source, edits), published.syntax.name)
         tally.update(documents=1, pairs=pairs, swaps=len(swaps))
         for level in get_args(Level):
             tally[f"{level} alarms"] += len(flagged(published, level))

@@ -3,6 +3,7 @@
 python benchmarks/speed.py FOLDER
 """
 
+import json
 import random
 import statistics
 import subprocess
@@ -10,8 +11,12 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import click
+
+from merihari.lsp.scheduler import TYPING_PAUSE
+from merihari.workspace.dismissals import FILE_NAME
 from speed_client import ENVIRONMENT, MERIHARI, Server, cap_memory
 from speed_references import manuscript, seconds, sudachi_pass, textlint
 
@@ -31,40 +36,91 @@ Row = Sequence[str]
 
 
 def targets(text: str, scratch: Path) -> Iterator[Row]:
-    yield "With both features on", "Merihari", "Reference", "Ratio", "Target", "Met"
-    references = {}
-    for length in (SHORT, LONG):
+    yield "With every rule on", "Merihari", "Reference", "Ratio", "Target", "Met"
+    short, long, book = (_session(text[:length]) for length in (SHORT, LONG, BOOK))
+    sudachi, lesser = sudachi_pass(text[:LONG]), f"{LONG:,} characters"
+    yield _ratio(f"Keystroke to all fresh highlights, {lesser}", long.all_highlights, "Sudachi", sudachi, 0.06)
+    yield _ratio("Keystroke to fresh highlights on screen, a million", book.screen, lesser, long.screen, 3)
+    yield _ratio("The same for fresh findings, after the pause", book.findings, lesser, long.findings, 3)
+    yield _ratio("Opening to first highlights on screen, a million", book.opening, f"{SHORT:,}", short.opening, 5)
+    for length, target in ((SHORT, 0.8), (LONG, 1.0)):
         path = scratch / f"{length}.md"
         path.write_text(text[:length], "utf-8")
         # In turns, so that a busy moment costs both alike. The first round warms the disk cache.
-        rounds = [(_process([MERIHARI, "score", str(path)]), _process(textlint(path))) for _ in range(RUNS + 1)]
-        ours, references[length] = map(statistics.median, zip(*rounds[1:], strict=True))
-        yield _ratio(f"`merihari score`, {length:,} characters", ours, "textlint", references[length], 0.8)
-    start = statistics.median(_first_diagnostics(text[:SHORT]) for _ in range(RUNS))
-    yield _ratio(f"Server start to first diagnostics, {SHORT:,} characters", start, "textlint", references[SHORT], 1.3)
+        rounds = [(_check(path, "--emphasis"), _process(textlint(path))) for _ in range(RUNS + 1)]
+        ours, theirs = map(statistics.median, zip(*rounds[1:], strict=True))
+        yield _ratio(f"`check --emphasis`, {length:,} characters", ours, "textlint", theirs, target)
+    for name, memory, most in ((lesser, long.open, 130), ("a million", book.open, 300)):
+        yield f"Server memory with {name} open", f"{memory:.0f} MB", "", "", f"{most} MB", _met(memory <= most)
+    yield "The same once the million is closed", f"{book.closed:.0f} MB", "", "", "", ""
+    for name, (few, many) in _tenfold(text, scratch):
+        yield _ratio(f"`check` with ten times the {name}", many, "a tenth", few, 12)
 
-    sudachi = sudachi_pass(text[:LONG])
+
+class Session(NamedTuple):
+    """Median seconds, and megabytes."""
+
+    opening: float
+    screen: float
+    all_highlights: float
+    findings: float
+    open: float
+    closed: float
+
+
+def _session(text: str) -> Session:
+    """Opens the text, and types a sentence into each of six paragraphs."""
+    lines, openings = random.Random(0).sample(_paragraph_lines(text), 6), []
+    on_screen, everywhere, findings = [], [], []
     with Server() as server:
-        server.open(URI, text[:LONG])
-        server.await_diagnostics(URI)
-        delays = list(_keystrokes(server, text[:LONG]))
-        server.await_diagnostics(URI)
+        server.open("untitled:first", SENTENCE)  # so that the models are loaded
+        server.await_diagnostics("untitled:first")
+        for run in range(RUNS):
+            if run:
+                server.close(URI)
+                time.sleep(1)
+            openings.append(seconds(lambda: (server.open(URI, text), server.tokens_around(URI, 0))))
+        # A book's first findings come in steps, but its outline waits for them all.
+        server.request("merihari/outline", {"uri": URI})
+        for number, line in enumerate(lines):
+            for column, character in enumerate(SENTENCE):
+                start = time.perf_counter()
+                server.edit(URI, line, column, column, character)
+                if number % 2:
+                    server.tokens(URI)
+                else:
+                    server.tokens_around(URI, line)
+                (everywhere if number % 2 else on_screen).append(time.perf_counter() - start)
+                if column % 7 == 6:
+                    server.await_diagnostics(URI)
+                    findings.append(time.perf_counter() - start - TYPING_PAUSE)
+                time.sleep(0.1)
         memory = server.megabytes()
-        actions = list(_actions_beside_analysis(server, text[:LONG], text[LONG : 3 * LONG]))
-    median, tail = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]
-    yield _ratio(f"Keystroke to fresh tokens, {LONG:,} characters, median", median, "Sudachi", sudachi, 0.25)
-    yield _ratio("The same, 95th percentile", tail, "Sudachi", sudachi, 0.5)
-    yield _ratio("Code actions while an analysis runs, median", statistics.median(actions), "Sudachi", sudachi, 0.1)
-    yield f"Memory with {LONG:,} characters open", f"{memory:.0f} MB", "", "", "160 MB", _met(memory <= 160)
+        server.close(URI)
+        time.sleep(3)
+        return Session(*map(statistics.median, (openings, on_screen, everywhere, findings)), memory, server.megabytes())
 
 
-def growth(text: str, scratch: Path) -> Iterator[Row]:
-    yield "Characters", "`merihari score`", "Opening to diagnostics", "Server memory"
-    for length in (SHORT, LONG, BOOK):
-        path = scratch / f"{length}.md"
-        path.write_text(text[:length], "utf-8")
-        opening, memory = _opening(text[:length])
-        yield f"{length:,}", _time(_process([MERIHARI, "score", str(path)])), _time(opening), f"{memory:.0f} MB"
+def _tenfold(text: str, scratch: Path) -> Iterator[tuple[str, list[float]]]:
+    def timed(name: str, source: str, dismissals: int = 0) -> float:
+        (folder := scratch / name).mkdir(exist_ok=True)
+        kept = [[f"{n}番の箱を開けます。{SENTENCE * 3}", f"{n}番の棚を拭きます。"] for n in range(dismissals)]
+        (folder / FILE_NAME).write_text(json.dumps({"version": 1, "keep_order": kept, "muted_phrases": []}))
+        (folder / "draft.md").write_text(source, "utf-8")
+        return _check(folder / "draft.md")
+
+    def slips(count: int) -> str:
+        return "".join(
+            f"## 箱{n}\n\n次に、{n}番の箱を閉じます！\n\nまず、{n}番の箱を開けます！\n\n" for n in range(count)
+        )
+
+    yield "findings (3,000)", [timed("findings", slips(count)) for count in (300, 3_000)]
+    yield "dismissals (20,000)", [timed("dismissals", slips(30), count) for count in (2_000, 20_000)]
+    yield "paragraphs (a million characters)", [timed("paragraphs", text[:length]) for length in (LONG, BOOK)]
+
+
+def _check(path: Path, *options: str) -> float:
+    return _process([MERIHARI, "check", "--format", "json", *options, str(path)])
 
 
 def hostile(text: str, scratch: Path) -> Iterator[Row]:
@@ -78,7 +134,7 @@ def hostile(text: str, scratch: Path) -> Iterator[Row]:
         cause = done.stderr.decode().strip().rpartition(f"{path}: ")[2]
         outcome = "analysed" if done.returncode == 0 else f"exit {done.returncode}: {cause}"
         yield name, outcome, _time(time.perf_counter() - start)
-    yield "A lone surrogate from an editor", "analysed", _time(_opening(f"壊れた\ud83d文字です。\n\n{text[:SHORT]}")[0])
+    yield "A lone surrogate from an editor", "analysed", _time(_opening(f"壊れた\ud83d文字です。\n\n{text[:SHORT]}"))
 
 
 def endurance(text: str, scratch: Path) -> Iterator[Row]:
@@ -107,41 +163,11 @@ def _process(command: list[str]) -> float:
     return time.perf_counter() - start
 
 
-def _first_diagnostics(text: str) -> float:
-    start = time.perf_counter()
-    with Server() as server:
-        server.open(URI, text)
-        server.await_diagnostics(URI)
-        return time.perf_counter() - start
-
-
-def _opening(text: str) -> tuple[float, float]:
+def _opening(text: str) -> float:
     with Server() as server:
         server.open("untitled:first", SENTENCE)  # so that the models are loaded
         server.await_diagnostics("untitled:first")
-        taken = seconds(lambda: (server.open(URI, text), server.await_diagnostics(URI)))
-        return taken, server.megabytes()
-
-
-def _keystrokes(server: Server, text: str) -> Iterator[float]:
-    """A sentence typed into each of ten paragraphs. Some pauses are just long enough to start the order check."""
-    chance = random.Random(0)
-    for line in chance.sample(_paragraph_lines(text), 10):
-        for column, character in enumerate(SENTENCE):
-            start = time.perf_counter()
-            server.edit(URI, line, column, column, character)
-            server.tokens(URI)
-            yield time.perf_counter() - start
-            time.sleep(chance.uniform(0.3, 0.35) if chance.random() < 0.15 else 0.03)
-
-
-def _actions_beside_analysis(server: Server, text: str, other: str) -> Iterator[float]:
-    """In a document that has its results, since one that is being read has no actions to work out."""
-    chance, lines = random.Random(0), _paragraph_lines(text)
-    server.open("untitled:other", other)
-    while not server.has_diagnostics("untitled:other"):
-        time.sleep(0.02)
-        yield seconds(lambda: server.actions(URI, chance.choice(lines)))
+        return seconds(lambda: (server.open(URI, text), server.await_diagnostics(URI)))
 
 
 def _paragraph_lines(text: str) -> list[int]:
@@ -150,7 +176,14 @@ def _paragraph_lines(text: str) -> list[int]:
 
 def _ratio(name: str, ours: float, reference: str, theirs: float, target: float) -> Row:
     ratio = ours / theirs
-    return name, _time(ours), f"{reference}, {_time(theirs)}", f"{ratio:.3f} ×", f"{target} ×", _met(ratio <= target)
+    return (
+        name,
+        _time(ours),
+        f"{reference}, {_time(theirs)}",
+        f"{ratio:.2f} ×" if ratio > 0.2 else f"{ratio:.3f} ×",
+        f"{target} ×",
+        _met(ratio <= target),
+    )
 
 
 def _time(taken: float) -> str:
@@ -161,7 +194,7 @@ def _met(is_met: bool) -> str:
     return "yes" if is_met else "**no**"
 
 
-TABLES = {table.__name__: table for table in (targets, growth, hostile, endurance)}
+TABLES = {table.__name__: table for table in (targets, hostile, endurance)}
 
 
 @click.command(help=__doc__)
@@ -169,7 +202,7 @@ TABLES = {table.__name__: table for table in (targets, growth, hostile, enduranc
 @click.option("--only", type=click.Choice(list(TABLES)), multiple=True, help="Print this table alone.")
 def main(folder: Path, only: tuple[str, ...]) -> None:
     names = only or tuple(TABLES)
-    text = manuscript(folder, BOOK if "growth" in names else 3 * LONG)
+    text = manuscript(folder, BOOK)
     with tempfile.TemporaryDirectory() as scratch:
         for name in names:
             for index, row in enumerate(TABLES[name](text, Path(scratch))):

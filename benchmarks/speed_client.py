@@ -41,8 +41,8 @@ class Server:
         self._process.communicate()
 
     def open(self, uri: str, text: str) -> None:
-        self._versions[uri] = 1
-        item = {"uri": uri, "languageId": "markdown", "version": 1, "text": text}
+        version = self._versions[uri] = self._versions.get(uri, 0) + 1
+        item = {"uri": uri, "languageId": "markdown", "version": version, "text": text}
         self._send(method="textDocument/didOpen", params={"textDocument": item})
 
     def edit(self, uri: str, line: int, start: int, end: int, text: str) -> None:
@@ -54,9 +54,15 @@ class Server:
     def tokens(self, uri: str) -> list[int]:
         return self.request("textDocument/semanticTokens/full", {"textDocument": {"uri": uri}})["data"]
 
-    def actions(self, uri: str, line: int) -> list[Any]:
-        params = {"textDocument": {"uri": uri}, "range": _range(line, 0, 5), "context": {"diagnostics": []}}
-        return self.request("textDocument/codeAction", params)
+    def tokens_around(self, uri: str, line: int) -> list[int]:
+        """For a screen of fifty lines."""
+        top = max(line - 25, 0)
+        screen = {"start": {"line": top, "character": 0}, "end": {"line": top + 50, "character": 0}}
+        params = {"textDocument": {"uri": uri}, "range": screen}
+        return self.request("textDocument/semanticTokens/range", params)["data"]
+
+    def close(self, uri: str) -> None:
+        self._send(method="textDocument/didClose", params={"textDocument": {"uri": uri}})
 
     def has_diagnostics(self, uri: str) -> bool:
         return self._judged.get(uri) == self._versions[uri]
@@ -89,7 +95,7 @@ class Server:
             case "workspace/configuration":
                 self._send(id=message["id"], result=[None])
             case "textDocument/publishDiagnostics":
-                self._judged[message["params"]["uri"]] = message["params"]["version"]
+                self._judged[message["params"]["uri"]] = message["params"].get("version")
             case "window/showMessage":  # a failed analysis would pass for a fast one
                 raise RuntimeError(message["params"]["message"])
         return message

@@ -10,9 +10,9 @@ from pathlib import Path
 import click
 from sudachipy import Dictionary
 
-from merihari.files import read_file
-from merihari.text.document import Kind
-from merihari.text.reader import read
+from merihari.document.blocks import Kind
+from merihari.syntaxes import read
+from merihari.workspace.files import read_file
 
 TEXTLINT_PACKAGES = ("textlint@15.8.0", "textlint-rule-preset-ja-technical-writing@12.0.2")
 _TEXTLINT_HOME = Path(__file__).parents[1] / ".cache/textlint"

@@ -13,10 +13,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from merihari.analysis import Analyzer
-from merihari.files import MARKDOWN_SUFFIXES, read_file
-from merihari.text.document import Kind
-from merihari.text.reader import read
+from merihari.analysis import Version
+from merihari.document.blocks import Kind
+from merihari.syntaxes import SYNTAXES, read
+from merihari.workspace.files import read_file
 
 TARGET = 0.95
 PLAIN_SENTENCE = re.compile(r"(?<=。)[^。\n\[\]()<>{}*_`$|\\]{20,100}。")
@@ -36,7 +36,7 @@ def replay(text: str, chooser: random.Random) -> Iterator[bool]:
     before = None
     for caret in range(sentence.start(), sentence.end() + 1):
         missing = sentence.end() - caret
-        found = Analyzer().highlights(read(text[:caret] + text[sentence.end() :], "markdown"))
+        found = Version.of(read(text[:caret] + text[sentence.end() :], "markdown")).highlights()
         outside = [(each.start, each.end) for each in found if each.end <= block.start]
         outside += [(each.start + missing, each.end + missing) for each in found if each.start + missing >= block.end]
         if before is not None:
@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--articles", type=int, default=200, help="how many to sample (default: %(default)s)")
     arguments = parser.parse_args()
-    paths = sorted(path for path in arguments.folder.rglob("*") if path.suffix in MARKDOWN_SUFFIXES)
+    paths = sorted(path for path in arguments.folder.rglob("*") if path.suffix in SYNTAXES["markdown"].suffixes)
     chooser = random.Random(0)
     tally: Counter[str] = Counter()
     for path in chooser.sample(paths, len(paths)):

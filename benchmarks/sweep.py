@@ -18,16 +18,15 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from merihari.analysis import Analyzer
-from merihari.emphasis.markup import emphasize
+from manuscripts import manuscripts_in, read_manuscript, swap
+from merihari.analysis import Version
+from merihari.document.blocks import Document
+from merihari.document.edits import apply
+from merihari.document.prose import ATOM, Mark
+from merihari.document.words import words_of
 from merihari.errors import MerihariError
-from merihari.files import DOCUMENT_SUFFIXES, decode, read_file, syntax_of
-from merihari.text.document import Document
-from merihari.text.edits import apply, swap
-from merihari.text.moves import swap_is_safe
-from merihari.text.prose import ATOM, Mark
-from merihari.text.reader import read
-from merihari.text.words import words_of
+from merihari.syntaxes import read
+from merihari.workspace.files import decode
 
 COMMONMARK = MarkdownIt("commonmark")
 BLANK_LINE = re.compile(r"\n\n")
@@ -54,10 +53,10 @@ def sweep_reader(document: Document, tally: Counter[str]) -> Iterator[str]:
                     yield f"the word {word!r} points at {source!r}"
     for index in document.pairs():
         tally["pairs"] += 1
-        if not swap_is_safe(document, index):
+        if not swap(document, index):
             tally["swaps refused as unsafe"] += 1
             continue
-        swapped = read(apply(document.source, swap(document, index)), document.syntax)
+        swapped = read(apply(document.source, swap(document, index)), document.syntax.name)
         if [block.kind for block in swapped.blocks] != [block.kind for block in document.blocks]:
             yield f"the swap at {document.blocks[index].start} changes the kinds of the blocks"
         elif apply(swapped.source, swap(swapped, index)) != document.source:
@@ -83,10 +82,10 @@ def sweep_saving(document: Document, tally: Counter[str]) -> Iterator[str]:
     for encoding, mark in ENCODINGS.items():
         clean = text.translate({ord(letter): "〓" for letter in set(text) if not _can_save(letter, encoding)})
         copies.append((encoding, clean, (mark + clean).encode(encoding)))
-    expected = {clean: _results(read(clean, document.syntax)) for clean in {clean for _, clean, _ in copies}}
+    expected = {clean: _results(read(clean, document.syntax.name)) for clean in {clean for _, clean, _ in copies}}
     for name, clean, data in copies:
         tally["copies"] += 1
-        if _results(read(decode(data, name).text, document.syntax)) != expected[clean]:
+        if _results(read(decode(data, name).text, document.syntax.name)) != expected[clean]:
             yield f"saved with {name}, it gives other margins or phrases"
 
 
@@ -96,19 +95,19 @@ def _can_save(letter: str, encoding: str) -> bool:
 
 
 def _results(document: Document) -> tuple[list[float], list[int], list[str]]:
-    verdicts, findings = Analyzer().order(document)
-    flagged = {finding.block for finding in findings}
+    verdicts, findings = Version.of(document).order()
+    flagged = {finding.first.first_block for finding in findings}
     return (
         [round(verdict.margin, 4) for verdict in verdicts],
         [verdict.block in flagged for verdict in verdicts],
-        [highlight.phrase for highlight in Analyzer().highlights(document)],
+        [highlight.phrase for highlight in Version.of(document).highlights()],
     )
 
 
 def sweep_emphasis(document: Document, tally: Counter[str]) -> Iterator[str]:
-    spans = [(highlight.start, highlight.end) for highlight in Analyzer().highlights(document)]
-    if document.syntax == "markdown":
-        edits = emphasize(document, spans)
+    spans = [(highlight.start, highlight.end) for highlight in Version.of(document).highlights()]
+    if document.syntax.name == "markdown":
+        edits = [edit for markers in document.syntax.emphasize(document, spans) for edit in markers]
         tally.update({"Markdown phrases": len(spans), "made bold": len(edits) // 2})
         before, after = COMMONMARK.render(document.source), COMMONMARK.render(apply(document.source, edits))
         is_added = after.count("<strong>") - before.count("<strong>") == len(edits) // 2
@@ -116,9 +115,10 @@ def sweep_emphasis(document: Document, tally: Counter[str]) -> Iterator[str]:
             yield "CommonMark renders more than the added <strong>"
         return
     tally["plain phrases"] += len(spans)
-    for notation, insertions in (("kakuyomu", 2), ("aozora", 1)):
-        edits = emphasize(document, spans, notation)
-        tally[f"marked in {notation} notation"] += len(edits) // insertions
+    for notation in ("kakuyomu", "aozora"):
+        marked = document.syntax.emphasize(document, spans, notation)
+        edits = [edit for markers in marked for edit in markers]
+        tally[f"marked in {notation} notation"] += len(marked)
         if _text_and_ruby(read(apply(document.source, edits), "plain")) != _text_and_ruby(document):
             yield f"{notation} notation changes the text or its ruby"
 
@@ -134,13 +134,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth document")
     arguments = parser.parse_args()
-    paths = sorted(path for path in arguments.folder.rglob("*") if path.suffix in DOCUMENT_SUFFIXES)
+    paths = manuscripts_in(arguments.folder)
     if not paths:
         parser.error(f"no documents in {arguments.folder}")
     tally = Counter(documents=0, faults=0)
     for path in paths[:: arguments.every]:
         try:
-            faults = list(sweeps[arguments.sweep](read(read_file(path).text, syntax_of(path)), tally))
+            faults = list(sweeps[arguments.sweep](read_manuscript(path), tally))
         except MerihariError as error:
             faults = [str(error)]
         tally.update(documents=1, faults=len(faults))
