@@ -86,7 +86,7 @@ def sweep_saving(document: Document, tally: Counter[str]) -> Iterator[str]:
     for name, clean, data in copies:
         tally["copies"] += 1
         if _results(read(decode(data, name).text, document.syntax.name)) != expected[clean]:
-            yield f"saved with {name}, it gives other margins or phrases"
+            yield f"saved with {name}, it gives other margins, findings or phrases"
 
 
 def _can_save(letter: str, encoding: str) -> bool:
@@ -94,13 +94,12 @@ def _can_save(letter: str, encoding: str) -> bool:
     return letter in "〜−‖¢£¬" or letter.encode(encoding, "replace").decode(encoding) == letter
 
 
-def _results(document: Document) -> tuple[list[float], list[int], list[str]]:
-    verdicts, findings = Version.of(document).order()
-    flagged = {finding.first.first_block for finding in findings}
+def _results(document: Document) -> tuple[list[float], list[object], list[str]]:
+    version = Version.of(document)
     return (
-        [round(verdict.margin, 4) for verdict in verdicts],
-        [verdict.block in flagged for verdict in verdicts],
-        [highlight.phrase for highlight in Version.of(document).highlights()],
+        [round(verdict.margin, 4) for verdict in version.order().verdicts],
+        [(finding.code, finding.blocks) for finding in version.findings()],
+        [highlight.phrase for highlight in version.highlights()],
     )
 
 
