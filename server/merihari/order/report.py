@@ -1,7 +1,10 @@
 """What the order check reports."""
 
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
+from merihari.document.blocks import Block
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
 from merihari.document.units import Unit
@@ -48,9 +51,16 @@ class MisplacedUnit(NamedTuple):
 
 
 class OrderReport(NamedTuple):
-    verdicts: tuple[Verdict, ...] = ()
+    blocks: Sequence[Block] = ()
+    margins: Mapping[int, float] = MappingProxyType({})  # by each pair's first block
     swaps: tuple[SwappedUnits, ...] = ()  # in document order; no two share a paragraph
     misplaced: tuple[MisplacedUnit, ...] = ()
+
+    @property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        """Made on request, since a book has thousands and its findings need none."""
+        blocks = self.blocks
+        return tuple(Verdict(at, blocks[at].span, blocks[at + 1].span, margin) for at, margin in self.margins.items())
 
 
 class Reordering(NamedTuple):

@@ -14,7 +14,7 @@ from merihari.order.envelope import body_of
 from merihari.order.margins import margins as statistical_margins
 from merihari.order.model import OrderModel
 from merihari.order.pairs import with_cues
-from merihari.order.report import MisplacedUnit, OrderReport, SwappedUnits, Verdict
+from merihari.order.report import MisplacedUnit, OrderReport, SwappedUnits
 from merihari.order.slips import with_cure, without_cure
 from merihari.order.survey import survey
 from merihari.settings import Level
@@ -66,9 +66,9 @@ def review(
             at + shift: margin for at, margin in margins.items()
         }
     slips = sorted(_one_for_each_slip(document, cases, margins, checkpoint), key=lambda slip: slip.underline)
-    blocks = document.blocks
     return OrderReport(
-        tuple(Verdict(first, blocks[first].span, blocks[first + 1].span, margin) for first, margin in margins.items()),
+        document.blocks,
+        margins,
         tuple(slip for slip in slips if isinstance(slip, SwappedUnits)),
         tuple(slip for slip in slips if isinstance(slip, MisplacedUnit)),
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,22 @@ _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9],
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
-def near_copies(texts: Sequence[str], least: float) -> Iterator[tuple[int, int, float]]:
+class Sketched(NamedTuple):
+    """A text and its smallest hashes, which are a sample that alike texts largely agree on."""
+
+    text: str
+    hashes: NDArray[np.uint64]
+
+    @classmethod
+    def of(cls, text: str) -> "Sketched":
+        return cls(text, _grams(text, 3)[:_SKETCH].copy())
+
+
+def near_copies(texts: Sequence[Sketched], least: float) -> Iterator[tuple[int, int, float]]:
     """Earlier index, later index and likeness, in the order of the later text."""
     if len(texts) < 2:
         return
-    sketches = [_sketch(text) for text in texts]
+    sketches = [each.hashes for each in texts]
     # A hash's low bits give way to its text's index, since sorting plain numbers is many times faster.
     indices = np.repeat(np.arange(len(texts), dtype=np.uint64), list(map(len, sketches)))
     both = np.sort(np.concatenate(sketches) << _INDEX_BITS | indices)
@@ -32,7 +44,7 @@ def near_copies(texts: Sequence[str], least: float) -> Iterator[tuple[int, int, 
     pairs, shared = np.unique(np.concatenate(sharing), return_counts=True)
     for pair in pairs[shared >= _LEAST_SHARED].tolist():
         later, earlier = divmod(pair, len(texts))
-        if (alike := likeness(texts[earlier], texts[later])) >= least:
+        if (alike := likeness(texts[earlier].text, texts[later].text)) >= least:
             yield earlier, later, alike
 
 
@@ -41,12 +53,6 @@ def likeness(one: str, other: str) -> float:
     """The share of their pairs of letters that two texts have in common."""
     first, second = _grams(one, 2), _grams(other, 2)
     return 2 * len(np.intersect1d(first, second, assume_unique=True)) / max(len(first) + len(second), 1)
-
-
-@cached_by_text
-def _sketch(text: str) -> NDArray[np.uint64]:
-    """The smallest hashes are a sample that alike texts largely agree on."""
-    return _grams(text, 3)[:_SKETCH].copy()
 
 
 def _grams(text: str, length: int) -> NDArray[np.uint64]:

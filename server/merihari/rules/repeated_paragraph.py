@@ -10,7 +10,7 @@ from merihari.document.enclosures import torn_by
 from merihari.document.units import unit_from
 from merihari.messages import Message
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
-from merihari.rules.near_copies import likeness, near_copies
+from merihari.rules.near_copies import Sketched, likeness, near_copies
 from merihari.rules.ordinals import ordinals
 from merihari.rules.outline import parents
 from merihari.rules.rewording import ALMOST_THE_SAME, is_rewording
@@ -42,8 +42,8 @@ _ORIGINAL = Message("先に出てくる段落です", "The earlier paragraph")
 
 def _check(context: Context) -> Iterator[Finding]:
     document = context.document
-    indices = [index for index, text in nonempty(_statements(document)) if not _leads_in(document, index, text)]
-    texts = [document.blocks[index].prose[0].text for index in indices]
+    statements = {at: each for at, each in nonempty(_statements(document)) if not _leads_in(document, at, each.text)}
+    indices, texts = list(statements), list(statements.values())
     copies = [(indices[one], indices[other], alike) for one, other, alike in near_copies(texts, _ALIKE)]
     copies = [copy for copy in copies if _say_the_same(document, *copy[:2])]
     times = Counter(index for copy in copies for index in copy[:2])
@@ -66,11 +66,11 @@ def _repeated_points(document: Document) -> Iterator[Finding]:
 
 
 @per_block
-def _statements(document: Document, block: Block) -> str:
+def _statements(document: Document, block: Block) -> Sketched | None:
     """The text of a paragraph that is whole, long enough and no quotation."""
     if block.kind is not Kind.PARAGRAPH or len(text := block.prose[0].text) < _SHORTEST:
-        return ""
-    return text if _SENTENCE_END.search(text, len(text) - 2) and not _QUOTATION.fullmatch(text) else ""
+        return None
+    return Sketched.of(text) if _SENTENCE_END.search(text, len(text) - 2) and not _QUOTATION.fullmatch(text) else None
 
 
 def _leads_in(document: Document, index: int, text: str) -> bool:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import pyromark
 
-from merihari.document.blocks import Document, Kind
-from merihari.document.cache import cached_by_text
+from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
 from merihari.document.edits import Edit, apply
 from merihari.document.syntax import BrokenEmphasis
 from merihari.syntaxes.markdown.pieces import events
@@ -49,15 +48,19 @@ class _Pair(NamedTuple):
 
 
 def broken_bold(document: Document) -> Iterator[BrokenEmphasis]:
-    for kind, base, end, _ in document.blocks:
-        source = document.source[base:end]
-        if ("**" in source or "__" in source) and kind not in _LITERAL:
-            for (first, last), mend in _broken_in(source):
-                edits = tuple(Edit(base + edit.start, base + edit.end, edit.text) for edit in mend)
-                yield BrokenEmphasis((base + first, base + last), edits)
+    for index, broken in nonempty(_broken_by_block(document)):
+        base = document.blocks[index].start
+        for (first, last), mend in broken:
+            edits = tuple(Edit(base + edit.start, base + edit.end, edit.text) for edit in mend)
+            yield BrokenEmphasis((base + first, base + last), edits)
 
 
-@cached_by_text
+@per_block
+def _broken_by_block(document: Document, block: Block) -> list[BrokenEmphasis] | None:
+    source = document.source[block.start : block.end]
+    return _broken_in(source) if ("**" in source or "__" in source) and block.kind not in _LITERAL else None
+
+
 def _broken_in(source: str) -> list[BrokenEmphasis]:
     source = _SURROGATE.sub("あ", source)
     pairs = (pair for markers in _markers(source) for pair in _pairs(source, markers))
