@@ -3,6 +3,7 @@ import weakref
 
 import pytest
 
+from formatted import SPELLINGS, draft
 from merihari.analysis import OpenDocument
 from merihari.document import cache
 from merihari.document.edits import Edit
@@ -64,18 +65,38 @@ def test_a_keystroke_reads_only_its_own_paragraph_again(syntax):
     assert unchanged == [False] + [True] * 7999
 
 
+@pytest.mark.parametrize(
+    ("syntax", "source"),
+    [*((name, draft(name)) for name in SPELLINGS), ("plain", f"{A}\n{B}"), ("plain", f"総務部 御中\n\n{A}\n\n{B}")],
+    ids=[*SPELLINGS, "plain", "letter"],
+)
+def test_a_checked_version_goes_without_waiting_for_the_collector(syntax, source):
+    """The server seldom collects, so in a book each version held in a cycle adds megabytes."""
+    opened, documents = OpenDocument(source, SYNTAXES[syntax]), []
+    at = source.index("。")
+    gc.disable()
+    try:
+        for _ in range(3):
+            opened.edit([Edit(at, at, "ね")])
+            opened.current.score()
+            documents.append(weakref.ref(opened.current.document()))
+        assert [document() is not None for document in documents] == [False, False, True]
+    finally:
+        gc.enable()
+
+
 def test_old_versions_of_a_paragraph_are_let_go_and_the_rest_when_it_closes(monkeypatch):
     monkeypatch.setattr(cache, "_SPARE_CHARACTERS", 2000)
     monkeypatch.setattr(cache.Caches, "room", 0)
-    draft, arrays = OpenDocument(A * 50, SYNTAXES["markdown"]), []
+    opened, arrays = OpenDocument(A * 50, SYNTAXES["markdown"]), []
     for edit in range(100):
-        draft.edit([Edit(0, 2, f"{edit:02}")])
-        draft.current.highlights()
-        with draft.current.caches.in_use():
-            (prose,) = draft.current.document().blocks[0].prose
+        opened.edit([Edit(0, 2, f"{edit:02}")])
+        opened.current.highlights()
+        with opened.current.caches.in_use():
+            (prose,) = opened.current.document().blocks[0].prose
             arrays += [weakref.ref(prose.starts), weakref.ref(words_of(prose).keys)]
     gc.collect()
     assert 0 < sum(array() is not None for array in arrays) <= 10
-    del draft, prose
+    del opened, prose
     gc.collect()
     assert not any(array() is not None for array in arrays)

@@ -31,21 +31,26 @@ _REPLY = re.compile(
 )
 
 
-@per_document
 def body_of(document: Document) -> Document:
     """It has the same source and offsets. Anything but a letter is its own body."""
+    return _without_envelope(document) or document
+
+
+@per_document
+def _without_envelope(document: Document) -> Document | None:
+    """None if it has none: a document that kept itself would outlive its version."""
     blocks = document.blocks
     texts = [document.source[block.start : block.end] for block in blocks[:_LONGEST_LETTER]]
     start = next((at for at in range(len(texts)) if _is_matter(document, at, texts[at])), len(texts))
     addressed = any(len(text) < 100 and _ADDRESSEE.search(text) for text in texts[: min(start, _OPENING_BLOCKS)])
     if start == len(texts) or not (addressed or _is_courteous(document, texts)):
-        return document
+        return None
     replies = (at for at in range(start + 1, len(texts)) if _quotes_a_mail(document, at))
     stop = _signature(document, texts, start, next(replies, len(blocks)))
     subject = [at for at in range(start) if _is_subject(document, at, texts[at])] if addressed else range(start)
     kept = tuple(blocks[at] for at in (*subject, *range(start, stop)))
     if len(kept) == len(blocks):
-        return document
+        return None
     return replace(document, blocks=kept, title=document.title if subject else "")
 
 
