@@ -64,10 +64,19 @@ class Window:
         self.keys = self.page.keyboard
         query = {"folder" if workspace.is_dir() else "workspace": workspace} if workspace else {"ew": "true"}
         self.page.goto(f"{host.url}?{urlencode(query)}")
-        expect(self.page.locator(".explorer-folders-view" if workspace else ".editor-group-watermark")).to_be_visible()
+        expect(self.page.locator(".editor-group-watermark")).to_be_visible()
+        if workspace:
+            eventually(self._shows_folders, wanted=": the workspace has no folders")
         self.status = self.page.locator("[id='merihari.merihari.status']")
         self.actions = self.page.locator(".action-widget .monaco-list-row.action")
         self.path = None
+
+    def _shows_folders(self):
+        """Now and then code-server opens a workspace without its folders, even with no extension, until reloaded."""
+        with suppress(PlaywrightTimeoutError):
+            self.page.locator(".explorer-folders-view").wait_for(timeout=20_000)
+            return True
+        self.page.reload()
 
     def open(self, path, text):
         path.write_bytes(text.encode())
