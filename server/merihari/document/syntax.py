@@ -91,6 +91,10 @@ class Syntax(ABC):
         line = document.line_at(offset)
         return Message(f"{line}行目", f"line {line}")
 
+    def not_read(self, document: Document) -> Message | None:
+        """Text that the file holds and its source lacks, however much else is read."""
+        return None
+
     def broken_emphasis(self, document: Document) -> Iterable[BrokenEmphasis]:
         return ()
 

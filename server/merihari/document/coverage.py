@@ -1,0 +1,76 @@
+"""Whether so little of a document is read as prose that having no findings says nothing about it."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
+from merihari.messages import Message
+
+_JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々]+")
+_LEAST_SHARE_READ = 0.25
+_FEWEST_UNREAD = 40  # characters. Fewer are a caption or a draft's first line, and no surprise
+
+_NO_PROSE = Message("日本語の本文がないため、何も調べていません。", "It has no Japanese prose, so nothing was checked.")
+_MARKUP = Message("解釈できないか、閉じていない記法", "markup that is unknown or not closed")
+_HOLDERS = {
+    Kind.TABLE: Message("表", "tables"),
+    Kind.CODE: Message("コード", "code"),
+    Kind.MATH: Message("数式", "equations"),
+    Kind.IMAGE: Message("図やテキストボックス", "figures or text boxes"),
+    Kind.LINK: Message("リンク", "links"),
+    Kind.NOTE: Message("脚注", "footnotes"),
+    Kind.FOREIGN: Message("日本語でない段落", "paragraphs that are not Japanese"),
+}
+
+
+class Unread(NamedTuple):
+    reason: Message
+    offset: int | None  # where the most Japanese text is passed over. None if the document has none to read
+
+
+@per_document
+def unread(document: Document) -> Unread | None:
+    """None if it is read well enough."""
+    if reason := document.syntax.not_read(document):
+        return Unread(reason, 0)
+    read = sum(_read(document))
+    passed_over = dict(nonempty(_passed_over(document)))
+    total = read + sum(passed_over.values())
+    if total - read < _FEWEST_UNREAD or read >= total * _LEAST_SHARE_READ:
+        return None if read else Unread(_NO_PROSE, None)
+    by_holder: Counter[Message] = Counter()
+    for index, count in passed_over.items():
+        by_holder[_holder(document.blocks[index])] += count
+    holder = by_holder.most_common(1)[0][0]
+    largest = max(
+        (index for index in passed_over if _holder(document.blocks[index]) == holder), key=passed_over.__getitem__
+    )
+    offset = document.blocks[largest].start
+    place = document.syntax.place(document, offset)
+    reason = Message(
+        f"日本語 {total:,} 字のうち、本文として読めたのは {read:,} 字です。残りの多くは{holder.ja}の中にあり、"
+        f"調べていません（{place.ja}など）。",
+        f"Only {read:,} of its {total:,} Japanese characters were read as prose. Most of the rest is in {holder.en}, "
+        f"as at {place.en}, and was not checked.",
+    )
+    return Unread(reason, offset)
+
+
+def _holder(block: Block) -> Message:
+    return _HOLDERS.get(block.kind, _MARKUP)
+
+
+@per_block
+def _read(document: Document, block: Block) -> int:
+    return sum(_count(prose.text) for prose in block.prose)
+
+
+@per_block
+def _passed_over(document: Document, block: Block) -> int:
+    """Front matter and comments are not meant for readers, so they are not missed."""
+    return 0 if block.prose or block.kind is Kind.MATTER else _count(document.source[block.start : block.end])
+
+
+def _count(text: str) -> int:
+    return sum(map(len, _JAPANESE.findall(text)))
