@@ -49,11 +49,7 @@ class Surroundings:
     @cached_property
     def short(self) -> bool:
         """Among brief paragraphs, all that a word could lean on is in plain sight. What follows never changes that."""
-        import os
-
-        layout = self._layout
-        mode = os.environ.get("SHORT", "prefix")
-        near = range(0 if mode == "prefix" else max(self._pair.start - int(mode), 0), self._pair.stop)
+        layout, near = self._layout, range(self._pair.stop)
         return len(near) <= _SHORT_BLOCKS and _are_brief(
             [layout.kinds[at] for at in near], [len(layout.texts[at]) for at in near if layout.paragraph(at)]
         )
