@@ -37,7 +37,11 @@ def test_strict_fails_on_findings(text, status):
 @pytest.mark.parametrize("text", ["", "Next, pour the water.\n\nFirst, boil it.\n"])
 def test_an_empty_or_foreign_document_has_no_findings(text):
     result = merihari("check", "--strict", "--emphasis", write("a.md", text))
-    assert (result.exit_code, result.output) == (0, "Checked 0 pairs of paragraphs in 1 file: no findings.\n")
+    assert (result.exit_code, result.stderr) == (
+        0,
+        "merihari: a.md: It has no Japanese prose, so nothing was checked.\n",
+    )
+    assert result.stdout.startswith("Checked 0 pairs of paragraphs in 1 file: no findings. 1 file had")
 
 
 def test_text_pasted_from_a_word_processor_is_read_as_plain():

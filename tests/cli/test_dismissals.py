@@ -1,3 +1,6 @@
+import json
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +12,7 @@ from editing import keep_order
 from merihari.errors import MerihariError
 from merihari.rules.paragraph_order import kept_order
 from merihari.syntaxes import read
-from merihari.workspace.dismissals import FILE_NAME, Dismissals, load_for, mute_phrase
+from merihari.workspace.dismissals import FILE_NAME, Dismissals, load_for, mute_phrase, restore
 
 DRAFT, WORKSPACE = Path("work/part/a.md"), Path("work")
 STORE = WORKSPACE / FILE_NAME
@@ -132,3 +135,58 @@ def test_a_lock_left_by_a_crash_is_taken_over():
     assert STORE.with_suffix(".lock").exists()
     mute_phrase(DRAFT, WORKSPACE, "急須")
     assert load_for(DRAFT).phrases == {"急須"}
+
+
+def git(*arguments):
+    return subprocess.run(["git", "-C", WORKSPACE, *arguments], capture_output=True, text=True, check=True).stdout
+
+
+def ignore_by_configuration():
+    git("config", "core.excludesFile", write("personal", "a.md\n").absolute())
+
+
+def link_from_outside():
+    DRAFT.unlink()
+    DRAFT.symlink_to(write("elsewhere/a.md", "").absolute())
+
+
+PRIVACIES = {
+    "an ignored file": lambda: write("work/.gitignore", "a.md\n"),
+    "an ignored folder": lambda: write("work/.gitignore", "part/\n!a.md\n"),
+    "git's own list": lambda: write("work/.git/info/exclude", "*.md\n"),
+    "git's configuration": ignore_by_configuration,
+    "another repository": lambda: git("init", "part"),
+    "a link out of the repository": link_from_outside,
+    "a file for its owner": lambda: DRAFT.chmod(0o600),
+    "a file for its group": lambda: DRAFT.chmod(0o640),
+    "a folder for its owner": lambda: DRAFT.parent.chmod(0o700),
+}
+needs_git = pytest.mark.skipif(os.name != "posix" or not shutil.which("git"), reason="needs git and POSIX's modes")
+
+
+@needs_git
+@pytest.mark.parametrize("privacy", PRIVACIES)
+def test_a_private_drafts_words_are_neither_committed_nor_readable_by_others(privacy):
+    git("init")
+    mute_phrase(write("work/public.md", ""), WORKSPACE, "茶葉")
+    STORE.chmod(0o644)
+    PRIVACIES[privacy]()
+    keep_order(DRAFT, WORKSPACE, document(NEXT, FIRST), 0)
+    mute_phrase(DRAFT, WORKSPACE, "急須")
+
+    assert load_for(DRAFT).holds(kept_order(document(NEXT, FIRST), 0, 1))
+    assert load_for(DRAFT).phrases == {"急須", "茶葉"}
+    (holder,) = (path for path in Path().rglob("*") if path.is_file() and "急須".encode() in path.read_bytes())
+    assert holder.stat().st_mode & 0o077 == 0
+    assert git("status", "--porcelain", "--untracked-files=all", "--", holder.parent.name) == ""
+    restore(holder.parent, Dismissals(phrases=frozenset({"急須"})))
+    assert load_for(DRAFT).phrases == {"茶葉"}
+
+
+@needs_git
+def test_a_shared_drafts_dismissals_are_shared_and_an_unsaved_ones_are_not():
+    git("init")
+    mute_phrase(DRAFT, WORKSPACE, "急須")
+    mute_phrase(None, WORKSPACE, "茶葉")
+    assert json.loads(STORE.read_bytes())["muted_phrases"] == ["急須"]
+    assert load_for(None, WORKSPACE).phrases == {"急須", "茶葉"}

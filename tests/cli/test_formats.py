@@ -1,12 +1,16 @@
 import json
 import os
 import re
+from html import escape
+from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 import pytest
+from markdown_it import MarkdownIt
 
 from command_line import ESSAY, FIRST, NEXT, RIGHT, WRONG, merihari, valid_sarif, write
 from merihari import analyze
+from merihari.cli.formats import github
 from merihari.rules import RULES
 
 ODD_TEXT = WRONG.replace("髙橋さんの", "`<script>`\x1b\\[2J\\]\x9b\u202e##\\[error\\]%0A\n::error::の")
@@ -27,7 +31,7 @@ def test_json_gives_places_and_spans():
     edits = [{"span": list(pair.first), "text": FIRST}, {"span": list(pair.second), "text": NEXT}]
     diagnostic = about | {"related": [[pair.second[0], pair.second[0] + 2]], "edits": edits}
     files = [{"path": "a.md", "pairs": 3, "findings": [finding], "diagnostics": [diagnostic], "emphasis": []}]
-    assert report == {"version": 1, "files": files, "errors": ["gone.md: No such file or directory"]}
+    assert report == {"version": 1, "files": files, "errors": ["gone.md: No such file or directory"], "unread": []}
     assert result.stderr.endswith("1 finding. 1 error.\n")
 
 
@@ -91,3 +95,33 @@ def test_an_odd_name_can_be_recovered_from_each_format():
     assert unquote_to_bytes(uri) == os.fsencode(ODD_NAME)
     annotation = merihari("check", "--format", "github", write("a,b::c%0A\n.md", WRONG)).stdout
     assert annotation.startswith("::notice file=a%2Cb%3A%3Ac%250A%0A.md,line=5,")
+
+
+@pytest.mark.parametrize(("folder", "name"), [(".", "book"), ("book", "a.md"), ("tools", "../book/a.md")])
+def test_sarif_names_the_file_from_the_repositorys_root_and_describes_each_rule(monkeypatch, folder, name):
+    for each in (".git/HEAD", "book/a.md", "tools/build.sh"):
+        write(each, WRONG)
+    monkeypatch.chdir(folder)
+    run = valid_sarif(name)
+    assert run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": "book/a.md"}
+    for rule in run["tool"]["driver"]["rules"]:
+        assert len(rule["shortDescription"]["text"]) < len(rule["fullDescription"]["text"]) <= 1024
+
+
+def test_the_job_summary_adds_every_finding_and_error_as_text(monkeypatch):
+    summary = write("summary", "An earlier command's line\n")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))
+    names = [write(f"{number} [a](b)_c_ &lt;.md", WRONG) for number in range(12)]
+    merihari("check", "--format", "github", *names, "gone.md")
+    page = MarkdownIt().enable("table").render(summary.read_text("utf-8"))
+    assert page.startswith("<p>An earlier command's line</p>")
+    assert re.findall(r"<tr>\s*<td>(.*)</td>\s*<td>line 5</td>", page) == [escape(str(name)) for name in names]
+    assert "<li>gone.md: " in page
+
+
+def test_the_job_summary_stays_within_githubs_limit(monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary")
+    monkeypatch.setattr(github, "_SUMMARY_BYTES", 500)
+    merihari("check", "--format", "github", *(write(f"{number}.md", WRONG) for number in range(12)))
+    kept, ending = Path("summary").read_bytes().rsplit(b"\n\n", 1)
+    assert (len(kept) <= 500, b"12 findings" in kept, ending) == (True, True, b"The rest is in the step's log.\n")

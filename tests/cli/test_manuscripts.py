@@ -12,30 +12,66 @@ from merihari.syntaxes import SYNTAXES
 from word_files import from_markdown
 
 PARAGRAPHS = f"{OPENING}\n\n{NEXT}\n\n{FIRST}\n"
-NEW_SUFFIXES = [
-    ".docx",
-    ".qmd",
-    *(each.suffixes[0] for each in SYNTAXES.values() if each.name not in ("markdown", "plain")),
-]
+SUFFIXES = [".docx", ".qmd", *(each.suffixes[0] for each in SYNTAXES.values())]
+TABLE = "はじめに。\n\n| 手順 |\n| - |\n" + "".join(f"| {each} |\n" for each in (OPENING, NEXT, FIRST))
 
 
-@pytest.mark.parametrize("suffix", NEW_SUFFIXES)
-def test_a_new_format_in_a_folder_is_reported_but_binds_only_when_rules_or_the_file_are_named(suffix):
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_strict_and_diff_act_on_every_format_that_a_folder_brings_in(suffix):
     name = f"book/a{suffix}"
     from_markdown(PARAGRAPHS, name) if suffix == ".docx" else write(name, PARAGRAPHS)
-    result = merihari("check", "--strict", "book")
-    assert (result.exit_code, "[paragraph-order]" in result.stdout) == (0, True)
-    assert merihari("check", "--diff", "book").stdout == ""
-    assert merihari("check", "--strict", "--rules", "all", "book").exit_code == 1
-    assert merihari("check", "--strict", "book", name).exit_code == 1
+    assert merihari("check", "--strict", "book").exit_code == 1
+    patched = merihari("check", "--diff", "--strict", "book")
+    assert patched.exit_code == 1
+    assert "never changes a Word document" in patched.stderr if suffix == ".docx" else f"+{FIRST}" in patched.stdout
+    write("merihari.toml", f'exclude = ["*{suffix}"]')
+    assert merihari("check", "--strict", "book").exit_code == 0
 
 
 @pytest.mark.parametrize("name", ["a.tex", "a.docx"])
-def test_nor_does_one_that_cannot_be_read_fail_a_folder(name):
+def test_one_that_cannot_be_read_fails_its_folder_and_is_in_the_report(name):
     write(f"book/{name}", bytes(range(128, 256)))
-    result = merihari("check", "--format", "json", "book")
-    assert (result.exit_code, json.loads(result.stdout)["errors"], name in result.stderr) == (0, [], True)
-    assert merihari("check", "--rules", "all", "book").exit_code == 2
+    result = merihari("check", "--format", "html", "book")
+    assert (result.exit_code, name in result.stdout, name in result.stderr) == (2, True, True)
+
+
+@pytest.mark.parametrize("style", ["text", "json", "github", "sarif", "html"])
+def test_every_format_says_that_little_was_read_and_why(style):
+    write("book/a.md", TABLE)
+    result = merihari("check", "--strict", "--format", style, "book")
+    reason = "Only 4 of its 88 Japanese characters were read as prose. Most of the rest is in tables, as at line 3"
+    assert reason in result.stderr
+    assert style == "text" or reason in result.stdout
+    assert (result.exit_code, "1 file had text that could not be read" in result.output) == (0, True)
+
+
+@pytest.mark.parametrize("command", ["emphasize", "score", "check --diff"])
+def test_so_does_every_command(command):
+    assert "Most of the rest is in tables" in merihari(*command.split(), write("a.md", TABLE)).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.md", f"```\n{PARAGRAPHS}", "code, as at line 1"),
+        ("a.tex", f"\\begin{{honbun}}\n{PARAGRAPHS}\\end{{honbun}}", "markup that is unknown or not closed"),
+        ("a.md", f"<div>\n{OPENING}{NEXT}\n</div>", "markup that is unknown or not closed"),
+        ("a.md", "Only English here.\n", "no Japanese prose"),
+        ("a.txt", "", "no Japanese prose"),
+    ],
+)
+def test_the_cause_is_named(name, text, cause):
+    assert cause in merihari("check", write(name, text)).stderr
+
+
+def test_a_folders_english_files_and_unread_formats_are_counted_in_the_log_and_named_in_reports():
+    write("README.md", "Only English here.\n")
+    write("a.org", PARAGRAPHS)
+    assert merihari("check", ".").stderr == ""
+    assert json.loads(merihari("check", "--format", "json", ".").stdout)["unread"] == [
+        {"path": "a.org", "message": "Merihari does not read Org, so it was skipped."},
+        {"path": "README.md", "message": "It has no Japanese prose, so nothing was checked."},
+    ]
 
 
 @pytest.mark.parametrize(("name", "format"), [("a.org", "Org"), ("a.html", "HTML"), ("a.py", "Python")])

@@ -85,21 +85,16 @@ def test_an_unknown_rule_is_refused_with_the_choices(value):
     assert (result.exit_code, result.stdout, "paragraph-order" in result.stderr) == (2, "", True)
 
 
-@pytest.mark.parametrize(("flags", "status"), [("", 0), ("--rules paragraph-order", 0), ("--rules all", 1)])
-def test_strict_keeps_to_paragraph_order_unless_rules_are_named(flags, status):
+@pytest.mark.parametrize(("flags", "status"), [("", 1), ("--rules paragraph-order", 0), ("--rules all", 1)])
+def test_strict_acts_on_every_rule_that_is_reported(flags, status):
     assert merihari("check", "--strict", *flags.split(), write("a.md", RIGHT + STARRED)).exit_code == status
-
-
-@pytest.mark.parametrize(("flags", "says"), [("--strict", True), ("--strict --rules all", False), ("", False)])
-def test_the_summary_says_how_to_act_on_the_other_rules(flags, says):
-    assert ("--rules all" in merihari("check", *flags.split(), write("a.md", RIGHT + STARRED)).output) is says
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git applies the patch")
 @pytest.mark.parametrize(
     ("flags", "expected"),
-    [("", RIGHT + STARRED), (f"--rules {CODE}", WRONG + MENDED), ("--rules all", RIGHT + MENDED)],
-    ids=["default", "one", "all"],
+    [("", RIGHT + MENDED), (f"--rules {CODE}", WRONG + MENDED), ("--rules paragraph-order", RIGHT + STARRED)],
+    ids=["default", "one", "order"],
 )
 def test_so_does_the_patch_and_it_holds_no_fix_on_request(flags, expected):
     path = write("a.md", SAVERS["shift_jis"](WRONG + STARRED))

@@ -35,15 +35,13 @@ class Batch(Generic[Result]):
 
     def __iter__(self) -> Iterator[Result]:
         with closing(self._outcomes()) as outcomes:
-            for done, source in enumerate(self._sources):
+            for done in range(len(self._sources)):
                 with progress_bar(done, len(self._sources)) if self._progress else nullcontext():
                     outcome = next(outcomes)
-                if not isinstance(outcome, _Failure):
-                    yield outcome
-                elif source.is_advisory:
-                    complain(outcome.message)
-                else:
+                if isinstance(outcome, _Failure):
                     self.fail(outcome.message)
+                else:
+                    yield outcome
 
     def fail(self, message: str) -> None:
         """A bad model or settings file fails every document alike, and is reported once."""

@@ -18,7 +18,7 @@ from merihari.settings import Level
 @click.command("check")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option("--strict", is_flag=True, help="Exit 1 if there are findings.")
-@options.rules(help="Report only these rules, or `all`. Without it, --strict and --diff keep to paragraph-order.")
+@options.rules(help="Report only these rules, or `all`.")
 @options.sensitivity
 @click.option("--emphasis/--no-emphasis", default=None, help="Show the phrases worth emphasising too.")
 @options.amount
@@ -54,11 +54,11 @@ def command(
         require_terminal(paths)
     overrides = options.overrides(rules, sensitivity, emphasis, amount, models)
     request = Request(overrides, highlights=bool(emphasis) or style == "html", edits=diff or fix)
-    run = Run(paths, syntax, request, names_rules=bool(rules))
+    run = Run(paths, syntax, request)
     settled = 0
     if fix:
         settled = fix_interactively(run)
     else:
         (write_diff if diff else FORMATS[style])(run)
-    say(run.summary(acts=strict or diff), err=diff or style not in ("text", "github"))
-    raise click.exceptions.Exit(2 if run.errors else int(strict and run.binding_findings > settled))
+    say(run.summary(), err=diff or style not in ("text", "github"))
+    raise click.exceptions.Exit(2 if run.errors else int(strict and run.findings > settled))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from merihari.analysis import Setup
 from merihari.cli.sources import Source
 from merihari.document.blocks import Document
+from merihari.document.coverage import Unread, unread
 from merihari.emphasis.highlight import Highlight
 from merihari.errors import MerihariError
 from merihari.messages import Message
@@ -37,6 +38,7 @@ class Checked:
     highlights: tuple[Highlight, ...]
     problem: str | None  # what went wrong without stopping the check
     warning: str | None
+    unread: Unread | None
 
     def position(self, offset: int) -> Position:
         line = self.document.line_at(offset)
@@ -62,9 +64,9 @@ def check(request: Request, source: Source) -> Checked | None:
     settings = find_settings(source.path, request.overrides)
     if not source.is_stream() and is_excluded(source.path, settings):
         return None
-    if request.edits and (refusal := source.why_not_editable()):
-        raise MerihariError(refusal)
-    warning = source.why_not_read()
+    warning = source.why_not_editable() if request.edits else source.why_not_read()
+    if warning and request.edits and source.is_named:
+        raise MerihariError(warning)
     try:
         dismissed, problem = dismissals.load_for(source.path), None
     except MerihariError as error:
@@ -78,4 +80,5 @@ def check(request: Request, source: Source) -> Checked | None:
                 cores.submit(part)  # it fills caches, and whatever it raises is raised again below
     highlights = version.highlights() if request.highlights else ()
     findings = tuple(finding._replace(fixes=()) if warning else finding for finding in version.findings())
-    return Checked(source, saved, version.document(), version.order().verdicts, findings, highlights, problem, warning)
+    document, verdicts = version.document(), version.order().verdicts
+    return Checked(source, saved, document, verdicts, findings, highlights, problem, warning, unread(document))

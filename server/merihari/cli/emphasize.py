@@ -41,6 +41,7 @@ def command(
     if refusal := source.why_not_editable():
         raise MerihariError(refusal)
     saved, version = source.open(Setup(settings, dismissals.load_for(source.path)))
+    source.warn_of_unread_text(version.document())
     marked = version.emphasize((each.start, each.end) for each in version.highlights())
     edits = [edit for markers in marked for edit in markers]
     if write:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import click
 
 from merihari.cli.checked import Checked
-from merihari.cli.folders import repository_of
 from merihari.cli.formats.text import show_finding
 from merihari.cli.run import Run
 from merihari.cli.sources import Source
@@ -19,6 +18,7 @@ from merihari.rules.finding import Finding, Fix
 from merihari.rules.overlaps import FixSet
 from merihari.workspace import dismissals
 from merihari.workspace.files import save_edits
+from merihari.workspace.git import repository_of
 
 _COLUMNS_SHOWN = 1200
 _LATER = Message(
@@ -35,7 +35,7 @@ def require_terminal(paths: Sequence[str]) -> None:
 
 
 def fix_interactively(run: Run) -> int:
-    """How many binding findings were settled, by a saved fix or by a dismissal."""
+    """How many findings were settled, by a saved fix or by a dismissal."""
     settled = 0
     for checked in run:
         answers = _review(checked, run.language)
@@ -44,7 +44,7 @@ def fix_interactively(run: Run) -> int:
             try:
                 if findings:
                     say(settle(checked, findings).text(run.language))
-                    settled += sum(run.is_binding(checked, finding) for finding in findings)
+                    settled += len(findings)
             except MerihariError as error:
                 run.fail(str(error))
         if answers and answers[-1][1] == "q":
@@ -102,6 +102,7 @@ def _fix(checked: Checked, findings: Sequence[Finding]) -> Message:
 
 
 def _dismiss(checked: Checked, findings: Sequence[Finding]) -> Message:
-    path, count, store = checked.source.path, len(findings), dismissals.FILE_NAME
-    dismissals.dismiss(path, repository_of(path), [finding.fingerprints[0] for finding in findings])
+    path, count = checked.source.path, len(findings)
+    stored = dismissals.dismiss(path, repository_of(path), [finding.fingerprints[0] for finding in findings])
+    store = visible(str(Source(str(stored)).from_here()))
     return Message(f"{count} 件を {store} に記録しました", f"Noted {counted(count, 'finding')} to keep in {store}")

@@ -3,35 +3,40 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from merihari.cli.batch import Batch
 from merihari.cli.checked import Checked, Request, check
 from merihari.cli.folders import expand
 from merihari.cli.sources import Source
 from merihari.cli.terminal import complain, counted, describe, language
-from merihari.messages import Message
-from merihari.rules import paragraph_order
-from merihari.rules.finding import Finding
+from merihari.messages import Message, _
+from merihari.syntaxes.unread import unread_format
 
-# What a folder brought in in the first release. A job that passed then must not fail on a format that is read now.
-_FIRST_SUFFIXES = (".md", ".markdown", ".mdx", ".txt")
+
+class NotRead(NamedTuple):
+    """A file of which little or nothing was read, so that it must not pass for a sound one."""
+
+    source: Source
+    reason: str
+    is_routine: bool  # a folder may hold hundreds of these, so a log only counts them
+
+    def __str__(self) -> str:
+        return f"{self.source.name}: {self.reason}"
 
 
 class Run:
-    def __init__(self, paths: Sequence[str], syntax: str | None, request: Request, *, names_rules: bool) -> None:
+    def __init__(self, paths: Sequence[str], syntax: str | None, request: Request) -> None:
         self.language = language()
-        self.files = self.excluded = self.pairs = self.findings = self.binding_findings = 0
-        self._names_rules = names_rules
+        self.files = self.excluded = self.pairs = self.findings = 0
         unreadable: list[OSError] = []
-        names, self.unread_manuscripts = expand(paths, unreadable.append)
+        names, self._skipped = expand(paths, unreadable.append)
+        reason = _("Merihari does not read {format}, so it was skipped.")
+        self.not_read = [
+            NotRead(Source(name), reason.format(format=unread_format(Path(name))), True) for name in self._skipped
+        ]
         named = set(paths)
-
-        def is_advisory(name: str) -> bool:
-            if name in named or Path(name).suffix.lower() in _FIRST_SUFFIXES:
-                return False
-            return not names_rules or (request.edits and not Source(name).syntax.is_text)
-
-        sources = [Source(name, syntax, is_advisory(name)) for name in names]
+        sources = [Source(name, syntax, is_named=name in named) for name in names]
         self._batch = Batch(partial(check, request), sources, progress=True)
         self.errors, self.fail = self._batch.errors, self._batch.fail
         for error in unreadable:
@@ -43,34 +48,34 @@ class Run:
                 self.excluded += 1
                 continue
             if checked.problem:
-                (complain if checked.source.is_advisory else self.fail)(checked.problem)
+                self.fail(checked.problem)
             if checked.warning:
                 complain(checked.warning)
+            if unread := checked.unread:
+                is_routine = unread.offset is None and not checked.source.is_named
+                self.not_read.append(NotRead(checked.source, unread.reason.text(self.language), is_routine))
+                if not is_routine:
+                    complain(str(self.not_read[-1]))
             self.files += 1
             self.pairs += len(checked.verdicts)
             self.findings += len(checked.findings)
-            self.binding_findings += sum(self.is_binding(checked, finding) for finding in checked.findings)
             yield checked
 
-    def is_binding(self, checked: Checked, finding: Finding) -> bool:
-        """Whether --strict and --diff act on it. Without --rules they keep to what the first release reported."""
-        return not checked.source.is_advisory and (self._names_rules or finding.code == paragraph_order.CODE)
-
-    def summary(self, acts: bool = False) -> str:
-        """It gives the number of pairs, so that silence means something. `acts` is for --strict and --diff."""
+    def summary(self) -> str:
+        """It gives the number of pairs and of files not read, so that silence means something."""
         ja = f"{self.files:,} ファイルで段落の組を {self.pairs:,} 組調べました。"
         ja += f"指摘は {self.findings:,} 件です。" if self.findings else "指摘はありません。"
         en = f"Checked {counted(self.pairs, 'pair')} of paragraphs in {counted(self.files, 'file')}: "
         en += f"{counted(self.findings, 'finding') if self.findings else 'no findings'}."
-        if acts and not self._names_rules and self.findings > self.binding_findings:
-            ja += "paragraph-order 以外の指摘も対象にするには、--rules all を付けてください。"
-            en += " Add --rules all to act on those other than paragraph-order."
+        if barely_read := len(self.not_read) - len(self._skipped):
+            ja += f"{barely_read:,} ファイルには、読めない部分が多いか、日本語の本文がありません。"
+            en += f" {counted(barely_read, 'file')} had text that could not be read, or no Japanese prose."
         if self.excluded:
             ja += f"{self.excluded:,} ファイルは対象外です。"
             en += f" {counted(self.excluded, 'file')} excluded."
-        if self.unread_manuscripts:
-            ja += f"読めない形式の原稿 {self.unread_manuscripts:,} ファイルは調べていません。"
-            en += f" Skipped {counted(self.unread_manuscripts, 'manuscript')} in formats that Merihari does not read."
+        if skipped := len(self._skipped):
+            ja += f"読めない形式の原稿 {skipped:,} ファイルは調べていません。"
+            en += f" Skipped {counted(skipped, 'manuscript')} in formats that Merihari does not read."
         if self.errors:
             ja += f"エラーが {len(self.errors):,} 件あります。"
             en += f" {counted(len(self.errors), 'error')}."

@@ -36,7 +36,9 @@ def _line(setup: Setup, source: Source) -> bytes:
     if not source.syntax.is_text:
         refusal = _("{path}: a Word document has no offsets to give; use `merihari check --format json`")
         raise MerihariError(refusal.format(path=source.name))
-    analysis = source.open(setup)[1].score()
+    version = source.open(setup)[1]
+    source.warn_of_unread_text(version.document())
+    analysis = version.score()
     # `dataclasses.asdict` would copy every word.
     scores = {"path": source.name, **vars(analysis), "pairs": [vars(pair) for pair in analysis.pairs]}
     return json.dumps(scores, check_circular=False).encode() + b"\n"

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from merihari.analysis import OpenDocument, Setup, Version
+from merihari.cli.terminal import complain, language
+from merihari.document.blocks import Document
+from merihari.document.coverage import unread
 from merihari.document.syntax import Syntax
 from merihari.errors import MerihariError
 from merihari.messages import _
@@ -21,7 +24,7 @@ STDIN = "-"
 class Source:
     name: str  # as the user gave it
     syntax_name: str | None = None  # from --syntax
-    is_advisory: bool = False  # neither its findings nor its errors change the exit status
+    is_named: bool = True  # or else a folder brought it in
 
     @property
     def path(self) -> Path:
@@ -47,11 +50,8 @@ class Source:
         return refusal.format(path=self.name)
 
     def from_here(self) -> Path:
-        return self.from_folder(Path.cwd())
-
-    def from_folder(self, folder: Path) -> Path:
-        """The file itself, past any symlink: relative to the folder if it lies inside, else absolute."""
-        real, folder = Path(os.path.realpath(self.name)), folder.resolve()
+        """The file itself, past any symlink: relative to the current folder if it lies inside, else absolute."""
+        real, folder = Path(os.path.realpath(self.name)), Path.cwd().resolve()
         return real.relative_to(folder) if real.is_relative_to(folder) else real
 
     def size(self) -> int:
@@ -70,6 +70,10 @@ class Source:
             raise MerihariError(_("-: standard input is closed"))
         saved = read_stream(sys.stdin.buffer, STDIN) if piped else read_manuscript(self.path, self.syntax)
         return saved, self.version_of(saved.text, setup)
+
+    def warn_of_unread_text(self, document: Document) -> None:
+        if (found := unread(document)) and found.offset is not None:
+            complain(f"{self.name}: {found.reason.text(language())}")
 
     def version_of(self, text: str, setup: Setup | None) -> Version:
         version = OpenDocument(text, self.syntax, setup).current

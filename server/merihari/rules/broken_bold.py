@@ -37,6 +37,10 @@ def _abridged(markup: str) -> str:
 RULE = Rule(
     CODE,
     Message("太字にならず、記号がそのまま表示されます", "Bold that will show as asterisks"),
+    Message(
+        "すぐ内側の括弧や句読点、空白などのために、太字の記号がそのまま表示されます。修正は記号の位置だけを変えます。",
+        "Punctuation or a space beside the markers keeps the bold from rendering. The fix changes only the markers.",
+    ),
     _check,
     concerns=("emphasis",),
     fix_all=Message("崩れた太字をすべて直す", "Mend all broken bold"),

@@ -110,6 +110,10 @@ def _finding(document: Document, crowd: Sequence[_Paragraph], places: Sequence[P
 RULE = Rule(
     CODE,
     Message("強調が多すぎて、どれも目立ちません", "So much bold that none stands out"),
+    Message(
+        "ひとつの段落や画面に強調が集まると、読み手には要点が分かりません。修正は一部の強調を外します。",
+        "Among so many stresses, a reader cannot tell which is the point. The fix takes some off.",
+    ),
     _check,
     concerns=("emphasis",),
 )

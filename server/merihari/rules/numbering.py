@@ -145,6 +145,10 @@ def _is_there(document: Document, previous: Ordinal, wrong: Ordinal) -> bool:
 RULE = Rule(
     CODE,
     Message("番号が飛んでいるか、重なっています", "An ordinal is skipped or repeated"),
+    Message(
+        "「第一に」の次に「第三に」が来るなど、手で書いた番号が続いていません。番号か、項目の抜けを確かめてください。",
+        "Typed ordinals do not run on, as when 第三に follows 第一に. Either a number is wrong or a point is missing.",
+    ),
     _check,
     concerns=("sequence",),
 )

@@ -142,6 +142,10 @@ def _check(context: Context) -> Iterator[Finding]:
 RULE = Rule(
     CODE,
     Message("長い段落の途中で話題が変わっています", "A long paragraph changes subject"),
+    Message(
+        "長い段落が、「ところで」などの語を境に別の話題へ移っています。修正はそこで段落を分けます。",
+        "A long paragraph turns to a new subject at a word such as ところで. The fix breaks it there.",
+    ),
     _check,
     concerns=("length",),
     dismiss=Message("1つの段落のままにする", "Keep it as one paragraph"),

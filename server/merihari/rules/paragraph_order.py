@@ -37,6 +37,10 @@ def _check(context: Context) -> Iterator[Finding]:
 RULE = Rule(
     CODE,
     Message("隣り合う段落を入れ替えると読みやすくなります", "Two paragraphs read better the other way round"),
+    Message(
+        "「次に」が「まず」より先にあるなど、隣り合う段落の順序が逆のようです。修正は2つを入れ替えます。",
+        "Words such as 次に before まず, or the statistics, show two neighbours to be reversed. The fix swaps them.",
+    ),
     _check,
     dismiss=Message("この順序のままにする", "Keep this order"),
 )

@@ -41,6 +41,10 @@ def _check(context: Context) -> Iterator[Finding]:
 RULE = Rule(
     CODE,
     Message("離れた位置へ移すと読みやすくなる段落があります", "A paragraph belongs further away"),
+    Message(
+        "語句や統計から見て、この段落は隣よりも離れた位置に属するようです。修正は、続くコードや図と一緒に移します。",
+        "Its words or the statistics suggest a place beyond its neighbours. The fix moves it with its code.",
+    ),
     _check,
     dismiss=Message("この位置のままにする", "Keep it here"),
 )

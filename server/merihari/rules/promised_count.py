@@ -79,6 +79,10 @@ def _finding(document: Document, place: Place, promise: Promise, points: Points)
 RULE = Rule(
     CODE,
     Message("予告した数と、挙げた数が違います", "The text promises one number of points and gives another"),
+    Message(
+        "「次の三つです」と予告して二つしか挙げないなど、数が合いません。数か、項目の抜けを確かめてください。",
+        "The text announces a number of points, such as 三つ, and another number follows. Either may be the slip.",
+    ),
     _check,
     concerns=("sequence",),
 )

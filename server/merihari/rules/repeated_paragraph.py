@@ -145,6 +145,10 @@ def _deletion(document: Document, index: int) -> Edit | None:
 RULE = Rule(
     CODE,
     Message("前の段落とほぼ同じ内容です", "A paragraph nearly repeats an earlier one"),
+    Message(
+        "同じ内容の段落が、そのままか少し言い換えて繰り返されています。推敲中の消し忘れかもしれません。",
+        "A paragraph says again, in nearly the same words, what an earlier one said. A revision may have left it.",
+    ),
     _check,
     concerns=("sequence", "reference", "length"),
 )

@@ -26,6 +26,7 @@ class Context(NamedTuple):
 class Rule(NamedTuple):
     code: str
     summary: Message
+    description: Message  # for a reader who has not seen the manual
     check: Callable[[Context], Iterable[Finding]]
     concerns: tuple[Concern, ...] = ("sequence", "reference")  # rules that share one never speak of the same block
     dismiss: Message = Message("このままにする", "Keep this as it is")

@@ -172,6 +172,10 @@ def _turned_round(words: str, points_back: bool) -> str:
 RULE = Rule(
     CODE,
     Message("前述・後述の向きが合っていません", "前述 or 後述 points the wrong way"),
+    Message(
+        "「前述」とある内容が後にしかないか、「後述」とある内容が前にしかありません。語句か位置を確かめてください。",
+        "What 前述 refers to comes only later, or what 後述 refers to only earlier. Change the word, or move the text.",
+    ),
     _check,
     concerns=("reference",),
 )

@@ -17,6 +17,7 @@ from merihari.workspace.files import read_file, write_atomically
 from merihari.workspace.likeness import LikenessIndex
 
 FILE_NAME = ".merihari-dismissals.json"
+PRIVATE_FOLDER = ".merihari-private"  # holds a store that only its owner can read, and that git ignores
 VERSION = 2
 
 _LOCK_SECONDS = 10
@@ -50,20 +51,44 @@ def load_for(path: Path | None, workspace: Path | None = None) -> Dismissals:
 
 def stored_for(path: Path | None, workspace: Path | None) -> dict[Path, Dismissals]:
     # Path's `is_file` raises in a folder that may not be searched.
-    statuses = {store: store.stat() for store in _stores(path, workspace) if os.path.isfile(store)}  # noqa: PTH113
+    stores = (each for store in _stores(path, workspace) for each in (store, _private(store)))
+    statuses = {store: store.stat() for store in stores if os.path.isfile(store)}  # noqa: PTH113
     return {store: _cached(store, (each.st_ino, each.st_mtime_ns, each.st_size)) for store, each in statuses.items()}
 
 
-def dismiss(path: Path | None, workspace: Path | None, fingerprints: Iterable[Fingerprint]) -> None:
-    _change(_home(path, workspace), lambda stored: stored | Dismissals(tuple(fingerprints)))
+def dismiss(path: Path | None, workspace: Path | None, fingerprints: Iterable[Fingerprint]) -> Path:
+    """Gives the file that now holds them."""
+    return _add(path, workspace, Dismissals(tuple(fingerprints)))
 
 
 def mute_phrase(path: Path | None, workspace: Path | None, phrase: str) -> None:
-    _change(_home(path, workspace), lambda stored: stored | Dismissals(phrases=frozenset({phrase})))
+    _add(path, workspace, Dismissals(phrases=frozenset({phrase})))
 
 
 def restore(folder: Path, restored: Dismissals) -> None:
     _change(folder / FILE_NAME, lambda stored: stored - restored)
+
+
+def _add(path: Path | None, workspace: Path | None, added: Dismissals) -> Path:
+    # Imported here, since only reading dismissals needs no patterns from git.
+    from merihari.workspace.audience import is_shared_more_widely
+
+    store = _home(path, workspace)
+    if is_shared_more_widely(store, path):
+        store = _private(store)
+    _change(store, lambda stored: stored | added)
+    return store
+
+
+def _private(store: Path) -> Path:
+    return store.parent / PRIVATE_FOLDER / FILE_NAME
+
+
+def _make_private(folder: Path) -> None:
+    """The folder ignores itself, so the writer's own .gitignore is never edited."""
+    folder.mkdir(mode=0o700, exist_ok=True)
+    folder.chmod(0o700)
+    write_atomically(folder / ".gitignore", b"*\n")
 
 
 def _stores(path: Path | None, workspace: Path | None) -> list[Path]:
@@ -133,10 +158,14 @@ def _change(store: Path, change: Callable[[Dismissals], Dismissals]) -> None:
 
     lock = store.with_suffix(".lock")
     try:
+        if is_private := store.parent.name == PRIVATE_FOLDER:
+            _make_private(store.parent)
         with SoftFileLock(lock, timeout=_LOCK_SECONDS):
             changed = change(_read(store) if store.exists() else Dismissals())
             text = json.dumps(_content(changed), ensure_ascii=False, indent=2) + "\n"
             write_atomically(store, text.encode("utf-8", "backslashreplace"))
+            if is_private:
+                store.chmod(0o600)
     except Timeout as error:
         busy = _("{path}: another program is saving dismissals; if none is, delete this file")
         raise MerihariError(busy.format(path=lock)) from error

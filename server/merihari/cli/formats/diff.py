@@ -21,7 +21,7 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 def write_diff(run: Run) -> None:
     for checked in run:
-        fixes = (finding.preferred_fix for finding in checked.findings if run.is_binding(checked, finding))
+        fixes = (finding.preferred_fix for finding in checked.findings)
         edits = FixSet(filter(None, fixes)).edits
         if not edits:
             continue

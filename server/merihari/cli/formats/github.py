@@ -1,27 +1,38 @@
-"""Findings as GitHub Actions annotations."""
+"""Findings as GitHub Actions annotations, and all of them in the job's summary, since a step shows about ten."""
 
 import os
 import re
-from functools import partial
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 from merihari.cli.checked import Checked
-from merihari.cli.folders import repository_of
 from merihari.cli.run import Run
 from merihari.cli.terminal import emit, visible
 from merihari.document.prose import Span
-from merihari.messages import Language
+from merihari.messages import Language, _, language
+from merihari.rules.finding import Finding
+from merihari.workspace.git import from_repository
+
+_SUMMARY_BYTES = 900_000  # GitHub drops a step's whole summary past 1 MiB
 
 
 def write_github(run: Run) -> None:
+    rows = []
     for checked in run:
-        # GitHub counts from the repository's root, whichever folder the step runs in.
-        root = repository_of(Path(os.path.realpath(checked.source.name))) or Path.cwd()
-        annotate = partial(_annotate, checked, checked.source.from_folder(root).as_posix(), run.language)
+        file = from_repository(checked.source.path).as_posix()
         for finding in checked.findings:
-            annotate(finding.span, finding.code, finding.message.text(run.language))
+            _annotate(checked, file, run.language, finding.span, finding.code, finding.message.text(run.language))
+            rows.append(_row(checked, file, finding))
         for each in checked.highlights:
-            annotate((each.start, each.end), "emphasis", f"{each.phrase} ({each.reason.text(run.language)})")
+            message = f"{each.phrase} ({each.reason.text(run.language)})"
+            _annotate(checked, file, run.language, (each.start, each.end), "emphasis", message)
+    for source, reason, is_routine in run.not_read:
+        if not is_routine:
+            _command("warning", {"file": from_repository(source.path).as_posix(), "title": "Merihari"}, reason)
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(summary).open("a", encoding="utf-8") as page:
+            page.write(_within_limit(list(_summary(run, rows))))
 
 
 def _annotate(checked: Checked, file: str, language: Language, span: Span, code: str, message: str) -> None:
@@ -33,10 +44,38 @@ def _annotate(checked: Checked, file: str, language: Language, span: Span, code:
             properties |= {"col": start.column, "endColumn": end.column}
     else:
         message = f"{checked.place(span[0]).text(language)}: {message}"
-    properties["title"] = f"Merihari ({code})"
+    _command("notice", properties | {"title": f"Merihari ({code})"}, message)
+
+
+def _command(level: str, properties: dict[str, object], message: str) -> None:
     listed = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in properties.items())
-    emit(f"::notice {listed}::{_escaped(message)}\n".encode())
+    emit(f"::{level} {listed}::{_escaped(message)}\n".encode())
 
 
 def _escaped(text: str, separators: str = "") -> str:
     return visible(re.sub(f"[%\r\n{separators}]", lambda match: f"%{ord(match[0]):02X}", text))
+
+
+def _summary(run: Run, rows: Sequence[str]) -> Iterator[str]:
+    yield from ("", "## Merihari", "", run.summary(), "")
+    yield from (f"- {_literal(error)}" for error in run.errors)
+    yield from (f"- {_literal(str(each))}" for each in run.not_read if not each.is_routine)
+    if rows:
+        headings = " | ".join([_("File"), _("Place"), _("Rule"), _("Findings")])
+        yield from ("", f"| {headings} |", "| - | - | - | - |", *rows)
+
+
+def _row(checked: Checked, file: str, finding: Finding) -> str:
+    place, message = (each.text(language()) for each in (checked.place(finding.span[0]), finding.message))
+    return f"| {_literal(file)} | {_literal(place)} | `{finding.code}` | {_literal(message)} |"
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", visible(text))
+
+
+def _within_limit(lines: Sequence[str]) -> str:
+    sizes = accumulate(len(line.encode()) + 1 for line in lines)
+    count = sum(1 for _size in takewhile(lambda size: size <= _SUMMARY_BYTES, sizes))
+    ending = ["", _("The rest is in the step's log.")] if count < len(lines) else []
+    return "\n".join([*lines[:count], *ending, ""])

@@ -14,7 +14,8 @@ VERSION = 1
 
 def write_json(run: Run) -> None:
     files = [_file(checked, run.language) for checked in run]
-    emit_json({"version": VERSION, "files": files, "errors": run.errors})
+    not_read = [{"path": each.source.name, "message": each.reason} for each in run.not_read]
+    emit_json({"version": VERSION, "files": files, "errors": run.errors, "unread": not_read})
 
 
 def emit_json(value: object) -> None:

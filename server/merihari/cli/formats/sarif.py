@@ -13,23 +13,31 @@ from merihari.document.prose import Span
 from merihari.messages import Language, Message
 from merihari.rules import RULES
 from merihari.rules.finding import Fix
+from merihari.workspace.git import from_repository
 
 Object = dict[str, object]
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _RULES = {
-    **{code: rule.summary for code, rule in RULES.items()},
-    "emphasis": Message("強調するとよい語句です", "A phrase is worth emphasising"),
+    **{code: (rule.summary, rule.description) for code, rule in RULES.items()},
+    "emphasis": (
+        Message("強調するとよい語句です", "A phrase is worth emphasising"),
+        Message(
+            "用語や主張など、段落の要点を担う語句です。提案であり、終了コードには影響しません。",
+            "A term or a claim that carries its paragraph's point. It is a suggestion, and never fails a job.",
+        ),
+    ),
 }
 
 
 def write_sarif(run: Run) -> None:
     results = [result for checked in run for result in _results(checked, run.language)]
-    rules = [{"id": code, "shortDescription": _text(about.text(run.language))} for code, about in _RULES.items()]
+    rules = [_rule(code, *(each.text(run.language) for each in about)) for code, about in _RULES.items()]
     failures = [{"level": "error", "message": _text(error)} for error in run.errors]
+    not_read = [{"level": "warning", "message": _text(str(each))} for each in run.not_read]
     only_run = {
         "tool": {"driver": {"name": "Merihari", "version": __version__, "rules": rules}},
-        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures}],
+        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures + not_read}],
         "columnKind": "unicodeCodePoints",
         "newlineSequences": ["\r\n", "\n", "\r"],
         "results": results,
@@ -37,8 +45,18 @@ def write_sarif(run: Run) -> None:
     emit_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [only_run]})
 
 
+def _rule(code: str, summary: str, description: str) -> Object:
+    """GitHub requires all three texts."""
+    return {
+        "id": code,
+        "shortDescription": _text(summary),
+        "fullDescription": _text(description),
+        "help": _text(description),
+    }
+
+
 def _results(checked: Checked, language: Language) -> Iterator[Object]:
-    path = checked.source.from_here()
+    path = from_repository(checked.source.path)
     artifact = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
 
     def region(span: Span) -> Object:

@@ -23,6 +23,7 @@ def write_html(run: Run) -> None:
         "body",
         tag("header.masthead", tag("b", report), tag("span", run.summary())),
         *(tag("p.error", visible(error)) for error in run.errors),
+        *(tag("p.error", visible(str(each))) for each in run.not_read),
         tag("main", *_main(articles)),
         tag("footer", _("These are suggestions. Read both ways, and take only those that you agree with.")),
     )
