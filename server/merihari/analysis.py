@@ -199,9 +199,11 @@ class Version:
         return Wanted(settings.amount, self.setup.dismissals.phrases, silenced, settings.notation)
 
     @_with_caches
-    def emphasize(self, spans: Iterable[Span]) -> list[Markers]:
-        """The markers for each phrase that can have them."""
-        return self.syntax.emphasize(self.document(), spans, self.setup.settings.emphasis.notation)
+    def emphasize(self, spans: Iterable[Span], is_unicode: bool = True) -> list[Markers]:
+        """The markers for each phrase that can have them. Unless the file is in Unicode, any encoding holds them."""
+        marked = self.syntax.emphasize(self.document(), spans, self.setup.settings.emphasis.notation)
+        table = {} if is_unicode else self.syntax.legacy_marks
+        return [tuple(edit._replace(text=edit.text.translate(table)) for edit in markers) for markers in marked]
 
     @_with_caches
     def reorder(self, selection: Span) -> Reordering | None:

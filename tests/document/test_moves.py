@@ -8,6 +8,7 @@ from editing import move, swap, swap_is_safe, swap_with_neighbour
 from manuscripts import manuscripts, seeded
 from merihari.document.edits import apply
 from merihari.document.enclosures import torn_by
+from merihari.document.letters import movable_blocks
 from merihari.document.moves import move_blocks
 from merihari.document.units import passage, units
 from merihari.errors import RefusedError
@@ -32,7 +33,8 @@ def test_a_swap_loses_nothing_and_two_restore_the_text(manuscript):
         expected = texts(document)
         expected[index : index + 2] = expected[index + 1], expected[index]
         reads_the_same = texts(swapped) == expected and swapped.title == document.title
-        assert swap_is_safe(document, index) == (reads_the_same and not torn_by(document, range(index, index + 3)))
+        is_free = {index, index + 1} <= set(movable_blocks(document)) and not torn_by(document, range(index, index + 3))
+        assert swap_is_safe(document, index) == (reads_the_same and is_free)
         if swap_is_safe(document, index):
             assert apply(swapped.source, swap(swapped, index)) == source
 

@@ -17,8 +17,8 @@ from reading import outline
 
 GENEROUS = Setup(Settings(emphasis=EmphasisSettings(amount="high")))
 HALF_TYPED = {
-    "latex": ["\\textbf{途中", "途中の$x", "\\begin{verbatim}\nx", "\\begin{itemize}\n\\item 途中", "\\[ x"],
-    "review": ["途中の@<b>{語", "//emlist{\nx", "//list[a][b", "途中の@<"],
+    "latex": ["\\textbf{途中", "途中の$x", "\\begin{minted}\nx", "\\begin{itemize}\n\\item 途中", "\\[ x"],
+    "review": ["途中の@<b>{語", "//list[a][b", "途中の@<"],
     "rst": ["途中の ``x", "途中の **語", ".. code::", "途中の :ref:`語"],
     "asciidoc": ["----\nx", "////\nx", "|===\n|x", "====\n途中", "途中の footnote:[語"],
     "typst": ["途中の*語", "#strong[途中", "途中の$x", "#figure(\n  x,", "/* 途中", "途中の`x", '#text("途中'],

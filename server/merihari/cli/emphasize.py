@@ -42,7 +42,7 @@ def command(
         raise MerihariError(refusal)
     saved, version = source.open(Setup(settings, dismissals.load_for(source.path)))
     source.warn_of_unread_text(version.document())
-    marked = version.emphasize((each.start, each.end) for each in version.highlights())
+    marked = version.emphasize([(each.start, each.end) for each in version.highlights()], saved.is_unicode)
     edits = [edit for markers in marked for edit in markers]
     if write:
         if edits:

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
+from merihari.document.hidden import hidden_in
 from merihari.messages import Message
 
 _JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々]+")
@@ -35,17 +36,15 @@ def unread(document: Document) -> Unread | None:
     if reason := document.syntax.not_read(document):
         return Unread(reason, 0)
     read = sum(_read(document))
-    passed_over = dict(nonempty(_passed_over(document)))
-    total = read + sum(passed_over.values())
+    missed = dict(nonempty(passed_over(document)))
+    total = read + sum(missed.values())
     if total - read < _FEWEST_UNREAD or read >= total * _LEAST_SHARE_READ:
         return None if read else Unread(_NO_PROSE, None)
     by_holder: Counter[Message] = Counter()
-    for index, count in passed_over.items():
+    for index, count in missed.items():
         by_holder[_holder(document.blocks[index])] += count
     holder = by_holder.most_common(1)[0][0]
-    largest = max(
-        (index for index in passed_over if _holder(document.blocks[index]) == holder), key=passed_over.__getitem__
-    )
+    largest = max((index for index in missed if _holder(document.blocks[index]) == holder), key=missed.__getitem__)
     offset = document.blocks[largest].start
     place = document.syntax.place(document, offset)
     reason = Message(
@@ -67,9 +66,12 @@ def _read(document: Document, block: Block) -> int:
 
 
 @per_block
-def _passed_over(document: Document, block: Block) -> int:
-    """Front matter and comments are not meant for readers, so they are not missed."""
-    return 0 if block.prose or block.kind is Kind.MATTER else _count(document.source[block.start : block.end])
+def passed_over(document: Document, block: Block) -> int:
+    """Its Japanese characters, if it has no prose. Front matter and comments are for no reader, so are not missed."""
+    if block.prose or block.kind is Kind.MATTER:
+        return 0
+    comments = hidden_in(document, block) if block.kind is Kind.MARKUP else []
+    return _count(document.source[block.start : block.end]) - sum(_count(document.source[a:b]) for a, b in comments)
 
 
 def _count(text: str) -> int:

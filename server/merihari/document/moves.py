@@ -1,13 +1,21 @@
-"""Moves that tear nothing, and leave the rest of the document reading as it did. Any other raises RefusedError."""
+"""Moves that break no tie, tear nothing, and leave the rest of the document reading as it did.
+
+Any other raises RefusedError.
+"""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import combinations, pairwise
 from typing import TYPE_CHECKING
 
 from merihari.document.blocks import Block, Document, Kind
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit, apply, rearrange
 from merihari.document.enclosures import torn_by
+from merihari.document.letters import movable_blocks
+from merihari.document.outline import title_heading
+from merihari.document.regions import regions
+from merihari.document.ties import refuse_carrying, refuse_cutting, refuse_exchanging
 from merihari.document.units import Unit, are_neighbours
 from merihari.errors import RefusedError
 from merihari.messages import Message
@@ -30,13 +38,31 @@ _FIXED_MATTER = Message(
     "文書の先頭や末尾の情報は動かせず、その外へも移せません。",
     "A document's front and back matter stays where it is, and nothing moves past it.",
 )
+_TITLE_STAYS = Message(
+    "題名は動かせず、その前へも移せません。", "The title stays where it is, and nothing goes above it."
+)
+_ENVELOPE_STAYS = Message(
+    "宛名や署名、引用されたメールは動かせず、その中や外へも移せません。",
+    "A letter's addressee, its signature and the mail that it quotes stay where they are, and nothing moves into them.",
+)
 
 
 def reorder_units(document: Document, units: Sequence[Unit], order: Sequence[int]) -> tuple[Edit, ...]:
     """Put `units[order[i]]` where `units[i]` stands. What lies between them stays."""
     if not are_neighbours(document, units):
         raise RefusedError(_NOT_NEIGHBOURS)
-    _refuse_tearing(document, [joint for unit in units for joint in (unit.first_block, unit.last_block + 1)])
+    moved = [unit for place, unit in enumerate(units) if order[place] != place]
+    _refuse_fixed(document, [index for unit in moved for index in unit.blocks])
+    refuse_tearing(document, [joint for unit in moved for joint in (unit.first_block, unit.last_block + 1)])
+    for unit in moved:
+        refuse_carrying(document, unit.blocks)
+    # What lies between the units stays, and is passed too.
+    edges = [edge for unit in units for edge in (unit.first_block, unit.last_block + 1)]
+    parts = [range(*part) for part in pairwise(edges)]
+    new_places = [at if at % 2 else 2 * order.index(at // 2) for at in range(len(parts))]
+    for one, other in combinations(range(len(parts)), 2):
+        if new_places[one] > new_places[other] and parts[one] and parts[other]:
+            refuse_exchanging(document, parts[one], parts[other])
     edits = rearrange(document.source, [unit.span for unit in units], order)
     start = units[0].first_block
     expected = list(range(start, units[-1].last_block + 1))
@@ -50,11 +76,12 @@ def move_blocks(document: Document, moved: range, before: int) -> tuple[Edit, ..
     """Take any run of blocks, such as a unit or a section, to stand before block `before`, or at the end."""
     if moved.start <= before <= moved.stop:
         raise RefusedError(_GOES_NOWHERE)
-    blocks = document.blocks
     expected = [*moved, *range(before, moved.start)] if before < moved.start else [*range(moved.stop, before), *moved]
-    if any(blocks[index].kind is Kind.MATTER for index in expected):
-        raise RefusedError(_FIXED_MATTER)
-    _refuse_tearing(document, [moved.start, moved.stop, before])
+    start, middle, stop = sorted((moved.start, moved.stop, before))
+    refuse_exchanging(document, range(start, middle), range(middle, stop))
+    _refuse_fixed(document, expected)
+    refuse_tearing(document, [start, middle, stop])
+    refuse_carrying(document, moved)
     for edits in _cuts_and_pastes(document, moved, before):
         with suppress(RefusedError):
             _refuse_misreading(document, edits, expected)
@@ -79,9 +106,22 @@ def _cuts_and_pastes(document: Document, moved: range, before: int) -> Iterable[
                 yield tuple(sorted([Edit(min(low, start), max(high, end), ""), Edit(place, place, pasted)]))
 
 
-def _refuse_tearing(document: Document, joints: Sequence[int]) -> None:
-    if enclosure := torn_by(document, joints):
-        place, opener = document.syntax.place(document, enclosure.offset), enclosure.opener
+def _refuse_fixed(document: Document, displaced: Sequence[int]) -> None:
+    if any(document.blocks[index].kind is Kind.MATTER for index in displaced):
+        raise RefusedError(_FIXED_MATTER)
+    if not all(index in movable_blocks(document) for index in displaced):
+        raise RefusedError(_ENVELOPE_STAYS)
+    if title_heading(document) in displaced:
+        raise RefusedError(_TITLE_STAYS)
+
+
+def refuse_tearing(document: Document, joints: Sequence[int]) -> None:
+    """Joint `i` lies just before block `i`."""
+    refuse_cutting(document, joints)
+    torn = (each for each in regions(document) if len({each.first_block < at <= each.last_block for at in joints}) > 1)
+    if passage := joints and (torn_by(document, joints) or next(torn, None)):
+        *_, opener, offset = passage
+        place = document.syntax.place(document, offset)
         raise RefusedError(
             Message(
                 f"{place.ja}の {opener} から始まる範囲が分断されるため、移動できません。",

@@ -41,3 +41,18 @@ def walk(entries: Sequence[Entry]) -> Iterator[Entry]:
     for entry in entries:
         yield entry
         yield from walk(entry.children)
+
+
+@per_document
+def title_heading(document: Document) -> int | None:
+    """The block of a heading that names the whole document, and is not merely its first section's."""
+    blocks = document.blocks
+    first = next((index for index, block in enumerate(blocks) if block.kind in (Kind.HEADING, Kind.PARAGRAPH)), None)
+    if first is None or blocks[first].kind is not Kind.HEADING:
+        return None
+    level = document.syntax.heading_level(document, blocks[first])
+    later = (index for index in range(first + 1, len(blocks)) if blocks[index].kind is Kind.HEADING)
+    peer = next((index for index in later if document.syntax.heading_level(document, blocks[index]) <= level), None)
+    is_named = bool(document.title) and document.title in document.shown(first)
+    is_stated = blocks[0].kind is Kind.MATTER and document.title in document.source[: blocks[0].end]
+    return first if peer is None or (is_named and (is_stated or peer == first + 1)) else None

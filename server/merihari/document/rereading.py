@@ -13,6 +13,7 @@ from merihari.document.blocks import Block, Document, Kind
 from merihari.document.edits import Edit
 from merihari.document.garbling import is_garbled
 from merihari.document.syntax import MAX_CHARACTERS, readable
+from merihari.document.units import ATTACHED
 
 _TOUCHED = 1  # blocks on each side of an edit that it may join or part
 _CHECKED = 1  # and beyond those, blocks that must read as they did
@@ -63,7 +64,10 @@ def _spliced(earlier: Earlier, source: str) -> Document | None:
         return None
     first = max(old.block_at(earlier.head) - _TOUCHED, 0)
     stop = min(old.block_at(changed_to) + _TOUCHED + 1, len(blocks))
-    low, high = first - _CHECKED - _UNCHECKED, stop + _CHECKED + _UNCHECKED
+    low, high = first - _CHECKED, stop + _CHECKED
+    if old.syntax.sentences_run_on:
+        low, high = _past_displays(blocks, low, -1), _past_displays(blocks, stop, 1) + _CHECKED
+    low, high = low - _UNCHECKED, high + _UNCHECKED
     start = _line_start(old.source, blocks[low].start) if low > 0 else 0
     end = _line_start(old.source, blocks[high].start) if high < len(blocks) else len(old.source)
     if start > earlier.head or end < changed_to or (start, end) == (0, len(old.source)):
@@ -90,6 +94,13 @@ def _spliced(earlier: Earlier, source: str) -> Document | None:
     document.derived.update(part.derived)
     document.inherit(old, first, len(blocks) - stop)
     return document
+
+
+def _past_displays(blocks: Sequence[Block], index: int, direction: int) -> int:
+    """A sentence may run on past any number of them, so the paragraph beyond is read too."""
+    while 0 <= index < len(blocks) and (blocks[index].kind in ATTACHED or blocks[index].kind is Kind.MARKUP):
+        index += direction
+    return index
 
 
 def _markup(text: str) -> str:

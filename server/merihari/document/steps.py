@@ -6,8 +6,9 @@ from itertools import islice
 from merihari.document.blocks import Document, Kind
 from merihari.document.edits import Edit, apply
 from merihari.document.moves import move_blocks, reorder_units
-from merihari.document.outline import outline, walk
+from merihari.document.outline import outline, title_heading, walk
 from merihari.document.prose import Span
+from merihari.document.ties import Bond, ties_of
 from merihari.document.units import ATTACHED, neighbours, unit_at
 from merihari.errors import RefusedError
 from merihari.messages import Message
@@ -22,6 +23,14 @@ _AT_THE_EDGE = {
     -1: Message("これより前には動かせません。", "It cannot go any earlier."),
     1: Message("これより後ろには動かせません。", "It cannot go any later."),
 }
+_MIXED_LEVELS = Message(
+    "選んだ節の一方が他方の下位の節になってしまうため、まとめては動かせません。",
+    "One of the chosen sections would become a subsection of another, so they cannot move together.",
+)
+_SKIPS_A_LEVEL = Message(
+    "その位置では見出しの階層が飛んでしまうため、移動できません。", "There, its heading would skip a level."
+)
+_DEEPEST_LEVEL = 6  # a bold line counts as deeper, and has no level to skip
 
 
 def movable_at(document: Document, offset: int) -> range | None:
@@ -51,7 +60,7 @@ def step(document: Document, moved: range, direction: int) -> tuple[Edit, ...]:
     # Neighbours that cannot be swapped are not leapt over, which would surprise the writer.
     for before in () if refusals else islice(_places(document, moved, direction), _MOST_PLACES_TRIED):
         try:
-            return move_blocks(document, moved, before)
+            return gather(document, [moved], before)[0]
         except RefusedError as refusal:
             refusals.append(refusal)
     raise refusals[0] if refusals else RefusedError(_AT_THE_EDGE[direction])
@@ -60,8 +69,10 @@ def step(document: Document, moved: range, direction: int) -> tuple[Edit, ...]:
 def gather(document: Document, parts: Iterable[range], before: int) -> tuple[tuple[Edit, ...], int]:
     """Bring the parts together before block `before`, in their present order. Also gives where they then start."""
     runs = runs_of(parts)
-    if any(document.blocks[run.start].kind is Kind.HEADING for run in runs):
-        before = _next_heading(document, before)  # or the section would take over the paragraphs after it
+    if sections := [run for run in runs if document.blocks[run.start].kind is Kind.HEADING]:
+        before = _place_for_sections(document, sections, before)
+    runs = runs_of(range(_above_labels(document, run.start), _above_labels(document, run.stop)) for run in runs)
+    before = _above_labels(document, before)
     if len(runs) == 1:
         edits = move_blocks(document, runs[0], before)
         return edits, moved_to(document.source, edits, document.span_of(runs[0]))
@@ -86,11 +97,13 @@ def gather(document: Document, parts: Iterable[range], before: int) -> tuple[tup
 def moved_to(source: str, edits: Sequence[Edit], span: Span) -> int:
     """Where the text of `span` starts once a move's edits are applied."""
     text, growth = source[slice(*span)], 0
+    found = []
     for start, end, new in sorted(edits):
-        if new.strip() == text.strip():
-            return start + growth + new.index(text)
+        # A section's labels travel above it, and those of the next stay behind.
+        if new.strip() and (at := new.find(text if text in new else text.splitlines()[0])) >= 0:
+            found.append((new.strip() != text.strip(), start + growth + at))
         growth += len(new) - (end - start)
-    return span[0]
+    return min(found)[1] if found else span[0]
 
 
 def with_attached(document: Document, joint: int) -> int:
@@ -124,11 +137,35 @@ def _is_title(document: Document, index: int) -> bool:
     return block.kind is Kind.HEADING and is_first and document.title in document.shown(index)
 
 
-def _next_heading(document: Document, joint: int) -> int:
-    ends = (Kind.HEADING, Kind.MATTER)
-    return next(
-        (at for at, block in enumerate(document.blocks[joint:], joint) if block.kind in ends), len(document.blocks)
-    )
+def _place_for_sections(document: Document, runs: Sequence[range], wanted: int) -> int:
+    """The nearest at which they take over no paragraph or subsection: after what they were dropped in, or before."""
+    blocks = document.blocks
+    levels = {
+        index: document.syntax.heading_level(document, block)
+        for index, block in enumerate(blocks)
+        if block.kind is Kind.HEADING
+    }
+    highest = [min(levels[index] for index in run if index in levels) for run in runs]
+    if any(above < levels[run.start] for above, run in zip(highest, runs[1:], strict=False)):
+        raise RefusedError(_MIXED_LEVELS)
+    places = [*(index for index, level in levels.items() if level <= highest[-1]), document.end_of_text()]
+    place = next((index for index in places if index >= wanted), places[-1])
+    if wanted < place == runs[0].start:
+        place = max((index for index in places if index < wanted and index != title_heading(document)), default=place)
+    above = [level for index, level in levels.items() if index < place and not any(index in run for run in runs)]
+    deepest = above[-1] + 1 if above else min(levels.values())
+    if not document.syntax.levels_may_skip and deepest < levels[runs[0].start] <= _DEEPEST_LEVEL:
+        raise RefusedError(_SKIPS_A_LEVEL)
+    return place
+
+
+def _above_labels(document: Document, joint: int) -> int:
+    """A label that stands in a block of its own goes where the next block does."""
+    while joint and any(tie.bond is Bond.NEXT for tie in ties_of(document, joint - 1)):
+        if document.blocks[joint - 1].kind not in (Kind.MARKUP, Kind.EDGE):
+            break
+        joint -= 1
+    return joint
 
 
 def runs_of(parts: Iterable[range]) -> list[range]:

@@ -3,9 +3,9 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from merihari.document.blocks import Block, Document
+from merihari.document.blocks import Block, Document, Kind
 from merihari.document.cache import caches_in_use
 from merihari.document.edits import Edit
 from merihari.document.garbling import is_garbled
@@ -14,6 +14,9 @@ from merihari.document.prose import Span
 from merihari.errors import LimitError
 from merihari.messages import Message, _
 from merihari.settings import Notation
+
+if TYPE_CHECKING:
+    from merihari.document.ties import Tie
 
 MAX_CHARACTERS = 2_000_000
 
@@ -60,7 +63,12 @@ class Syntax(ABC):
     containers: ClassVar[tuple[tuple[str, str], ...]] = ()  # patterns for an opener and its closer
     stays_between_units: ClassVar[re.Pattern[str]] = re.compile(r"\s*+")  # shows nothing, so a move may pass it
     verbatim: ClassVar[re.Pattern[str] | None] = None  # inline code, where comments and brackets are only quoted
+    hiding: ClassVar[re.Pattern[str] | None] = None  # a group named `hidden`, or else code that may quote one
+    hides_passage: ClassVar[re.Pattern[str] | None] = None  # the opener of a container that may hide its blocks
     line_break_ends_paragraph: ClassVar[bool] = False
+    sentences_run_on: ClassVar[bool] = False  # past a display, so how a paragraph is read depends on the last
+    levels_may_skip: ClassVar[bool] = True  # its tool accepts a heading two levels below the last
+    legacy_marks: ClassVar[Mapping[int, str]] = {}  # what stands in for a marker that Shift_JIS and EUC-JP lack
     is_text: ClassVar[bool] = True  # or else the source is a transcript: its lines and edits are not the file's
 
     @abstractmethod
@@ -70,6 +78,14 @@ class Syntax(ABC):
     @abstractmethod
     def markers(self, document: Document, span: Span, notation: Notation) -> Markers:
         """Insertions that stress exactly this span of prose, or none if they would not render there."""
+
+    def ties(self, text: str, kind: Kind) -> Iterable["Tie"]:
+        """What binds a block to its place. Anything in it that is not known to be safe to carry is a tie."""
+        return ()
+
+    def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
+        """What in a block is not known to reach its readers: comments, and hidden or conditional text."""
+        return (each.span("hidden") for each in self.hiding.finditer(text) if each["hidden"]) if self.hiding else ()
 
     def can_stress_ruby(self, document: Document, notation: Notation) -> bool:
         return True

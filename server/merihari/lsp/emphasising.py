@@ -1,16 +1,18 @@
 """Marking highlights or the writer's own selection, and muting a phrase."""
 
 import asyncio
+from contextlib import suppress
 
 from merihari.document.blocks import Document
 from merihari.document.prose import Span
 from merihari.emphasis.highlight import Highlight
-from merihari.errors import RefusedError
+from merihari.errors import MerihariError, RefusedError
 from merihari.lsp import configuration
 from merihari.lsp.editing import Outcome, Target, apply_edits
 from merihari.lsp.session import Session
 from merihari.messages import Message
 from merihari.workspace import dismissals
+from merihari.workspace.files import read_file
 
 _UNMARKABLE = Message(
     "ルビや記号、すでにある強調と重なって正しく表示されないため、強調を付けませんでした。",
@@ -67,8 +69,16 @@ def _highlights(target: Target) -> list[Highlight]:
     return [each for each in target.snapshot.highlights if target.holds((each.start, each.end))]
 
 
+def _is_unicode(target: Target) -> bool:
+    """An editor does not say how it will save the text, so the file as it was last saved must."""
+    with suppress(MerihariError):
+        if target.document.syntax.legacy_marks and (path := target.buffer.path):
+            return read_file(path).is_unicode
+    return False
+
+
 async def _mark(ls: Session, target: Target, spans: list[Span]) -> Outcome:
-    if not (marked := await asyncio.to_thread(target.analysis.emphasize, spans)):
+    if not (marked := await asyncio.to_thread(lambda: target.analysis.emphasize(spans, _is_unicode(target)))):
         raise RefusedError(_UNMARKABLE)
     await apply_edits(ls, target, [edit for markers in marked for edit in markers])
     if not (left := len(spans) - len(marked)):

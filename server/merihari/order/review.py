@@ -1,7 +1,6 @@
 """From every doubt about a document's order to the few findings that a writer sees: one for each slip."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from merihari.document.blocks import Document
@@ -95,17 +94,19 @@ def _one_for_each_slip(
         if not doubt.is_plain and _is_a_toss_up(ranked):
             unsettled.update(ranked[0].exchange)
             continue
-        # A move that the statistics like less than the best is no cure for what only they have seen.
-        for cure in ranked if doubt.is_plain else ranked[:1]:
-            with suppress(RefusedError):
-                margin = margins.get(cure.moved.start, cure.gain) if cure.before == cure.moved.start + 2 else cure.gain
+        # If the best move is unsafe, a lesser one would only put the paragraph in another wrong place.
+        refusal = None
+        for cure in ranked[:1]:
+            margin = margins.get(cure.moved.start, cure.gain) if cure.before == cure.moved.start + 2 else cure.gain
+            try:
                 slip = with_cure(document, doubt, cure, margin)
-                explained.update((doubt.earlier, cure.moved.start, *cure.relieved))
-                explained.update((slip.second.first_block,) if isinstance(slip, SwappedUnits) else ())
-                unsettled.update(cure.exchange)
-                yield slip
-                break
-        else:
-            if doubt.is_plain:
-                explained.update((doubt.earlier, doubt.later[0]))
-                yield without_cure(document, doubt)
+            except RefusedError as error:
+                refusal = error.reason
+                continue
+            explained.update((doubt.earlier, cure.moved.start, *cure.relieved))
+            explained.update((slip.second.first_block,) if isinstance(slip, SwappedUnits) else ())
+            unsettled.update(cure.exchange)
+            yield slip
+        if doubt.is_plain and (refusal or not ranked):
+            explained.update((doubt.earlier, doubt.later[0]))
+            yield without_cure(document, doubt, refusal)

@@ -27,6 +27,7 @@ _REASON_AND_PLACE = Message(
     "{reason}。この段落は、{place}へ移すとつながります", "{reason}. Move this paragraph {place}"
 )
 _REASON_AND_DISTANCE = Message("{reason}（{place}です）", "{reason} ({place})")
+_REASON_AND_REFUSAL = Message("{reason}。{refusal}", "{reason}. {refusal}")
 _UP, _DOWN = Message("{count}段落上", "{count} up"), Message("{count}段落下", "{count} down")
 _ABOVE = Message("{count}段落上の「{opening}」の前", "before “{opening}”, {count} up")
 _BELOW = Message("{count}段落下の「{opening}」の後", "after “{opening}”, {count} down")
@@ -65,9 +66,10 @@ def with_cure(document: Document, doubt: Doubt, cure: Cure, margin: float) -> Sw
     return MisplacedUnit(unit, passed, edits, objection.cue, message, underline, counterpart, destination)
 
 
-def without_cure(document: Document, doubt: Doubt) -> MisplacedUnit:
+def without_cure(document: Document, doubt: Doubt, refusal: Message | None) -> MisplacedUnit:
     later, objection = doubt.later[0], doubt.objections[0]
     message, underline, counterpart = objection.explain(document.blocks[doubt.earlier], document.blocks[later])
+    message = _filled(_REASON_AND_REFUSAL, reason=message, refusal=refusal) if refusal else message
     unit, *passed = _units(document, range(doubt.earlier, later + 1))
     if underline > counterpart:
         *passed, unit = unit, *passed

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
-from merihari.document.edits import Edit
-from merihari.document.enclosures import torn_by
+from merihari.document.deletions import delete_copy
 from merihari.document.units import unit_from
 from merihari.messages import Message
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
@@ -128,18 +127,8 @@ def _finding(document: Document, earlier: int, later: int) -> Finding:
         (later,),
         (Fingerprint.of(CODE, document.shown(later)),),
         (Related(original.span, _ORIGINAL),),
-        (Fix(_DELETE, (edit,), on_request=True),) if (edit := _deletion(document, later)) else (),
+        (Fix(_DELETE, (edit,), on_request=True),) if (edit := delete_copy(document, later, earlier)) else (),
     )
-
-
-def _deletion(document: Document, index: int) -> Edit | None:
-    """The narrower gap beside the paragraph goes with it, so that its neighbours stay as far apart as they must."""
-    blocks, (start, end) = document.blocks, document.blocks[index].span
-    gaps = [(blocks[index - 1].end, start), *((end, block.start) for block in blocks[index + 1 : index + 2])]
-    if torn_by(document, [index, index + 1]) or not all(document.source[low:high].isspace() for low, high in gaps):
-        return None
-    low, high = min(gaps, key=lambda gap: document.source.count("\n", *gap))
-    return Edit(min(low, start), max(high, end), "")
 
 
 RULE = Rule(

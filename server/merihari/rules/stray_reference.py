@@ -7,9 +7,9 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
+from merihari.document.letters import is_letter
 from merihari.document.prose import Prose
 from merihari.messages import Message
-from merihari.order.envelope import is_letter
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 from merihari.rules.outline import parents
 from merihari.rules.places import Place

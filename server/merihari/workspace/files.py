@@ -31,6 +31,11 @@ class SavedText:
     encoding: str
     text: str  # line ends untouched, without a BOM
 
+    @property
+    def is_unicode(self) -> bool:
+        """A file that is all ASCII so far may be meant for any encoding."""
+        return self.encoding.startswith("utf") and not self.data.isascii()
+
     def edited(self, edits: Iterable[Edit]) -> bytes:
         pieces, position = [], 0
         for start, end, new in self.splices(edits):

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from merihari.document.blocks import Block, Document
+from merihari.document.blocks import Block, Document, Kind
 from merihari.document.edits import Edit
 from merihari.document.syntax import Markers
-from merihari.syntaxes.asciidoc import blocks
+from merihari.document.ties import Tie
+from merihari.syntaxes.asciidoc import blocks, ties
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
 
 _LEVEL = re.compile(r"^(?:([=#]{1,6})[ \t]|([=~^+-])\2++\Z)", re.MULTILINE)
@@ -27,11 +28,20 @@ class AsciiDoc(ScannedSyntax):
     meant_as_bold = re.compile(r"\*(?<!\*\*)(?=[^\s*][^*]{0,500}+(?<!\s)(?P<closer>\*)(?!\*))")
     containers = ((r"^if(?:n?def::[^\[\n]*+\[\]|eval::)", r"^endif::"),)
     verbatim = re.compile(r"`[^`\n]{1,500}`|\+\+\+[^\n]{1,500}?\+\+\+")
+    hiding = ties.HIDING
+    hides_passage = re.compile("if")
+    levels_may_skip = False
     closed = re.compile(rf"(?>(?!{blocks.DELIMITER}|{blocks.LEADS_ON}\Z)[^\n]*+\n)*+")
     can_be_bold = re.compile(r"(?>[^*`_#^~+\\\[\]{}<>/:]++|[/:](?![/:])|``[^*`]++``)++")
 
     def reach(self, text: str, start: int) -> int | None:
         return blocks.reach(text, start)
+
+    def seems_half_typed(self, text: str, start: int, closes: int) -> bool:
+        return blocks.closes_at_an_opener(text, start, closes)
+
+    def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
+        return ties.ties(text, kind)
 
     def parse(self, piece: str) -> Iterable[Block]:
         return blocks.parse(piece, 0, len(piece))

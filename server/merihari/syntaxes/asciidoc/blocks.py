@@ -38,7 +38,7 @@ _BLOCK = re.compile(
 _UNDERLINED = re.compile(rf"(?!\.)(?=[^\n]*?\w)([^\n]*[^ \t\n]){_END}(=++|-++|~++|\^++|\+++){_END}")
 _BYLINE = re.compile(r"(?>(?![:/])[ \t]*+[^\n]++\n){0,2}+")  # the author and the revision, under the title
 _ITEM = re.compile(rf"^(?:{_MARKER}(?:\[[ x*]\][ ])?|{_TERM})?(.*+(?>\n(?!{_MARKER}|{_TERM}).++)*+)", re.MULTILINE)
-_STYLE = re.compile(r"^\[([\w-]++)(?![\w-]*+=)", re.MULTILINE)
+_STYLE = re.compile(r"^\[([A-Za-z][\w-]*+)(?![=\x80-\U0010ffff])", re.MULTILINE | re.ASCII)  # [注意] is only text
 _CONTINUES_A_LIST = re.compile(rf"^\+{_END}", re.MULTILINE)
 _STANDS_AS_AN_OPENER = re.compile(rf"\n(?:\[source[^\n]*+|[ \t]*+)\n[^\n]++\n(?!{DELIMITER})[ \t]*+[^\s<+\[]")
 
@@ -56,6 +56,12 @@ def reach(text: str, start: int) -> int | None:
     above = text.rfind("\n", 0, max(start - 1, 0)) + 1
     opens_a_block = not above or not _is_text(text, text.rfind("\n", 0, above - 1) + 1)
     return after if start and opens_a_block and _underlined(text, above) else _closing(text, start, len(text))
+
+
+def closes_at_an_opener(text: str, start: int, closes: int) -> bool:
+    """Whether the delimiter that ends at `closes` has a blank line above it and none below."""
+    above = text.rfind("\n", start, max(text.rfind("\n", start, closes - 1), start))
+    return bool(_DELIMITER.match(text, start) and above >= 0 and _STANDS_AS_AN_OPENER.match(text, above))
 
 
 def parse(piece: str, position: int, limit: int, depth: int = 0) -> Iterator[Block]:
@@ -109,13 +115,9 @@ def _delimited(opener: re.Match[str], style: str, depth: int) -> tuple[Block, in
 
 
 def _closing(text: str, start: int, limit: int) -> int | None:
-    """It is half typed if the next such delimiter stands as an opener does, with a blank above and none below."""
     opened = text.index("\n", start)
     delimiter = "```" if text[start] == "`" else text[start:opened].rstrip()
-    if not (closer := _closer(delimiter).search(text, opened, limit)):
-        return None
-    above = max(text.rfind("\n", opened, closer.start()), opened)
-    return None if _STANDS_AS_AN_OPENER.match(text, above, limit) else closer.end()
+    return closer.end() if (closer := _closer(delimiter).search(text, opened, limit)) else None
 
 
 @lru_cache(64)

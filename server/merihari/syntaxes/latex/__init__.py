@@ -5,12 +5,16 @@ from collections.abc import Iterable
 
 from merihari.document.blocks import Block, Document, Kind
 from merihari.document.cache import cached_by_text
+from merihari.document.prose import Span
 from merihari.document.syntax import ListItem
+from merihari.document.ties import Tie
 from merihari.syntaxes.latex import nesting
 from merihari.syntaxes.latex.blocks import HEADING, LEVELS, parse
+from merihari.syntaxes.latex.hidden import hidden
 from merihari.syntaxes.latex.inline import read_inline
 from merihari.syntaxes.latex.nesting import COMMENT, GROUP, SKIPPED, VERBATIM
-from merihari.syntaxes.scanner.inline import Run, trimmed
+from merihari.syntaxes.latex.ties import ties
+from merihari.syntaxes.scanner.inline import Run, known_words, trimmed
 from merihari.syntaxes.scanner.syntax import ScannedSyntax, first_heading
 
 _HEADING = re.compile(HEADING)
@@ -35,14 +39,14 @@ class Latex(ScannedSyntax):
         r"(?:\\(?:textbf|textgt|kenten|bou)\{|\{\\(?:bf|bfseries|gt)(?![A-Za-z])\s*+)((?>[^{}]|\{[^{}]*+\}){1,500}+)\}"
     )
     containers = ((r"\\if(?!f\b|thenelse)[a-z0]", r"\\fi(?![A-Za-z])"), (r"\\begingroup", r"\\endgroup"))
+    hides_passage = re.compile(r"\\if")
     verbatim = re.compile(rf"{VERBATIM}|\\[{{}}$%]|\$[^$\n]{{1,500}}\$|``|''")
     closed = re.compile(rf"(?>[^\\%{{]++|{COMMENT}|{GROUP}|{VERBATIM}|(?!\\begin *\{{|{SKIPPED})\\.?)*+")
     can_be_bold = re.compile(r"(?>[^\\%${}#&^_]++|\\[%&$#_]|\$[^$%]++\$|\\(?:texttt|ref|eqref)\{[^{}%]*+\})++")
     displays_stay_in_paragraph = True
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
-        preamble = _PREAMBLE.match(text) if "{document}" in text else None
-        body = preamble.end() if preamble else 0
+        body = _body_start(text)
         blocks = [Block(Kind.MATTER, *trimmed(text, 0, body))] if body else []
         scanned = self.scan(text, body)
         last = next((index for index, block in enumerate(scanned) if block[0] is Kind.MATTER), len(scanned))
@@ -56,6 +60,15 @@ class Latex(ScannedSyntax):
 
     def parse(self, piece: str) -> Iterable[Block]:
         return parse(piece)
+
+    def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
+        return ties(text, kind)
+
+    def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
+        return hidden(text, kind)
+
+    def leaves_open(self, text: str) -> bool:
+        return super().leaves_open(text[_body_start(text) :])
 
     def heading_level(self, document: Document, heading: Block) -> int:
         command = _HEADING.match(document.source, heading.start)
@@ -73,6 +86,10 @@ class Latex(ScannedSyntax):
         return "\\textbf{", "}"
 
 
+def _body_start(text: str) -> int:
+    return preamble.end() if "{document}" in text and (preamble := _PREAMBLE.match(text)) else 0
+
+
 @cached_by_text
 def _title(opening: str) -> str:
     """A paper in two languages has a title in each."""
@@ -80,4 +97,4 @@ def _title(opening: str) -> str:
     for command in list(_TITLE.finditer(opening))[:4]:
         if closes := nesting.group_end(opening, command.end(), len(opening)):
             titles.append(read_inline(Run(opening, 0), command.end(), closes).finish())
-    return max(titles, key=lambda title: title.is_japanese()).shown() if titles else ""
+    return known_words(max(titles, key=lambda title: title.is_japanese())) if titles else ""

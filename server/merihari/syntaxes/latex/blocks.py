@@ -25,7 +25,13 @@ from merihari.syntaxes.scanner.syntax import BLANK_LINES, end_of, names
 
 LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 HEADING = rf"\\(?P<level>{'|'.join(LEVELS)})\*?[ ]*+(?:\[[^\]\n]*+\])?[ ]*+(?=\{{)"
-_KINDS = {
+# These bring in a file, or begin or print a part of the work.
+DIVIDERS = names(
+    """input include subfile subfileinclude import subimport includepdf maketitle titlepage appendix frontmatter
+    mainmatter backmatter tableofcontents listoffigures listoftables bibliography bibliographystyle printbibliography
+    printindex printglossary printglossaries theendnotes acknowledgment"""
+)
+KINDS = {
     **dict.fromkeys([*CODE, "algorithm", "algorithmic", "listing", "tabbing"], Kind.CODE),
     **dict.fromkeys(names("equation eqnarray align alignat flalign gather multline displaymath math"), Kind.MATH),
     **dict.fromkeys(names("table tabular tabularx longtable wraptable sidewaystable"), Kind.TABLE),
@@ -38,13 +44,16 @@ _STRUCTURE = (
     rf"(?P<heading>{HEADING})|(?P<begin>\\begin{NAME})|(?P<edge>\\end[ ]*+\{{[^{{}}\n]*+\}})|(?P<skipped>{SKIPPED})"
     r"|(?P<item>\\item(?![A-Za-z])\s*+(?:\[(?>[^\[\]]|\[[^\[\]]*+\]){0,300}+\])?)|(?P<par>\\par(?![A-Za-z]))"
     rf"|(?P<math>{DISPLAY})"
-    r"|(?P<command>\\(?:includegraphics|lstinputlisting|verbatiminput|inputminted|input|include|maketitle|appendix"
-    r"|tableofcontents|bibliography|bibliographystyle|acknowledgment)(?![A-Za-z]))"
+    rf"|(?P<command>\\(?:includegraphics|lstinputlisting|verbatiminput|inputminted|{'|'.join(DIVIDERS)})(?![A-Za-z]))"
 )
 _MARK = re.compile(rf"{_STRUCTURE}|(?P<blank>{BLANK_LINES})")
 _STOPS = re.sub(r"\(\?P<\w+>", "(?:", _STRUCTURE)
 _TEXT = re.compile(
     rf"(?>[^\\%${{\n]++|\n(?![ \t]*+\n)|{COMMENT}|{GROUP}|(?!{_STOPS}|\$\$|\\\[)(?:{VERBATIM}|{MATH}|\\[^\n]?))*+"
+)
+_TAKE_NO_OPTIONS = QUOTES | names("document abstract jabstract small footnotesize normalsize sloppypar framed shaded")
+_OPTIONS = re.compile(
+    rf"(?>(?>[ \t]*+{COMMENT}\n)*+[ \t]*+\n?[ \t]*+(?:<[^<>\n]{{1,40}}>|\[(?>[^\]{{]++|\{{[^{{}}]*+\}})*+\]))*+"
 )
 _GROUPED = re.compile(rf"\{{[\s\S]{{0,200}}?\\begin{NAME}")
 _COMMENT_LINES = re.compile(rf"(?>\s*+{COMMENT})*+")
@@ -92,14 +101,20 @@ def _marked_part(piece: str, mark: re.Match[str], limit: int, entered: frozenset
         closes = group_end(piece, mark.end(), limit)
         return part, closes and end_of(_LABELS, piece, closes, limit)
     if part == "begin" and ((name := mark["name"].rstrip("*")) in TRANSPARENT or name in entered):
-        return "edge", end_of(_LABELS, piece, _own_line_arguments(piece, mark.end(), limit), limit)
+        end = mark.end() if name in _TAKE_NO_OPTIONS else _options_end(piece, mark.end(), limit)
+        return "edge", end_of(_LABELS, piece, end, limit)
     if part in ("begin", "skipped"):
         return part, reach(piece, mark.start())
-    return part, _own_line_arguments(piece, mark.end(), limit) if part == "command" else mark.end()
+    has_arguments = part == "command" and piece[mark.end()] in "[{"
+    return part, _options_end(piece, mark.end(), limit) if has_arguments else mark.end()
 
 
-def _own_line_arguments(piece: str, start: int, limit: int) -> int:
-    return arguments_end(Run(piece, 0), start, limit) if piece[start] in "[{" else start
+def _options_end(piece: str, start: int, limit: int) -> int:
+    """Options and overlays may stand on the next line too, since LaTeX looks for them there."""
+    position = end_of(_OPTIONS, piece, start, limit)
+    while piece.startswith("{", position, limit):
+        position = end_of(_OPTIONS, piece, arguments_end(Run(piece, 0), position, limit), limit)
+    return position
 
 
 def _blocks(piece: str, part: str, start: int, end: int) -> Iterator[Block]:
@@ -113,7 +128,7 @@ def _blocks(piece: str, part: str, start: int, end: int) -> Iterator[Block]:
         name = mark["name"].rstrip("*")
         runs = _runs(piece, start, end, name in LISTS) if name in LISTS or name in QUOTES else ()
         is_table = name == "center" and "\\begin{tabular" in piece[start:end]
-        yield Block(Kind.TABLE if is_table else _KINDS.get(name, Kind.QUOTE), start, end, japanese(runs))
+        yield Block(Kind.TABLE if is_table else KINDS.get(name, Kind.QUOTE), start, end, japanese(runs))
     elif part == "command":
         name = piece[start : start + 16]
         is_code = name.startswith(("\\lst", "\\verbatim", "\\inputminted"))
@@ -137,7 +152,7 @@ def _text_blocks(piece: str, start: int, end: int) -> Iterator[Block]:
         # An environment in a group, as in {\small …}, still goes with its paragraph.
         grouped = _GROUPED.match(piece, first, last) if block.kind is Kind.MARKUP else None
         if grouped and group_end(piece, first, last) == last:
-            block = Block(_KINDS.get(grouped["name"].rstrip("*"), Kind.QUOTE), first, last)
+            block = Block(KINDS.get(grouped["name"].rstrip("*"), Kind.QUOTE), first, last)
         yield block
     yield Block(Kind.MARKUP, *trimmed(piece, closes, end))
 

@@ -4,6 +4,7 @@ import re
 
 from merihari.syntaxes.latex.nesting import (
     COMMENT,
+    DEFINERS,
     DISPLAY,
     LISTS,
     NAME,
@@ -11,6 +12,7 @@ from merihari.syntaxes.latex.nesting import (
     SKIPPED,
     TRANSPARENT,
     VERBATIM,
+    definition_end,
     group_end,
     reach,
 )
@@ -45,6 +47,7 @@ _SILENT = names(
     nolinebreak nopagebreak todo color setlength setcounter addtocounter affiref"""
 )
 _NOUNS = names("texttt ref eqref pageref autoref cref Cref figref tabref secref LaTeX TeX LaTeXe")
+KNOWN = {*_WRAPPERS, *_DECLARATIONS, *_NOUNS, *_SILENT}
 _HOLD_PROSE = TRANSPARENT | LISTS | QUOTES
 _SYMBOLS = {"ldots": "…", "dots": "…", "textbackslash": "\\", "S": "§"}
 
@@ -55,15 +58,20 @@ _TOKEN = re.compile(
     r"|(?P<space>~|\\[ \n]|\\\\\*?(?:\[[^\]\n]*+\])?)"
     r"|(?P<quote>``|'')|(?P<sign>\\[\s\S]?)|(?P<code>\{\s*+\\tt(?:family)?(?![A-Za-z]))|(?P<opens>\{)|(?P<closes>\})|\$)"
 )
-_ARGUMENT = re.compile(r"(?>\[[^\[\]]{0,300}\])*+(?:[ ]*+\n?[ ]*+(?=\{))?")
+_ARGUMENT = re.compile(rf"(?>\[[^\[\]]{{0,300}}\])*+(?:(?>[ ]*+{COMMENT}\n)*+[ ]*+\n?[ ]*+(?=\{{))?")
 _SPACES = re.compile(r"[ \t]*+(?:\n[ \t]*+)?")
 _DIMENSION = re.compile(r"[ ]*+=?[ ]*+-?[\d.]++[ ]*+(?:pt|mm|cm|em|ex|zw|zh|in)")
+_DELIMITED = re.compile(r"([|!+@])[^\n{}$%]*?\1")
+_SHORT_VERBATIM = re.compile(r"\|[^|\n$]*+\|")
+_DECLARES = re.compile(rf"\{{\\(?:{'|'.join([*_DECLARATIONS, 'tt'])})(?![A-Za-z])")
 _CITED_AS_A_NOUN = re.compile(r"(?<![^\s、，。．,.])\\[^{]++\{[^{}]*+\}\s*+[ぁ-ゖ]")
 
 
 def read_inline(run: Run, start: int, end: int) -> Run:
     source, position, mark = run.source, start, 0
     outer: list[tuple[int, bool]] = []  # for each open group: the mark outside it, and whether a reading follows
+    for quoted in _SHORT_VERBATIM.finditer(source, start, end):  # as \MakeShortVerb sets up
+        run.keep_out(*quoted.span())
     while token := _TOKEN.search(source, position, end):
         run.text(position, token.start(), mark)
         at, position, kind = token.start(), token.end(), token.lastgroup
@@ -118,7 +126,7 @@ def arguments_end(run: Run, start: int, limit: int) -> int:
     """Past all that may be arguments, since the command's own number of them is not known."""
     source, position = run.source, start
     while source.startswith("{", opens := _past(_ARGUMENT, source, position, limit), limit):
-        if position > start and source[opens - 1].isspace() and source.startswith("\\", opens + 1):
+        if position > start and source[opens - 1].isspace() and _DECLARES.match(source, opens):
             return position  # {\bf …} on the next line
         if not (closes := group_end(source, opens, limit)):
             run.is_broken = True
@@ -132,10 +140,17 @@ def _command(run: Run, name: str, at: int, after: int, limit: int, mark: int) ->
     if name in _SYMBOLS:
         run.spelled(_SYMBOLS[name], at, after, mark)
         return _past(_SPACES, source, after, limit)
+    if name in DEFINERS:
+        closes = definition_end(source, name, after, limit)
+        run.is_broken |= not closes
+        run.unknown(at, closes or limit, mark)
+        return closes or limit
     is_citation = "cite" in name and name != "nocite"
     end = arguments_end(run, after, limit)
     if name in _NOUNS or (is_citation and _CITED_AS_A_NOUN.match(source, at, limit)):
         run.atom(source[after:end].strip("{}") or name, at, end, mark)
+    elif not (is_citation or name in _SILENT) and (quoted := _DELIMITED.match(source, end, limit)):
+        run.unknown(at, end := quoted.end(), mark)  # perhaps some package's verbatim command
     elif end == after and (end := _past(_DIMENSION, source, after, limit)) == after:
         run.unknown(at, after, mark)
         end = _past(_SPACES, source, after, limit)

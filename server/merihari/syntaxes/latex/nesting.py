@@ -2,22 +2,28 @@
 
 import re
 from functools import lru_cache
+from string import digits, punctuation
 
 from merihari.syntaxes.scanner.syntax import names
 
 COMMENT = r"%[^\n]*+"
-_DELIMITED = "|".join(rf"{mark}[^{mark}\n]{{0,500}}+{mark}" for mark in map(re.escape, "|+!/@#\"'=~-:;?$^_*.,`&"))
+_DELIMITED = "|".join(rf"{mark}[^{mark}\n]*+{mark}" for mark in map(re.escape, punctuation.replace("{", "") + digits))
+_OPTIONS = r"(?:\[[^\]\n]{0,200}\])?"
+# Where the delimiter is not in ASCII, the rest of its line stands in for what it encloses.
 VERBATIM = (
-    rf"\\(?:verb\*?|lstinline(?:\[[^\]\n]{{0,200}}\])?|mintinline\{{\w++\}})(?:\{{[^{{}}\n]{{0,500}}+\}}|{_DELIMITED})"
-    r"|\\(?:url|path|href)\{[^{}\n]{0,2000}+\}"
+    rf"\\(?:(?:sp)?verb\*?+|(?:Verb\*?+|lstinline){_OPTIONS}|(?:mint(?:inline)?|SaveVerb){_OPTIONS}\{{[^{{}}\n]++\}}"
+    r"|(?:url|nolinkurl|path|href)(?=[{|!+]))"
+    rf"(?:(?<!verb)\{{(?>[^{{}}\n]++|\{{[^{{}}\n]*+\}})*+\}}|\{{[^{{\n]*+\{{|{_DELIMITED}|[^ -~\n][^\n]*+)"
 )
-_FLAT = rf"[^{{}}\\%]++|(?=\\[vlmuph])(?:{VERBATIM})|\\[\s\S]|{COMMENT}"
-GROUP = (
-    rf"\{{(?>{_FLAT}|\{{(?>[^{{}}\\%]++|\\(?!verb|url)[\s\S]|\{{[^{{}}\\%]*+\}})*+\}})*+\}}"  # deeper ones are counted
-)
+_FLAT = rf"[^{{}}\\%]++|(?=\\[vVlmuphsSn])(?:{VERBATIM})|\\[\s\S]|{COMMENT}"
+_INNER_GROUP = r"\{(?>[^{}\\%]++|\\(?![vV]erb|url|lstinline|mint)[\s\S]|\{[^{}\\%]*+\})*+\}"
+GROUP = rf"\{{(?>{_FLAT}|{_INNER_GROUP})*+\}}"  # deeper ones are counted
 NAME = r"[ ]*+\{(?P<name>[^{}\n]{1,40})\}"
 SKIPPED = r"\\if(?:false\b|[ ]?0)"  # writers comment out with these
-CODE = names("verbatim Verbatim BVerbatim lstlisting minted alltt verbatimtab boxedverbatim filecontents comment")
+CODE = names(
+    """verbatim Verbatim BVerbatim LVerbatim SaveVerbatim VerbatimOut spverbatim lstlisting minted alltt verbatimtab
+    boxedverbatim tcblisting luacode filecontents comment"""
+)
 LISTS = names("itemize enumerate description list compactitem compactenum inparaenum enumerates")
 QUOTES = names("quote quotation verse")
 DISPLAY = r"\$\$(?>[^$]++|\$(?!\$))*+\$\$|\\\[(?>[^\\]++|\\[^\[\]])*+\\\]"
@@ -28,7 +34,16 @@ TRANSPARENT = names(
     appendix appendices multicols sloppypar small footnotesize normalsize singlespace spacing frame block column
     screen itembox shadebox boxnote framed oframed shaded leftbar tcolorbox mdframed CJK"""
 )
+# How many groups follow the name that each defines.
+DEFINERS = {
+    **dict.fromkeys(names("def gdef edef xdef newcommand renewcommand providecommand DeclareRobustCommand"), 1),
+    **dict.fromkeys(names("newenvironment renewenvironment NewDocumentCommand RenewDocumentCommand"), 2),
+    **dict.fromkeys(names("ProvideDocumentCommand DeclareDocumentCommand"), 2),
+    **dict.fromkeys(names("NewDocumentEnvironment RenewDocumentEnvironment"), 3),
+}
 
+_BEFORE_A_GROUP = re.compile(rf"(?>[^{{}}\\%\[]++|\\[\s\S]|{COMMENT}|\[(?>[^\]{{]++|\{{[^{{}}]*+\}})*+\]|\[)*+(?=\{{)")
+_NAMED_IN_BRACES = re.compile(rf"(?>\s++|{COMMENT})*+\{{")
 _BEGIN = re.compile(rf"\\begin{NAME}")
 _BRACE = re.compile(rf"(?>{_FLAT})*+([{{}}])")
 _GROUP = re.compile(GROUP)
@@ -46,7 +61,7 @@ def reach(text: str, start: int) -> int | None:
     if begin := _BEGIN.match(text, start):
         name = begin["name"]
         return begin.end() if name.rstrip("*") in TRANSPARENT else _environment_end(text, begin.end(), name)
-    return _conditional_end(text, start) if _SKIPPED.match(text, start) else start + 1
+    return conditional_end(text, start, at_else=True) if _SKIPPED.match(text, start) else start + 1
 
 
 def group_end(text: str, start: int, limit: int) -> int | None:
@@ -61,11 +76,20 @@ def group_end(text: str, start: int, limit: int) -> int | None:
     return None
 
 
+def definition_end(text: str, command: str, start: int, limit: int) -> int | None:
+    """`start` is just after the command, which is one of `DEFINERS`."""
+    position: int | None = start
+    for _ in range(DEFINERS[command] + bool(_NAMED_IN_BRACES.match(text, start, limit))):
+        between = _BEFORE_A_GROUP.match(text, position, limit) if position else None
+        position = group_end(text, between.end(), limit) if between else None
+    return position
+
+
 def _environment_end(text: str, start: int, name: str) -> int | None:
-    is_code, depth = name.rstrip("*") in CODE, 1
-    for edge in _edges(name).finditer(text, start):
-        if is_code:
-            return edge.end() if edge[1] == "end" else None
+    edges, depth = _edges(name).finditer(text, start), 1
+    if name.rstrip("*") in CODE:  # it may quote its own opener
+        return next((edge.end() for edge in edges if edge[1] == "end"), None)
+    for edge in edges:
         line = text[
             max(text.rfind("\n", max(edge.start() - 200, 0), edge.start()), edge.start() - 200, 0) : edge.start()
         ]
@@ -81,10 +105,10 @@ def _edges(name: str) -> re.Pattern[str]:
     return re.compile(rf"\\(begin|end) *+\{{{re.escape(name)}\}}")
 
 
-def _conditional_end(text: str, start: int) -> int | None:
+def conditional_end(text: str, start: int, at_else: bool) -> int | None:
     depth = 0
     for token in _CONDITIONAL.finditer(text, start):
         depth += (token.lastgroup == "opens") - (token.lastgroup == "closes")
-        if not depth or (depth == 1 and token.lastgroup == "turns"):
+        if not depth or (at_else and depth == 1 and token.lastgroup == "turns"):
             return token.end()
     return None

@@ -1,19 +1,24 @@
 """Markdown and its dialects: GFM, MDX, Quarto, R Markdown, MyST, Obsidian, Zenn, Hugo and others."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from merihari.document.blocks import Block, Document
+from merihari.document.blocks import Block, Document, Kind
 from merihari.document.phrase_spans import markable_spans
 from merihari.document.prose import Span
-from merihari.document.syntax import BrokenEmphasis, Markers, Syntax
+from merihari.document.syntax import BrokenEmphasis, Markers, Part, Syntax
+from merihari.document.ties import Tie
 from merihari.settings import Notation
 from merihari.syntaxes.markdown import bold
 from merihari.syntaxes.markdown.blocks import read_markdown
 from merihari.syntaxes.markdown.broken_bold import broken_bold
+from merihari.syntaxes.markdown.hidden import HIDES_PASSAGE, hidden
 from merihari.syntaxes.markdown.inline import CODE_SPAN
+from merihari.syntaxes.markdown.regions import leaves_open
+from merihari.syntaxes.markdown.ties import ties
 
 _BOLD_LINE_LEVEL = 7
+_NAMED = re.compile(r"(?:\\(?:begin|end)\{|</|\{\{?[<%][ /-]*+)[\w*-]*+")
 
 
 class Markdown(Syntax):
@@ -26,15 +31,30 @@ class Markdown(Syntax):
     containers = ((r"^[ \t]*:{3,}+[ \t]*+\S", r"^[ \t]*:{3,}[ \t]*$"), (r"^[`~]{3,}\{", r"^[`~]{3,}[ \t]*$"))
     stays_between_units = re.compile(r"(?>\s*+\[[^\]\n]++\]:[^\n]*+)*+\s*+")  # definitions of links
     verbatim = CODE_SPAN
+    hides_passage = HIDES_PASSAGE
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
         return read_markdown(text)
+
+    def read_part(self, document: Document, edited: str, before: str, after: str) -> Part | None:
+        """A word in a tag's name, or near something left open, may change how far that reaches."""
+        if _NAMED.findall(before) != _NAMED.findall(after) or leaves_open(before) or leaves_open(after):
+            return None
+        return super().read_part(document, edited, before, after)
+
+    def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
+        return ties(text, kind)
+
+    def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
+        return hidden(text, kind)
 
     def heading_level(self, document: Document, heading: Block) -> int:
         source = document.source[heading.start : heading.end]
         if hashes := len(source) - len(source.lstrip("#")):
             return hashes
-        return _BOLD_LINE_LEVEL if source.startswith(("**", "__", "<")) else 2 if source.endswith("-") else 1
+        if source.startswith(("**", "__", "<")):
+            return _BOLD_LINE_LEVEL
+        return {"-": 2, "=": 1}.get(source[-1], 0)  # a line that stands in for the title is above every heading
 
     def broken_emphasis(self, document: Document) -> Iterator[BrokenEmphasis]:
         return broken_bold(document)

@@ -9,7 +9,10 @@ from merihari.syntaxes.title import is_title
 
 _FRONT_MATTER = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n((?:[^\n]*+\n){0,1000}?)(?:\1|\.\.\.)[ \t]*(?=\n)")
 _FIELD = re.compile(r"""\s*+\Z|^[ \t]*+(?:[^\s:=]{1,100}+[ \t]*+[:=]|[{#])""", re.MULTILINE)
-_TITLE = re.compile(r"""^title[ \t]*+[:=][ \t]*+(?:[>|]-?\s++)?(?:"(.*)"|'(.*)'|(.*))""", re.MULTILINE)
+_TITLE = re.compile(
+    r"""^title[ \t]*+[:=][ \t]*+(?:[>|]-?\s++)?(?:"(.*?)"|'(.*?)'|(.*?))(?:[ \t]++#.*|[ \t]*+)$""", re.MULTILINE
+)
+_CAPTION = re.compile(r"(?:[Tt]able)?: ")
 
 
 def read_markdown(text: str) -> tuple[list[Block], str]:
@@ -28,8 +31,18 @@ def read_markdown(text: str) -> tuple[list[Block], str]:
         for found, first, last, prose in parse(text[start:end]):
             # This runs for every block on every keystroke, and takes half as long as `Block(...)`.
             blocks.append(tuple.__new__(Block, (found, first + start, last + start, prose)))
+    if "\n: " in text or "able: " in text:
+        _attach_captions(text, blocks)
     headings = (block.prose[0].shown() for block in blocks if block.kind is Kind.HEADING and block.prose)
     return blocks, title or next(headings, "") or _title_line(text, blocks)
+
+
+def _attach_captions(text: str, blocks: list[Block]) -> None:
+    """In pandoc and Quarto, `: caption` above or below a table is part of it."""
+    for index in [index for index, block in enumerate(blocks) if block[0] is Kind.TABLE]:
+        for beside in (at for at in (index + 1, index - 1) if 0 <= at < len(blocks)):
+            if _CAPTION.match(text, blocks[beside].start):
+                blocks[beside] = Block(Kind.TABLE, *blocks[beside].span)
 
 
 def _title_line(text: str, blocks: list[Block]) -> str:

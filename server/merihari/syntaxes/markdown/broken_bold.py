@@ -16,7 +16,9 @@ _LITERAL = frozenset({Kind.CODE, Kind.MATH, Kind.MATTER, Kind.MARKUP, Kind.BREAK
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link"})
 _LONGEST = 1000  # characters between two markers
 
-_MARKER = re.compile(r"(?<![*\\])\*{2,3}(?!\*)|(?<![_\\])__(?!_)")
+# Four asterisks are a mask, unless a bracket or a stop shows that one bold ends there and another begins.
+_JOINT = r"(?<=[」』）)】〉》。！？、])\*{4}(?=[^\s*])|(?<=[^\s*])\*{4}(?=[「『（(【〈《])"
+_MARKER = re.compile(rf"(?<![*\\])\*{{2,3}}(?!\*)|(?<![_\\])__(?!_)|(?={_JOINT})\*\*|(?<=\*\*)(?<=(?={_JOINT})..)\*\*")
 _OTHER_USE = re.compile(
     r"(?<=\b[0-9a-z] )\*\* [-(]?(?:\d|[a-z]\b)|(?<=\d )\*\* [-(]?\d"  # a power
     r"|(?<=/)\*\*(?![^\x00-\x7f])|\*\*/[\w*.]"  # a glob
@@ -64,7 +66,12 @@ def _broken_by_block(document: Document, block: Block) -> list[BrokenEmphasis] |
 def _broken_in(source: str) -> list[BrokenEmphasis]:
     source = _SURROGATE.sub("あ", source)
     pairs = (pair for markers in _markers(source) for pair in _pairs(source, markers))
-    broken = [BrokenEmphasis(pair.outer, _mend(source, pair)) for pair in pairs if not _renders(source, pair)]
+    broken: list[BrokenEmphasis] = []
+    for pair in (pair for pair in pairs if not _renders(source, pair)):
+        (start, end), mend = pair.outer, _mend(source, pair)
+        if broken and broken[-1].span[1] == start:  # neither renders until both are mended
+            start, mend = broken[-1].span[0], broken.pop().mend + mend
+        broken.append(BrokenEmphasis((start, end), mend))
     if not broken or not _markers_shown(before := _html(source)):
         return []
     # The parser has the last word: the same words and links, and fewer markers on show.
@@ -123,6 +130,8 @@ def _can_pair(source: str, opener: re.Match[str], closer: re.Match[str]) -> bool
 def _renders(source: str, pair: _Pair) -> bool:
     first, last = pair.outer
     before, after = source[max(first - 1, 0) : first], source[last : last + 1]
+    if "*" in before + after and pair.marker == "**":
+        return False
     if pair.marker == "__" and (before.isalnum() or after.isalnum()):
         return False
     return _flanks(source[pair.start], before) and _flanks(source[pair.end - 1], after)
@@ -140,7 +149,8 @@ def _is_punctuation(character: str) -> bool:
 def _mend(source: str, pair: _Pair) -> tuple[Edit, ...]:
     """Markers move in past spaces, stops and a pair of brackets. Where that would split something, a space helps."""
     first, last = pair.outer
-    before, after = source[max(first - 1, 0) : first], source[last : last + 1]
+    # The next bold's marker may move away, and leave a letter beside this one's.
+    before, after = (side.replace("*", "x") for side in (source[max(first - 1, 0) : first], source[last : last + 1]))
     marker, mends = pair.marker.replace("_", "*"), []
     for start, end in _narrowings(source, pair, after):
         left, right = source[pair.start : start], source[end : pair.end]

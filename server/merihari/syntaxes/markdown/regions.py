@@ -4,6 +4,7 @@ It also knows the dialects that CommonMark does not: containers, template tags, 
 """
 
 import re
+from bisect import bisect_left
 from functools import lru_cache
 
 from merihari.document.blocks import Kind
@@ -17,6 +18,17 @@ Region = tuple[Kind | None, int, int]  # no kind: CommonMark, for the parser
 _MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _SHORTCODE = r"\{\{[<%](?>(?![>%]\}\}|\{\{[<%])[\s\S]){0,4000}+[>%]\}\}|\{%(?>(?!%\}|\{%).)*+%\}"
 _COMPONENT = r"</?[A-Z][\w.]*+(?:\s(?>=>|[^<>]){0,2000}+)?/?>"
+# A tag that is named so encloses code, or something else that is not prose.
+_HOLDS_CODE = (
+    r"(?![\w-]*?(?:tabs|group))(?:[\w-]*[-_])?(?:highlight|code|src|source|snippet|pre|verbatim|raw|rawhtml|html"
+    r"|terminal|console|shell|command|cmd|prism|gen|math|katex|latex|mermaid|plantuml|graphviz|chart|comment|capture)"
+    r"(?:block|[-_][\w-]*+)?\b"
+)
+_CODE_COMPONENT = r"(?:code|Code(?:Block)?|Pre|SyntaxHighlighter|Terminal|Mermaid)\b"
+_PROSE_NAMES = (
+    r"\{(?:admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|margin|sidebar|topic"
+    r"|epigraph|dropdown|card|tab-item|tab-set|grid|grid-item-card|exercise|solution)\}"
+)
 _LANDMARK = re.compile(
     rf"""\n(?:
         (?P<blank>\s*(?=\n))
@@ -25,9 +37,10 @@ _LANDMARK = re.compile(
           | (?P<math>\$\$|\\begin\{{\w+\*?\}}|\\\[(?=[ ]*\n))
           | (?P<comment><!--|(?:\{{/\*|%%(?![A-Za-z]))(?![^\n]*?(?:\*/\}}|%%)[ ]*+[^\s{{%]))
           | (?P<remark>%[ ][^\n]*|\([\w.:-]++\)=[ ]*(?=\n))
-          | <(?P<raw>pre|script|style|textarea)\b
-          | \{{%-?[ ]*(?P<liquid>highlight|raw|codeblock|comment)\b[^%\n]*%\}}(?=[ ]*\n)
-          | \{{\{{[<%][ ]*(?P<hugo>highlight|fig-math|fig-gen|mermaid|math|katex|comment)\b
+          | <(?P<raw>(?:pre|script|style|textarea)\b|{_CODE_COMPONENT}(?=[^<>]{{0,500}}+(?<!/)>[ ]*+\n))
+          | \{{%-?[ ]*(?P<liquid>{_HOLDS_CODE})[^%\n]*%\}}(?=[ ]*\n)
+          | \{{\{{[<%][ ]*(?P<hugo>{_HOLDS_CODE})(?![^{{}}]{{0,500}}/[>%]\}})
+          | (?P<directive>:{{3,}}+)(?=[ ]*+\{{=?[A-Za-z][\w:-]*+\}})(?![ ]*+{_PROSE_NAMES})
           | (?P<admonition>(?:!!!|\?\?\?\+?|===)[ ]+[\w"][^\n]*)
           | (?P<edge>:::[^\n]*|(?>(?:{_SHORTCODE})[ ]*+)++|\{{:[^\n]*\}})(?=[ ]*\n)
           | (?P<component>(?>{_COMPONENT}[ ]*+)++)(?=\n)
@@ -39,18 +52,18 @@ _LANDMARK = re.compile(
     re.VERBOSE,
 )
 _PROSE_DIRECTIVE = re.compile(
-    r"[ ]*\{(?:admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|margin|sidebar|topic"
-    r"|epigraph|dropdown|card|tab-item|tab-set|grid|grid-item-card|exercise|solution)\}[^\n]*+"
+    rf"[ ]*{_PROSE_NAMES}[^\n]*+"
     r"(?>\n:[\w-]++:[^\n]*+)*+(?:\n---[ ]*\n[^`]{0,1000}?\n---[ ]*(?=\n))?"  # its options
 )
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _ITEM = re.compile(rf"\n[ \t]*+(?:{_MARKER}|\[\^[^\]\n]++\]:)")
 _INDENT = re.compile(r"[ \t]*")
 _PROSE = re.compile(r"[ぁ-ゖ][。．]")
+_DOLLARS = re.compile(r"```[\s\S]*?```|`[^`\n]*+`|\\.|\$\$")
 _KINDS = {
     "fence": Kind.CODE, "math": Kind.MATH, "comment": Kind.MARKUP, "raw": Kind.CODE, "liquid": Kind.CODE,
     "hugo": Kind.CODE, "admonition": Kind.EDGE, "edge": Kind.EDGE, "component": Kind.EDGE, "card": Kind.LINK,
-    "module": Kind.MARKUP, "remark": Kind.MARKUP,
+    "module": Kind.MARKUP, "remark": Kind.MARKUP, "directive": Kind.CODE,
 }  # fmt: skip
 _LONGEST_MATH = 10_000
 
@@ -58,6 +71,12 @@ _LONGEST_MATH = 10_000
 def regions(text: str, start: int) -> list[Region]:
     """`text` has only LF line ends, and ends with one."""
     return _Cutter(text, start).cut()
+
+
+def leaves_open(text: str) -> bool:
+    cutter = _Cutter(text, 0)
+    cutter.cut()
+    return cutter.leaves_open
 
 
 class _Cutter:
@@ -71,6 +90,8 @@ class _Cutter:
         self._components = 0
         self._directive_closers: set[int] = set()
         self._closers: dict[str, int] = {}
+        self._dollars: list[int] = []
+        self.leaves_open = False
 
     def cut(self) -> list[Region]:
         text, padded, position = self._text, self._padded, self._start
@@ -143,18 +164,25 @@ class _Cutter:
     def _closing(self, landmark: re.Match[str], name: str) -> int:
         """An offset in the last line of the region that `landmark` opens."""
         text, opener, after = self._padded, landmark[name], landmark.end()
-        if name == "fence":
+        if name in ("fence", "directive"):
             indent = len(text[landmark.start() + 1 : landmark.start(name)].expandtabs(4))
             closer = _fence_closer(opener, indent).search(text, after)
+            self.leaves_open |= not closer
             return closer.end() if closer else len(text) - 1
         if _KINDS[name] in (Kind.EDGE, Kind.LINK) or name == "remark":
             return after
         found = -1 if name == "module" else self._find(_closer(name, opener), after, name == "math")
         blank = _BLANK_LINE.search(text, after, found if found >= 0 else len(text))
-        if found >= 0 and not (name == "math" and blank and _PROSE.search(text, blank.end(), found)):
+        if found >= 0 and not (opener == "$$" and blank and self._lacks_a_closer(after)):
             return found
+        self.leaves_open |= name != "module"
         # Unclosed, it hides only its own paragraph rather than the rest of the file.
         return blank.start() if blank else len(text) - 1
+
+    def _lacks_a_closer(self, start: int) -> bool:
+        """Only then may the next `$$` be another display's opener."""
+        self._dollars = self._dollars or [each.start() for each in _DOLLARS.finditer(self._padded) if each[0] == "$$"]
+        return (len(self._dollars) - bisect_left(self._dollars, start)) % 2 == 0
 
     def _find(self, closer: str, start: int, is_near: bool) -> int:
         """Remembers a search that failed, so that many unclosed openers cost one pass."""

@@ -1,6 +1,7 @@
 """Plain text, with the ruby and notes of Aozora Bunko and the novel sites."""
 
 import re
+from types import MappingProxyType
 
 from merihari.document.blocks import Block, Document
 from merihari.document.prose import Span
@@ -19,6 +20,9 @@ class Plain(Syntax):
     other_language_ids = ("text", "txt", "")
     comments = (("<!--", "-->"), ("{/*", "*/}"))
     emphasis = re.compile(f"{SIDE_DOTS.pattern}|{SIDE_DOTS_NOTE.pattern}()")
+    hiding = re.compile(r"(?P<hidden><!--[\s\S]*?(?:-->|\Z)|\{/\*[\s\S]*?(?:\*/\}|\Z))")
+    hides_passage = re.compile(r"<!--|\{/\*")
+    legacy_marks = MappingProxyType({ord("﹅"): "・"})
     line_break_ends_paragraph = True
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from merihari.document.blocks import Block, Document
+from merihari.document.blocks import Block, Document, Kind
 from merihari.document.prose import Span
 from merihari.document.syntax import Markers
+from merihari.document.ties import Tie, ties_matching
 from merihari.settings import Notation
 from merihari.syntaxes.review import blocks
 from merihari.syntaxes.review.inline import ARGUMENT, CODE
@@ -13,6 +14,16 @@ from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, tou
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _LEVEL = re.compile("=+")
+_TIES = re.compile(
+    r"(?P<next>\A//(?:noindent|label|tsize|olnum|firstlinenum))|(?P<following>\A//printendnotes|^#@(?:require|defvar))"
+    rf"|(?P<unknown>\A//(?!(?:{'|'.join(blocks.KNOWN)})\b)[a-z]++)",
+    re.MULTILINE,
+)
+_HIDING = re.compile(
+    rf"@<(?:{CODE})>{ARGUMENT}|(?P<hidden>^#@.*+|^//comment(?:.*\{{[ ]*+$[\s\S]*?^//\}}|.*+)"
+    rf"|@<(?:comment|hidx|raw|embed)>{ARGUMENT}|\A//(?!(?:{'|'.join(blocks.KNOWN)})\b)[a-z]++.*\{{[ ]*+$[\s\S]*+)",
+    re.MULTILINE,
+)
 
 
 class Review(ScannedSyntax):
@@ -23,6 +34,7 @@ class Review(ScannedSyntax):
     emphasis = re.compile(r"@<(?:b|strong|bou)>\{((?>[^\\}\n]|\\.){1,500}+)\}")
     containers = ((r"^//beginchild", r"^//endchild"), (r"^#@map", r"^#@end"))
     verbatim = re.compile(rf"@<(?:{CODE})>{ARGUMENT}")
+    hiding = _HIDING
     closed = re.compile(rf"(?>(?!{blocks.OPENER})[^\n]*+\n)*+")
     can_be_bold = re.compile(r"[^@{}\\]++")
 
@@ -31,6 +43,9 @@ class Review(ScannedSyntax):
 
     def parse(self, piece: str) -> Iterable[Block]:
         return blocks.parse(piece, 0, len(piece))
+
+    def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
+        return ties_matching(_TIES, text)
 
     def heading_level(self, document: Document, heading: Block) -> int:
         signs = _LEVEL.match(document.source, heading.start)

@@ -23,11 +23,12 @@ _KINDS = {
     "firstlinenum": Kind.CODE,
     "hr": Kind.BREAK,
 }
+KNOWN = {*_BOXES, *_QUOTES, *_KINDS} | names("centering flushright box talk address")
 
 OPENER = r"//[a-z]++(?:\[[^\n]*\])?[ ]*+\{[ \t]*+\n"
 _OPENER = re.compile(OPENER)
 _NAME = re.compile(r"//([a-z]*+)")
-_EDGE = re.compile(rf"\n(?:(//\}}[^\n]*+\n)|{OPENER})")
+_CLOSER = re.compile(r"\n//\}[^\n]*+\n")
 _MARKER = r"(?:[ \t]++(?:\*++|\d++\.)|[ \t]*+:(?=[ \t]))"
 _FILLED = r"[ \t]*+[^\n]++\n"
 _BLOCK = re.compile(
@@ -45,12 +46,11 @@ _ITEM = re.compile(rf"^(?:[ \t]*+:[ \t]([^\n]*+)|{_MARKER}?((?!#@)[^\n]*+(?>\n(?
 
 
 def reach(text: str, start: int) -> int | None:
-    """The end of the block command that opens at `start`. One that meets another opener first is half typed."""
+    """The end of the block command that opens at `start`. It is the first `//}`, whatever the block quotes."""
     opened = text.index("\n", start)
     if _name(text, start) in _BOXES:
         return opened + 1
-    edge = _EDGE.search(text, opened)
-    return edge.end() if edge and edge[1] else None
+    return closer.end() if (closer := _CLOSER.search(text, opened)) else None
 
 
 def parse(piece: str, position: int, limit: int) -> Iterator[Block]:

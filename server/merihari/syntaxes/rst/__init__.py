@@ -7,8 +7,10 @@ from unicodedata import category
 from merihari.document.blocks import Block, Document, Kind, per_document
 from merihari.document.edits import Edit
 from merihari.document.syntax import Markers
+from merihari.document.ties import Tie, ties_matching
 from merihari.syntaxes.rst.blocks import ADORNMENT, BORDER, parse, table_end
 from merihari.syntaxes.rst.inline import LITERAL
+from merihari.syntaxes.rst.ties import HIDING, TIES
 from merihari.syntaxes.scanner.inline import with_tight_lists
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
 
@@ -28,7 +30,9 @@ class Rst(ScannedSyntax):
     meant_as_bold = re.compile(r"\*\*(?=[^\s*][^*]{0,500}+(?<!\s)(?P<closer>\*\*))")
     verbatim = re.compile(LITERAL)
     gap = re.compile(r"\n(?>[^\S\n]*+\n)++")
+    hiding = HIDING
     indent_continues = True
+    levels_may_skip = False
     closed = re.compile(rf"(?>(?!{BORDER}[ \t]*+\n|(?=[^\n]*+\n\Z){_LEADS_ON})[^\n]*+\n)*+")
     can_be_bold = re.compile(r"[^*`|_\\\[\]]++(?<!:)")
 
@@ -39,6 +43,10 @@ class Rst(ScannedSyntax):
 
     def parse(self, piece: str) -> Iterable[Block]:
         return with_tight_lists(piece, parse(piece))
+
+    def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
+        """Code only quotes references, though a directive may run it."""
+        return (tie for tie in ties_matching(TIES, text) if kind is not Kind.CODE or tie.name == "run")
 
     def heading_level(self, document: Document, heading: Block) -> int:
         return _levels(document).get(_style(document, heading), BOLD_LINE_LEVEL)

@@ -30,6 +30,7 @@ _KINDS = {
     **dict.fromkeys(names("role default-role highlight module currentmodule"), Kind.MATTER),
     "math": Kind.MATH,
 }
+KNOWN = {*_HOLD_PROSE, *_TITLED, *_KINDS} | names("class rst-class centered glossary hlist compound line-block")
 
 _LINE = re.compile(r"^([ \t]*+)(?=[^\n]*?\S)([^\n]*[^ \t\n])", re.MULTILINE)
 _ADORNMENT = re.compile(ADORNMENT)

@@ -59,6 +59,11 @@ class Run:
         return "" if (marks[0] ^ marks[-1]) & BOLD and not spaces.string[sides].isascii() else " "
 
 
+def known_words(title: Prose) -> str:
+    """Without unknown commands, which may hold notes that are not for readers."""
+    return "".join(title.shown(at, at + 1) for at, mark in enumerate(title.marks.tolist()) if not mark & Mark.OPAQUE)
+
+
 def trimmed(text: str, start: int, end: int) -> Span:
     piece = text[start:end].rstrip(" \t\n")
     return start + len(piece) - len(piece.lstrip(" \t\n")), start + len(piece)

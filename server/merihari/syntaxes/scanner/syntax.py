@@ -3,13 +3,13 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
-from merihari.document.blocks import Block, Document, Kind
+from merihari.document.blocks import Block, Document, Kind, per_document
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
-from merihari.document.syntax import BrokenEmphasis, Markers, Syntax
+from merihari.document.syntax import BrokenEmphasis, Markers, Part, Syntax, readable
 from merihari.settings import Notation
 from merihari.syntaxes.scanner.markable import is_markable, opens_bold
 from merihari.syntaxes.scanner.run_on import with_sentences_whole
@@ -20,6 +20,11 @@ DEEPEST = 12  # blocks nested further in are opaque
 _MOST_UNCLOSED = 50  # each is a search in vain, so time stays linear only if they are few
 
 
+class _Cut(NamedTuple):
+    pieces: list[tuple[int, str]]  # each with its offset
+    unclosed: int  # how many openers have no closer
+
+
 class ScannedSyntax(Syntax):
     gap: ClassVar[re.Pattern[str]] = re.compile(BLANK_LINES)  # where a piece ends, unless something is open
     closed: ClassVar[re.Pattern[str]]  # a stretch that leaves nothing open. It matches anywhere, if only emptily
@@ -28,10 +33,15 @@ class ScannedSyntax(Syntax):
     meant_as_bold: ClassVar[re.Pattern[str] | None] = None
     indent_continues: ClassVar[bool] = False  # what is indented belongs to the block above, even past a blank line
     displays_stay_in_paragraph: ClassVar[bool] = False  # only a blank line ends a paragraph
+    sentences_run_on = True
 
     @abstractmethod
     def reach(self, text: str, start: int) -> int | None:
         """The end of what opens at `start`, where `closed` stopped. None if it is not closed."""
+
+    def seems_half_typed(self, text: str, start: int, closes: int) -> bool:
+        """Whether what opens at `start` is closed by the next one's opener. It is asked only if one is left over."""
+        return False
 
     @abstractmethod
     def parse(self, piece: str) -> Iterable[Block]:
@@ -49,10 +59,20 @@ class ScannedSyntax(Syntax):
         blocks = [
             # This runs for every block on every keystroke, and takes half as long as `Block(...)`.
             tuple.__new__(Block, (kind, first + base, last + base, prose))
-            for base, piece in self._pieces(text, start)
+            for base, piece in self._cut(text, start)
             for kind, first, last, prose in _parsed(piece, self)
         ]
         return with_sentences_whole(text, blocks, self.displays_stay_in_paragraph)
+
+    def read_part(self, document: Document, edited: str, before: str, after: str) -> Part | None:
+        """While anything is left open, a word may close it from any distance, as the name of an environment does."""
+        if _is_left_open(document) or self.leaves_open(before) or self.leaves_open(after):
+            return None
+        part = super().read_part(document, edited, before, after)
+        return part and part._replace(derived={_is_left_open: False})
+
+    def leaves_open(self, text: str) -> bool:
+        return bool(self._pieces(text, 0, guesses=False).unclosed)
 
     def markers(self, document: Document, span: Span, notation: Notation) -> Markers:
         start, end = span
@@ -71,23 +91,37 @@ class ScannedSyntax(Syntax):
         """What makes this match of `meant_as_bold` render. Nothing if it does already."""
         return ()
 
-    def _pieces(self, text: str, start: int) -> Iterator[tuple[int, str]]:
-        position, end, unclosed = start, start, 0
+    def _cut(self, text: str, start: int) -> list[tuple[int, str]]:
+        """Valid text is read as its own tool reads it. Only where that leaves an opener over is there any guessing."""
+        strict = self._pieces(text, start, guesses=False)
+        guessed = self._pieces(text, start, guesses=True) if strict.unclosed else strict
+        return guessed.pieces if guessed.unclosed <= strict.unclosed else strict.pieces
+
+    def _pieces(self, text: str, start: int, guesses: bool) -> _Cut:
+        position, end, pieces, unclosed = start, start, [], 0
         while start < len(text):
             if position >= end:
                 gap = self.gap.search(text, position)
                 end, following = (gap.start() + 1, gap.end()) if gap else (len(text), len(text))
             chunk = text[position:end]
             if (opens := _left_open(chunk, self)) >= 0 and unclosed < _MOST_UNCLOSED:
-                if closes := self.reach(text, position + opens):
+                opens += position
+                closes = self.reach(text, opens)
+                if closes and not (guesses and self.seems_half_typed(text, opens, closes)):
                     position = closes
                     continue
                 unclosed += 1
             elif self.indent_continues and text.startswith((" ", "\t"), following):
                 position = following
                 continue
-            yield start, chunk if position == start else text[start:end]
+            pieces.append((start, chunk if position == start else text[start:end]))
             start = position = following
+        return _Cut(pieces, unclosed)
+
+
+@per_document
+def _is_left_open(document: Document) -> bool:
+    return isinstance(document.syntax, ScannedSyntax) and document.syntax.leaves_open(readable(document.source))
 
 
 def first_heading(blocks: Iterable[Block]) -> str:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable
 
-from merihari.document.blocks import Block, Document
+from merihari.document.blocks import Block, Document, Kind
 from merihari.document.cache import cached_by_text
-from merihari.syntaxes.scanner.inline import Run, with_tight_lists
+from merihari.document.prose import Span
+from merihari.document.ties import Tie
+from merihari.syntaxes.scanner.inline import Run, known_words, with_tight_lists
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, first_heading, touches
-from merihari.syntaxes.typst import nesting
+from merihari.syntaxes.typst import nesting, ties
 from merihari.syntaxes.typst.blocks import parse
 from merihari.syntaxes.typst.inline import IN_A_WORD, INLINE
 
 _LEVEL = re.compile(r"(=++)|#heading(?:\([^()]*?(?:level|depth): *+(\d))?")
-_TITLE = re.compile(r'^(?!\s*//)[^\n]*?(?:(?<![\w-])title: *+|#title)(?:"([^"\n]*+)"|(?=\[))', re.MULTILINE)
+_TITLE = re.compile(r'(?:(?<![\w-])title: *+|#title)(?:"([^"\n]*+)"|(?=\[))')
+_COMMENT = re.compile(rf'(?P<kept>"[^"\n]*+"|{nesting.URL})|{nesting.LINE_COMMENT}|/\*[\s\S]*?\*/')
 _IN_A_WORD = re.compile(IN_A_WORD * 2)
 
 
@@ -35,6 +38,15 @@ class Typst(ScannedSyntax):
     def reach(self, text: str, start: int) -> int | None:
         return nesting.reach(text, start, len(text))
 
+    def seems_half_typed(self, text: str, start: int, closes: int) -> bool:
+        return nesting.closes_at_an_opener(text, start, closes)
+
+    def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
+        return ties.ties(text, kind)
+
+    def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
+        return ties.hidden(text)
+
     def parse(self, piece: str) -> Iterable[Block]:
         return with_tight_lists(piece, parse(piece, 0, len(piece)))
 
@@ -54,9 +66,10 @@ class Typst(ScannedSyntax):
 @cached_by_text
 def _title(opening: str) -> str:
     """Templates and `set document` take it as an argument."""
+    opening = _COMMENT.sub(lambda match: match["kept"] or "", opening)
     if not (argument := _TITLE.search(opening)):
         return ""
     if argument[1] is not None:
         return argument[1]
     closes = nesting.group_end(opening, argument.end(), len(opening))
-    return INLINE.read(Run(opening, 0), argument.end() + 1, closes - 1).finish().shown() if closes else ""
+    return known_words(INLINE.read(Run(opening, 0), argument.end() + 1, closes - 1).finish()) if closes else ""

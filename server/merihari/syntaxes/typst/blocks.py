@@ -26,6 +26,7 @@ _KINDS = {
     "line": Kind.BREAK,
     "heading": Kind.HEADING,
 }
+KNOWN_BLOCKS = frozenset(_KINDS)
 
 _FLAT = re.compile(rf"(?>{FLAT})*+")
 _SPACES = re.compile(r"[ \t]*+")
@@ -71,11 +72,12 @@ def _stop(piece: str, lines: list[_Line], at: int) -> int:
     first, stop = lines[at], at + 1
     for index in range(at + 1, len(lines)):
         line = lines[index]
-        if first.kind is Kind.PARAGRAPH and line.touches and line.kind is Kind.MARKUP:
+        is_label = _LABEL.match(piece, line.start) and line.kind is Kind.MARKUP
+        if first.kind is Kind.PARAGRAPH and line.touches and line.kind is Kind.MARKUP and not is_label:
             continue  # a comment is part of a paragraph only if text follows it
         is_text = first.kind is line.kind is Kind.PARAGRAPH and line.touches
         is_nested = first.kind is Kind.LIST and line.indent > first.indent and piece[first.start] != "#"
-        if not (is_text or is_nested or _LABEL.fullmatch(piece, line.start, line.end)):
+        if not (is_text or is_nested or is_label):
             break
         stop = index + 1
     return stop
@@ -107,7 +109,8 @@ def _line_end(piece: str, start: int, limit: int) -> int | None:
 
 def _kind(piece: str, start: int, end: int) -> Kind:
     if not (opening := _OPENING.match(piece, start)):
-        return Kind.PARAGRAPH
+        # A label alone on its line names what stands above it, even past a blank line.
+        return Kind.MARKUP if _NOTHING_MORE.fullmatch(piece, start, end) else Kind.PARAGRAPH
     if opening.lastgroup != "alone":
         return Kind[(opening.lastgroup or "").upper()]
     if not _NOTHING_MORE.fullmatch(piece, reach(piece, start, end) or start, end):

@@ -7,7 +7,9 @@ from merihari.syntaxes.scanner.syntax import names
 from merihari.syntaxes.scanner.tokens import Tokens
 from merihari.syntaxes.typst.nesting import LINE_COMMENT, MATH, RAW, URL, group_end, reach
 
-IN_A_WORD = r"[^\W_ぁ-ゖゝゞァ-ヺヽヾ一-鿿㐀-䶿々〇]"  # between two of these, * and _ are only text
+_HAN = "一-鿿㐀-䶿\uf900-\ufaff\U00020000-\U000323af々〇〡-〩〻"
+_KANA_OR_HANGUL = "ぁ-ゖゝ-ゟァ-ヺヽ-ヿㇰ-ㇿｦ-ｯｱ-ﾝ\U0001b000-\U0001b16f\u1100-\u11ffㄱ-ㆎ가-힣"
+IN_A_WORD = rf"[^\W_{_HAN}{_KANA_OR_HANGUL}]"  # between two of these, * and _ are only text
 LABEL = r"<[\w:.-]++>"
 
 # These show their content.
@@ -20,6 +22,7 @@ _WRAPPERS = {
     "noindent": 0,
 }
 _SILENT = names("footnote cite index h label metadata todo")
+KNOWN_INLINE = {*_WRAPPERS, *_SILENT} | names("ref raw linebreak")
 _NAME = re.compile(r"#([\w.-]*+)")
 
 

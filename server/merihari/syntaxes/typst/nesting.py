@@ -7,19 +7,20 @@ from merihari.syntaxes.scanner.syntax import end_of
 _STRING = r'"(?>[^"\\]++|\\.){0,1000}+"'
 _NAME = r"[^\W\d][\w-]*+"
 URL = r"https?://(?:[!#$%&*-;=?-Z_a-z~']|\([!-'*-~]*+\))*(?<![!,.:;?'])"
-# One that is half typed would pair with the opener of the next, so these stop at a blank line before prose, and no
-# closing fence names a language.
-RAW = (
-    r"(?:`{4,}+(?>[^`]++|`(?!```))*+`{4,}+|```(?!`)(?>[^`]++|`(?!``))*+```(?![A-Za-z]++[ ]*+\n)"
-    r"|``(?!`)|`(?!`)(?>[^`\n]++|\n(?![ \t]*+\n))*+`)"
-)
-MATH = r'\$(?>[^$\\"\n]++|\\[\s\S]|"[^"\n]*+"|"|\n(?![ \t]*+\n[^\n$"]*?[ぁ-ゖ]))*+\$'
+_FENCED = "|".join(rf"`{{{size}}}(?!`)(?>[^`]++|`(?!`{{{size - 1}}}))*+`{{{size}}}" for size in range(3, 7))
+RAW = rf"(?=`)(?:`[^`]++`|``(?!`)|{_FENCED})"
+MATH = r'\$(?>[^$\\"]++|\\[\s\S]|"[^"\n]*+"|")*+\$'
 LINE_COMMENT = r"//[^\n]*+"
-STATEMENT = r"#(?:let|set|show|import|include|if|for|while|context|return)(?![\w-])"
 # Markup within a line that leaves nothing open.
 FLAT = rf"[^\\#$`/:\n]++|\\[^\n]?|:(?:(?:(?<=http:)|(?<=https:))//[!-#%-Z_a-z~]*+)?|{LINE_COMMENT}|/(?!\*)|{RAW}|{MATH}"
 
-_STATEMENT = re.compile(STATEMENT)
+_STATEMENT = re.compile(r"(?:let|set|show|import|include|return)(?![\w-])")
+_CONTEXT = re.compile(r"context(?![\w-])[ \t]*+")
+_CONTROL = re.compile(r"(?:if|for|while)(?![\w-])")
+_CONDITION = re.compile(rf'(?>[^(\[{{"\n]++|{_STRING})*+')
+_ELSE = re.compile(r"[ \t]*+else(?![\w-])")
+_HOLDS_A_PARAGRAPH = re.compile(r'\n[ \t]*+\n[^\n$"]*?[ぁ-ゖ]')
+_LANGUAGE = re.compile(r"[A-Za-z]++[ ]*+\n")
 _HEAD = re.compile(rf"{_NAME}|{_STRING}|\d[\w.%]*+")
 _FIELDS = re.compile(rf"(?>\.{_NAME})*+")
 _CODE = rf'[^()\[\]{{}}"`$/;\n]++|{_STRING}|{RAW}|{MATH}|{LINE_COMMENT}|/(?!\*)'
@@ -37,10 +38,20 @@ _LONGEST = 200_000
 def reach(text: str, start: int, limit: int) -> int | None:
     """The end of what opens at `start`, where flat markup stops."""
     if text[start] == "#":
-        return _statement_end(text, start, limit) if _STATEMENT.match(text, start) else _call_end(text, start, limit)
+        code = end_of(_CONTEXT, text, start + 1, limit)
+        if _STATEMENT.match(text, code):
+            return _statement_end(text, code, limit)
+        return _control_end(text, code, limit) if _CONTROL.match(text, code) else _call_end(text, code, limit)
     if text[start] == "/":
         return _comment_end(text, start, limit)
     return closed.end() if (closed := _RAW_OR_MATH.match(text, start, limit)) else None
+
+
+def closes_at_an_opener(text: str, start: int, closes: int) -> bool:
+    """No closing fence names a language, and inline code or math seldom holds a paragraph."""
+    if text.startswith("```", start):
+        return bool(_LANGUAGE.match(text, closes))
+    return text[start] in "`$" and bool(_HOLDS_A_PARAGRAPH.search(text, start, closes))
 
 
 def group_end(text: str, start: int, limit: int) -> int | None:
@@ -63,14 +74,24 @@ def group_end(text: str, start: int, limit: int) -> int | None:
 
 def _call_end(text: str, start: int, limit: int) -> int | None:
     """A name, with its fields and arguments. A name runs on into any Japanese that follows it."""
-    position: int | None = end_of(_HEAD, text, start + 1, limit)
-    if position == start + 1:
-        position = group_end(text, start + 1, limit)
+    position: int | None = end_of(_HEAD, text, start, limit)
+    if position == start:
+        position = group_end(text, start, limit)
     while position:
         position = end_of(_FIELDS, text, position, limit)
         if not text.startswith(("(", "["), position, limit):
             return position + text.startswith(";", position, limit)
         position = group_end(text, position, limit)
+    return None
+
+
+def _control_end(text: str, start: int, limit: int) -> int | None:
+    """It ends with its last branch, and the line goes on as text."""
+    position: int | None = start
+    while position and (opens := end_of(_CONDITION, text, position, limit)) < limit:
+        position = group_end(text, opens, limit)
+        if position and text[opens] != "(" and not _ELSE.match(text, position, limit):
+            return position + text.startswith(";", position, limit)
     return None
 
 

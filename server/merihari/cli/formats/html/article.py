@@ -42,7 +42,7 @@ class Article(NamedTuple):
             section(_("Outline"), outline_of(manuscript)),
             section(_("Document"), manuscript.whole()),
         )
-        return cls(anchor, name, checked.document.title or name, tag("dl", *counts), cards, text)
+        return cls(anchor, name, manuscript.published.title() or name, tag("dl", *counts), cards, text)
 
     def header(self) -> Html:
         return tag("header", tag("p.path", self.name), tag("h1", self.title, lang="ja"), self.counts)

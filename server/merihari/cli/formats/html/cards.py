@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from merihari.cli.formats.html.elements import Html, join, tag
+from merihari.cli.formats.html.elements import Html, join, tag, without_invisible
 from merihari.cli.formats.html.manuscript import Manuscript
 from merihari.document.edits import Edit
 from merihari.messages import _, language
@@ -20,7 +20,7 @@ def card(manuscript: Manuscript, number: int, finding: Finding) -> Html:
     reason = tag(
         "h3",
         tag("span.badge", str(number)),
-        tag("span", finding.message.text(language())),
+        tag("span", manuscript.message(finding)),
         tag("a", manuscript.place(finding.span[0]), href=manuscript.link(max(document.block_at(finding.span[0]), 0))),
     )
     rule = tag("p.rule", tag("code", finding.code), " ", RULES[finding.code].summary.text(language()))
@@ -28,7 +28,8 @@ def card(manuscript: Manuscript, number: int, finding: Finding) -> Html:
     related = {document.block_at(each.span[0]) for each in finding.related} - {-1}
     blocks = sorted(new_order or {*finding.blocks, *related})
     before = tag("div.before", tag("h4", _("As written")), *_paragraphs(manuscript, blocks, new_order))
-    after = [_fixed(manuscript, fix) for fix in finding.fixes if fix.new_order or fix.edits]
+    fixes = () if manuscript.published.is_hidden(finding.span) else finding.fixes  # an edit may quote the text
+    after = [_fixed(manuscript, fix) for fix in fixes if fix.new_order or fix.edits]
     return join(reason, rule, tag("div.orders", before, tag("div.after", *after) if after else ""))
 
 
@@ -67,4 +68,5 @@ def _edited(source: str, edits: Sequence[Edit]) -> Iterator[str]:
 
 
 def _shortened(text: str, length: int) -> str:
+    text = without_invisible(text)
     return text if len(text) <= length else f"{text[: length // 2]} … {text[-length // 2 :]}"

@@ -7,6 +7,7 @@ from merihari.cli.terminal import visible_lines
 
 # They show nothing, and a Word document's transcript is marked up with them.
 _INVISIBLE = re.compile("[\u2060-\u2064\u206a-\u206f]")
+BLANK = "\u2060"  # one of them
 
 
 class Html(str):

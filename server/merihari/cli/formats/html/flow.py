@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from merihari.cli.formats.html.elements import Html, join, tag
+from merihari.cli.formats.html.elements import Html, join, tag, without_invisible
 from merihari.cli.formats.html.manuscript import Manuscript
 from merihari.document.outline import Entry, outline
 from merihari.document.prose import ATOM, Mark
@@ -36,12 +36,12 @@ def _opening(manuscript: Manuscript, index: int) -> str:
     """Without struck-out words, which would read as part of the sentence here."""
     document = manuscript.document
     if not (runs := document.blocks[index].prose):
-        return document.shown(index)[:_OPENING]
+        return without_invisible(document.shown(index))[:_OPENING] or "…"
     atoms, shown = iter(runs[0].atoms), []
     for character, marks in zip(runs[0].text[: 4 * _OPENING], runs[0].marks.tolist(), strict=False):
         piece = next(atoms) if character == ATOM else character
         shown.append("" if marks & Mark.STRUCK.value else piece)
-    return "".join(shown)[:_OPENING] or "…"
+    return without_invisible("".join(shown))[:_OPENING] or "…"
 
 
 def strip(manuscript: Manuscript) -> Html:

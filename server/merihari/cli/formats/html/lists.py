@@ -7,7 +7,7 @@ from itertools import groupby
 from textwrap import dedent
 from typing import NamedTuple
 
-from merihari.cli.formats.html.elements import Html, join, tag
+from merihari.cli.formats.html.elements import Html, join, tag, without_invisible
 from merihari.document.blocks import Block, Kind
 from merihari.document.prose import Prose
 
@@ -52,7 +52,7 @@ def _rows(block: Block, source: str, show: Callable[[Prose], Html]) -> Iterator[
         for index, line in enumerate(lines):
             for edge, name in _ENVIRONMENT.findall(line):
                 environments = (*environments, name) if edge == "begin" else environments[:-1]
-            line = _ENVIRONMENT.sub("", line).expandtabs(4)
+            line = _ENVIRONMENT.sub("", without_invisible(line)).expandtabs(4)
             is_code ^= bool(_FENCE.match(line))
             if prose and index == len(lines) - 1:
                 yield _Row(line, show(prose), environments)

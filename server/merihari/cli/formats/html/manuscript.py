@@ -7,18 +7,29 @@ from merihari.cli.checked import Checked
 from merihari.cli.formats.html.elements import Html, join, tag, without_invisible
 from merihari.cli.formats.html.inline import Stroke, Strokes, inline
 from merihari.cli.formats.html.lists import items
+from merihari.cli.formats.html.published import Published
 from merihari.document.blocks import Kind
-from merihari.messages import Language, _, language
+from merihari.document.coverage import passed_over
+from merihari.messages import _, language, translatable
+from merihari.rules import RULES
+from merihari.rules.finding import Finding
 
 _BOXED = (Kind.CODE, Kind.MATH, Kind.TABLE)
+_STAND_INS = {
+    Kind.IMAGE: translatable("(picture)"),
+    Kind.MATH: translatable("(equation)"),
+    Kind.CODE: translatable("(code)"),
+}
+_NOT_READ = translatable("(markup that was not read)")
 
 
 class Manuscript:
     """`anchor` starts the id of everything in this document's part of the page."""
 
     def __init__(self, checked: Checked, anchor: str) -> None:
-        self.checked, self.document, self.anchor = checked, checked.document, anchor
-        self._strokes = Strokes(_strokes(checked, language()))
+        self.published = Published(checked.document)
+        self.checked, self.document, self.anchor = checked, self.published.document, anchor
+        self._strokes = Strokes(self._drawn())
         self._numbers: dict[int, list[int]] = {}
         for number, finding in enumerate(checked.findings, 1):
             for block in finding.blocks:
@@ -33,6 +44,15 @@ class Manuscript:
     def place(self, offset: int) -> str:
         return self.document.syntax.place(self.document, offset).text(language())
 
+    def message(self, finding: Finding) -> str:
+        """Its rule's own words stand in for a reason that would quote hidden text."""
+        spans = [finding.span, *(each.span for each in finding.related)]
+        blocks = {*finding.blocks, *(self.document.block_at(start) for start, _end in spans)}
+        is_private = any(map(self.published.is_hidden, spans)) or self.published.is_given_away_by(
+            finding.message, blocks
+        )
+        return (RULES[finding.code].summary if is_private else finding.message).text(language())
+
     def badges(self, blocks: range) -> Html:
         """A link to each finding about these blocks."""
         numbers = sorted({number for block in blocks for number in self._numbers.get(block, ())})
@@ -44,14 +64,14 @@ class Manuscript:
         show = partial(inline, source=whole, base=block.start, strokes=self._strokes)
         if block.kind is Kind.BREAK:
             return Html("<hr>")
-        if block.kind is Kind.MATTER:
-            return tag("details.markup", tag("summary", _("About this document")), source)
-        if block.kind in (Kind.IMAGE, Kind.MATH) and not source.strip():
-            return tag("p.markup", _("(picture)") if block.kind is Kind.IMAGE else _("(equation)"))
+        if not source.strip():
+            is_missed = block.kind in (Kind.MARKUP, Kind.QUOTE) and passed_over(self.checked.document)[index]
+            label = _NOT_READ if is_missed else _STAND_INS.get(block.kind)
+            return tag("p.markup", _(label)) if label else Html()
         if block.kind in _BOXED:
             return tag("pre", source)
         if not block.prose:
-            return tag("p" if block.kind is Kind.FOREIGN else "p.markup", source) if source else Html()
+            return tag("p" if block.kind is Kind.FOREIGN else "p.markup", source)
         if block.kind is Kind.LIST:
             return tag("div.list", items(block, whole, show))
         if block.kind in (Kind.QUOTE, Kind.NOTE):
@@ -66,11 +86,12 @@ class Manuscript:
         margin = tag("span.badges", badges) if badges else ""
         return tag("div.block.doubtful" if badges else "div.block", margin, self.block(index), id=self.link(index)[1:])
 
-
-def _strokes(checked: Checked, language: Language) -> Iterator[Stroke]:
-    for each in checked.highlights:
-        yield Stroke(each.start, each.end, "mark", each.reason.text(language))
-    for finding in checked.findings:
-        yield Stroke(*finding.span, "u", finding.message.text(language))
-        for related in finding.related:
-            yield Stroke(*related.span, "u.counterpart", related.note.text(language))
+    def _drawn(self) -> Iterator[Stroke]:
+        for each in self.checked.highlights:
+            is_private = self.published.is_given_away_by(each.reason, [self.document.block_at(each.start)])
+            if not self.published.is_hidden((each.start, each.end)):
+                yield Stroke(each.start, each.end, "mark", "" if is_private else each.reason.text(language()))
+        for finding in self.checked.findings:
+            yield Stroke(*finding.span, "u", self.message(finding))
+            for related in finding.related:
+                yield Stroke(*related.span, "u.counterpart", related.note.text(language()))

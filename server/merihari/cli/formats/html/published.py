@@ -1,0 +1,70 @@
+"""A document as its readers get it. A report goes to other people, so it shows nothing else."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from merihari.cli.formats.html.elements import BLANK, without_invisible
+from merihari.document.blocks import Document, Kind
+from merihari.document.hidden import hidden_spans
+from merihari.document.prose import ATOM, Prose, Span
+from merihari.messages import Message
+
+_QUOTED = 3  # characters in a row that show a message to quote a text
+_WORDS = re.compile(r"\w+")
+
+
+class Published:
+    """Its `document` has the same blocks and offsets, with every hidden character blanked."""
+
+    def __init__(self, document: Document) -> None:
+        self._is_hidden = np.zeros(len(document.source) + 1, bool)
+        for start, end in hidden_spans(document):
+            self._is_hidden[start:end] = True
+        letters = np.frombuffer(document.source.encode("utf-32-le", "surrogatepass"), np.uint32)
+        blanked = np.where(self._is_hidden[:-1] & (letters != ord("\n")), np.uint32(ord(BLANK)), letters)
+        self._source = blanked.tobytes().decode("utf-32-le", "surrogatepass")
+        blocks = tuple(
+            block._replace(prose=tuple(self._prose(prose, block.start) for prose in block.prose))
+            for block in document.blocks
+        )
+        self.document = replace(document, source=self._source, blocks=blocks)
+        self._original = document
+        self._secrets = {
+            index: _stretches(document.shown(index)) - _stretches(self.document.shown(index))
+            for index, block in enumerate(blocks)
+            if block.prose != document.blocks[index].prose
+        }
+
+    def title(self) -> str:
+        blocks, title = self._original.blocks, self._original.title
+        for index, block in enumerate(blocks):
+            if block.kind is Kind.HEADING and index in self._secrets and title in self._original.shown(index):
+                return without_invisible(self.document.shown(index))
+        return title
+
+    def is_hidden(self, span: Span) -> bool:
+        return bool(self._is_hidden[span[0] : max(span[1], span[0] + 1)].all())
+
+    def is_given_away_by(self, message: Message, blocks: Iterable[int]) -> bool:
+        """A quotation stands in both languages of a message, and its own words do not."""
+        quoted = _stretches(message.ja) & _stretches(message.en)
+        return any(quoted & self._secrets.get(index, set()) for index in blocks)
+
+    def _prose(self, prose: Prose, base: int) -> Prose:
+        if not prose.text or not self._is_hidden[slice(*prose.source_span(0, len(prose.text), base))].any():
+            return prose
+        letters, atoms, kept = list(prose.text), iter(prose.atoms), []
+        for at, letter in enumerate(prose.text):
+            span, atom = slice(*prose.source_span(at, at + 1, base)), next(atoms) if letter == ATOM else None
+            if self._is_hidden[span].all():
+                letters[at] = BLANK
+            elif atom is not None:
+                kept.append(without_invisible(self._source[span]) if self._is_hidden[span].any() else atom)
+        return replace(prose, text="".join(letters), atoms=tuple(kept))
+
+
+def _stretches(text: str) -> set[str]:
+    return {word[at : at + _QUOTED] for word in _WORDS.findall(text) for at in range(max(len(word) - _QUOTED + 1, 1))}

@@ -1,0 +1,45 @@
+"""Deleting a paragraph that another repeats, unless the copy holds something that the original lacks."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from merihari.document.blocks import Block, Document
+from merihari.document.edits import Edit
+from merihari.document.moves import refuse_tearing
+from merihari.document.prose import ATOM, Mark
+from merihari.document.ties import Bond, ties_of
+from merihari.errors import RefusedError
+
+
+def delete_copy(document: Document, index: int, original: int) -> Edit | None:
+    """The narrower gap beside the paragraph goes with it, so that its neighbours stay as far apart as they must."""
+    blocks, (start, end) = document.blocks, document.blocks[index].span
+    gaps = [(blocks[index - 1].end, start), *((end, block.start) for block in blocks[index + 1 : index + 2])]
+    if not all(document.source[low:high].isspace() for low, high in gaps):
+        return None
+    if any(tie.bond is not Bond.READER for tie in ties_of(document, index)):
+        return None
+    if not set(_markup(document, blocks[index])) <= set(_markup(document, blocks[original])):
+        return None
+    try:
+        refuse_tearing(document, [index, index + 1])
+    except RefusedError:
+        return None
+    low, high = min(gaps, key=lambda gap: document.source.count("\n", *gap))
+    return Edit(min(low, start), max(high, end), "")
+
+
+def _markup(document: Document, block: Block) -> Iterator[str]:
+    """Each stretch of its source that is more than words and their emphasis: a note, a label, a link, a comment."""
+    source, prose = document.source[block.start : block.end], block.prose[0]
+    is_plain = bytearray(len(source))
+    for letter, start, end, mark in zip(prose.text, prose.starts, prose.ends, prose.marks.tolist(), strict=True):
+        if letter != ATOM and not mark & (Mark.LINK | Mark.OPAQUE):
+            is_plain[start:end] = b"\1" * (end - start)
+    for match in document.syntax.emphasis.finditer(document.syntax.without_verbatim(source)):
+        inner_start, inner_end = match.span(match.lastindex or 0)
+        for start, end in ((match.start(), inner_start), (inner_end, match.end())):
+            is_plain[start:end] = b"\1" * (end - start)
+    for plain, letters in groupby(zip(is_plain, source, strict=True), lambda pair: pair[0]):
+        if not plain and (markup := "".join(letter for _, letter in letters).strip()):
+            yield markup

@@ -1,0 +1,66 @@
+"""Passages that comments mark out for another tool: `// tag::a[]`, `<!-- ANCHOR: a -->`, `%<*a>`, `lint-disable`."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from merihari.document.blocks import Block, Document, nonempty, per_block
+from merihari.document.syntax import Syntax, readable
+
+_OPENS = r"tag(?=::)|ANCHOR(?=:)|(?i:region|begin|start|disable|off|range_begin)"
+_CLOSES = r"ANCHOR_END|(?i:endregion|end|stop|enable|on|range_end)"
+# All in ASCII but its name, as a note to oneself seldom is.
+_MARKER = (
+    rf"(?!merihari-)(?:\#|[\w.-]{{1,40}}?[-_: ]??)??(?<![A-Za-z])(?:(?P<closes>{_CLOSES})|{_OPENS})(?![A-Za-z{{])"
+    r"(?!-(?:next-)?line|-next)(?:[:(]++[ ]?(?P<name>[^\s\[\]()]{1,60}))?|<(?:\*|(?P<slash>/))(?P<guard>[\w-]++)>"
+)
+
+
+class Region(NamedTuple):
+    first_block: int  # -1 if it is open from the top, and the number of blocks as `last_block` if it is never closed
+    last_block: int
+    marker: str
+    offset: int
+
+
+class _Edge(NamedTuple):
+    name: str
+    opens: bool
+    start: int
+    end: int
+
+
+def regions(document: Document) -> Iterator[Region]:
+    still_open: dict[str, list[Region]] = {}
+    for index, edges in nonempty(_edges(document)):
+        base = document.blocks[index].start
+        for name, opens, start, end in edges:
+            region = Region(index, len(document.blocks), document.source[base + start : base + end], base + start)
+            if opens:
+                still_open.setdefault(name, []).append(region)
+            elif opened := still_open.get(name) or still_open.get(""):
+                yield opened.pop()._replace(last_block=index)
+            else:
+                yield region._replace(first_block=-1, last_block=index)
+    yield from (region for unclosed in still_open.values() for region in unclosed)
+
+
+@per_block
+def _edges(document: Document, block: Block) -> list[_Edge]:
+    syntax = document.syntax
+    if not (found := list(_marker(type(syntax)).finditer(document.source, block.start, block.end))):
+        return []
+    comments = list(syntax.hidden(readable(document.source[block.start : block.end]), block.kind))
+    return [
+        _Edge(each["name"] or each["guard"] or "", not (each["closes"] or each["slash"]), start, end)
+        for each in found
+        for start, end in [(each.start() - block.start, each.end() - block.start)]
+        if any(low <= start < high for low, high in comments)
+    ]
+
+
+@cache
+def _marker(syntax: type[Syntax]) -> re.Pattern[str]:
+    openers = "|".join(re.escape(opener) for opener, _ in syntax.comments)
+    return re.compile(rf"(?:{openers})[ \t]{{0,9}}+(?:{_MARKER})", re.ASCII)

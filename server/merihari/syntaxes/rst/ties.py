@@ -1,0 +1,35 @@
+"""What binds a block of reStructuredText to its place, and what in it is not known to reach its readers."""
+
+import re
+
+from merihari.syntaxes.rst.blocks import KNOWN
+from merihari.syntaxes.rst.inline import LITERAL
+
+_SETTINGS = r"include|role|default-[\w-]++|highlight|(?:\w++:)?(?:current)?module|program"
+_SHOWN = KNOWN - {"todo", "only", "raw", "meta", "index"}
+
+# docutils pairs each unnamed footnote or link with its target by counting both.
+TIES = re.compile(
+    rf"""{LITERAL} | \\.
+      | ^[ \t]*+(?:
+            (?P<series_notes>\.\.[ ]++\[[\#*]\])
+          | (?P<series_targets>\.\.[ ]++__:|__[ ])
+          | (?P<following>\.\.[ ]++(?:{_SETTINGS})[ ]?::)
+          | (?P<series_run>\.\.[ ]++(?:doctest|test(?:code|setup|output)|plot|ipython|jupyter-execute)[ ]?::|>>>[ ]))
+      | \A(?P<next>\.\.[ ]++(?:index|tabularcolumns)::)
+      | ^(?P<unknown>\.\.[ ]++(?!(?:{"|".join(KNOWN)})[ ]?::)[\w.:+-]+?[ ]?::)
+      | (?P<series_marks>\[[\#*]\]_)
+      | `[^`<]*+<[^`<>]*[^_`<>]>`__
+      | (?P<series_links>(?:`[^`]++`|\||(?<![\w.:+-])[^\W_](?:[\w.:+-]*[^\W_])?)__(?!\w))
+      | `[^`]++`""",
+    re.VERBOSE | re.MULTILINE,
+)
+# A comment, or a directive that is not known to show its content, with all that is indented under it.
+HIDING = re.compile(
+    rf"""{LITERAL} | (?P<hidden>
+        ^(?:(?P<indent>[ \t]*+)|[ \t]*+(?:[-*+]|\d++\.)[ ]++)\.\.(?=\s)
+        (?![ ]++(?:\[[^\]\s]++\]|(?:{"|".join(_SHOWN)})[ ]?::|_)).*+
+        (?>\n(?>[ \t]*+\n)*+(?(indent)(?P=indent))[ \t].*+)*+
+      | :(?:todo|comment|memo|hidden|raw-\w++):`[^`]++`)""",
+    re.VERBOSE | re.MULTILINE,
+)
