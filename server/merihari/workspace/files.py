@@ -4,6 +4,7 @@ import codecs
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from merihari.messages import _, os_reason
 _MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
 _NAMES = {"utf_8": "UTF-8", "cp932": "Shift_JIS", "euc_jp": "EUC-JP", "euc_jis_2004": "EUC-JP", "utf_16": "UTF-16"}
 _BOMS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
+_ACCESS_LIST = "system.posix_acl_access"
 
 Splice = tuple[int, int, bytes]  # an edit, in bytes
 
@@ -103,14 +105,24 @@ def save_edits(path: Path, saved: SavedText, edits: Iterable[Edit]) -> None:
     write_atomically(path, data)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Whatever happens, the file is either as it was or wholly new. It keeps its mode, and a symlink is followed."""
+def write_atomically(path: Path, data: bytes, like: Path | None = None) -> None:
+    """Whatever happens, the file is either as it was or wholly new. A symlink is followed.
+
+    It keeps its mode, or takes the permissions and the group of `like`, though its owner may always read and write it.
+    """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".merihari-{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
-            if target.exists():
-                _inherit(target, draft)
+        if replaces := target.exists():
+            _require_writable(target)
+        # Private from the start: whoever opens a file can go on reading it after its mode has changed.
+        mode = 0o600 if like or replaces else 0o666
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if like:
+                _share_like(like, draft)
+            elif replaces:
+                _take_owners(target, draft)
+                shutil.copystat(target, draft)  # the mode, and extended attributes; writing then sets the time
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -122,15 +134,44 @@ def write_atomically(path: Path, data: bytes) -> None:
             draft.unlink()
 
 
-def _inherit(original: Path, draft: Path) -> None:
-    status = original.stat()
+def _require_writable(target: Path) -> None:
     # Renaming would get past a read-only flag, and /dev/null must stay what it is.
-    if not (original.is_file() and status.st_mode & 0o222 and os.access(original, os.W_OK)):
+    if not (target.is_file() and target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, _("not a writable file"))
+
+
+def _take_owners(original: Path, draft: Path) -> None:
+    status = original.stat()
     if hasattr(os, "chown"):
+        with suppress(OSError):  # only a member may choose a group
+            os.chown(draft, -1, status.st_gid)
         with suppress(OSError):  # only root may give a file away, as it must in a container
-            os.chown(draft, status.st_uid, status.st_gid)
-    shutil.copystat(original, draft)  # the mode, and extended attributes; writing then sets the time
+            os.chown(draft, status.st_uid, -1)
+
+
+def _share_like(original: Path, draft: Path) -> None:
+    """Where a step fails, as on a disk without permissions, the draft stays as private as it was made."""
+    _take_owners(original, draft)
+    status, access_list = original.stat(), _access_list(original)
+    mode = status.st_mode & 0o777
+    if draft.stat().st_gid != status.st_gid:
+        # Its group is other people, who may do only what everyone could.
+        everyone = 0 if access_list else mode & (mode >> 3) & 0o7
+        mode, access_list = (mode & 0o700) | (everyone << 3) | everyone, None
+    with suppress(OSError):
+        if sys.platform == "linux":
+            if access_list:
+                os.setxattr(draft, _ACCESS_LIST, access_list)
+            elif _access_list(draft):  # the folder's default
+                os.removexattr(draft, _ACCESS_LIST)
+        draft.chmod(mode | 0o600)
+
+
+def _access_list(path: Path) -> bytes | None:
+    if sys.platform == "linux":
+        with suppress(OSError):
+            return os.getxattr(path, _ACCESS_LIST)
+    return None
 
 
 def _without_gaps(text: str, start: int, end: int) -> tuple[int, int]:
