@@ -14,7 +14,7 @@ import sys
 import time
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -67,11 +67,11 @@ class Rendered:
             if attribute(each, "background-color") == "#ffff00"
         }
 
-    def texts(self, tags: tuple[str, ...] = ("p", "h"), *, only_body: bool = False) -> list[str]:
+    def texts(self, tags: tuple[str, ...] = ("p", "h"), *, outside: Set[str] = frozenset()) -> list[str]:
         return [
             "".join(text for text, _ in pieces(each, _ASIDE))
             for each in self._paragraphs
-            if name_of(each) in tags and not (only_body and self._above(each) & _ASIDE)
+            if name_of(each) in tags and not self._above(each) & outside
         ]
 
     def highlighted(self) -> Counter[str]:
@@ -119,12 +119,16 @@ def kept_parts(path: Path) -> dict[str, bytes]:
 
 def compare_reading(document: Document, rendered: Rendered) -> Counter[str]:
     runs = [(block.kind, japanese(prose.text)) for block in document.blocks for prose in block.prose]
-    read, body = "".join(text for _, text in runs), japanese("".join(rendered.texts(only_body=True)))
-    shown = [japanese(text) for text in rendered.texts(("p",), only_body=True)]
+    read = "".join(text for _, text in runs)
+    with_tables = list(map(japanese, rendered.texts(outside=_ASIDE - {"table"})))
+    body = "".join(with_tables)
+    shown = list(map(japanese, rendered.texts(("p",), outside=_ASIDE)))
     return Counter(
         {
             "Japanese characters in body paragraphs": sum(map(len, shown)),
             "  read as prose": sum(len(text) for text in shown if text in read),
+            "with headings and tables": len(body),
+            "  read": len(read),
             "characters read that are not in the body": sum(len(text) for _, text in runs if text not in body),
             "paragraphs": sum(kind is Kind.PARAGRAPH for kind, _ in runs),
         }

@@ -1,5 +1,6 @@
 """Word documents for the tests, from simple Markdown or from the XML that Word writes."""
 
+import io
 import random
 import re
 import zipfile
@@ -9,8 +10,14 @@ import docx
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 
+from merihari.syntaxes.word.package import WordFile
+
 _STYLES = {"# ": "Heading 1", "## ": "Heading 2", "- ": "List Bullet", "> ": "Quote"}
-_NAMESPACES = f'{nsdecls("w", "m")} xmlns:v="urn:schemas-microsoft-com:vml"'
+_NAMESPACES = (
+    f'{nsdecls("w", "m", "r", "wp", "w14")} xmlns:v="urn:schemas-microsoft-com:vml" xmlns:other="urn:example:other" '
+    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" '
+    'xmlns:emoji="http://schemas.microsoft.com/office/word/2015/wordml/symex"'
+)
 CHANGE = 'w:author="編集部" w:date="2025-04-01T00:00:00Z"'
 
 
@@ -30,9 +37,16 @@ def from_markdown(text, path):
 
 def from_xml(*elements):
     word_file = docx.Document()
-    for element in list(parse_xml(f"<w:body {_NAMESPACES}>{''.join(elements)}</w:body>")):
-        word_file.element.body.sectPr.addprevious(element)
-    return word_file
+    # The whole part, since moving an element into it would drop the prefixes that only `Requires` names.
+    body = f"<w:body>{''.join(elements)}<w:sectPr/></w:body>"
+    word_file.part._element = parse_xml(f"<w:document {_NAMESPACES}>{body}</w:document>")
+    return word_file.part.document
+
+
+def opened(word_file):
+    """As Merihari has it."""
+    word_file.save(saved := io.BytesIO())
+    return WordFile(saved.getvalue())
 
 
 def save(word_file, path):
@@ -62,7 +76,26 @@ def ruby(base, reading):
 
 
 def table(*cells):
-    return f"<w:tbl><w:tr>{''.join(f'<w:tc>{cell}</w:tc>' for cell in cells)}</w:tr></w:tbl>"
+    return grid(row(*cells))
+
+
+def grid(*rows, properties=""):
+    return f"<w:tbl><w:tblPr>{properties}</w:tblPr>{''.join(rows)}</w:tbl>"
+
+
+def row(*cells, properties=""):
+    """Text that is not XML becomes a paragraph."""
+    content = (cell if cell.startswith("<") else paragraph(cell) for cell in cells)
+    return f"<w:tr><w:trPr>{properties}</w:trPr>{''.join(f'<w:tc>{each}</w:tc>' for each in content)}</w:tr>"
+
+
+def control(content, properties=""):
+    return f"<w:sdt><w:sdtPr>{properties}</w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>"
+
+
+def alternatives(choice, fallback, requires="w14"):
+    branches = f'<mc:Choice Requires="{requires}">{choice}</mc:Choice><mc:Fallback>{fallback}</mc:Fallback>'
+    return f"<mc:AlternateContent>{branches}</mc:AlternateContent>"
 
 
 def text_box(*content):
@@ -74,22 +107,27 @@ def highlighted(path, colour="yellow"):
     """Each stretch of the body that has this highlight."""
     stretches = [""]
     for text in docx.Document(str(path)).element.body.iter(qn("w:t"), qn("w:p")):
-        if text.tag == qn("w:p") or not text.getparent().xpath(f"w:rPr/w:highlight[@w:val='{colour}']"):
+        holder = next(text.iterancestors(qn("w:r")), None)
+        if text.tag == qn("w:p") or not holder.xpath(f"w:rPr/w:highlight[@w:val='{colour}']"):
             stretches.append("")
-        elif text.getparent().getparent().tag != qn("w:rt"):
+        elif holder.getparent().tag != qn("w:rt") and not _is_fallback_in_run(text):
             stretches[-1] += text.text
     return list(filter(None, stretches))
 
 
+def _is_fallback_in_run(text):
+    return text.getparent().tag.endswith("}Fallback")
+
+
 def comments(path):
     """The author, the words that it is on, and the text of each."""
-    word_file, covered, opened = docx.Document(str(path)), {}, set()
+    word_file, covered, begun = docx.Document(str(path)), {}, set()
     for each in word_file.element.body.iter(*map(qn, ("w:t", "w:commentRangeStart", "w:commentRangeEnd"))):
         if each.tag == qn("w:t"):
-            covered |= {number: covered.get(number, "") + each.text for number in opened}
+            covered |= {number: covered.get(number, "") + each.text for number in begun}
         else:
-            opened ^= {int(each.get(qn("w:id")))}
-    return [(each.author, covered[each.comment_id], each.text) for each in word_file.comments]
+            begun ^= {int(each.get(qn("w:id")))}
+    return [(each.author, covered.get(each.comment_id, ""), each.text) for each in word_file.comments]
 
 
 def parts_of(path):

@@ -1,6 +1,10 @@
 import json
 import os
 import re
+import shutil
+import struct
+import subprocess
+import sys
 from pathlib import Path
 
 import docx
@@ -13,7 +17,19 @@ from emphasis_texts import post
 from merihari.document.prose import Mark
 from merihari.syntaxes.word import package
 from merihari.training.corpus import load
-from word_files import comments, from_markdown, highlighted, parts_of, save, with_parts
+from merihari.workspace.files import write_atomically
+from word_files import (
+    comments,
+    control,
+    from_markdown,
+    from_xml,
+    highlighted,
+    paragraph,
+    parts_of,
+    save,
+    table,
+    with_parts,
+)
 
 PLACE = f"“{NEXT[:16]}…” under “ほうじ茶のいれ方”"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)
@@ -226,3 +242,150 @@ def test_other_documents_do_not_wait_for_python_docx():
     imports = process("check", write("a.md", WRONG), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert b"sudachipy" in imports
     assert not re.search(rb"\| +(docx|lxml)\b", imports)
+
+
+LINKS = "word/_rels/document.xml.rels"
+RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+def with_link(kind, target):
+    link = f'<Relationship Id="rId90" Type="{RELATIONSHIPS}/{kind}" Target="{target}"/></Relationships>'.encode()
+    return lambda parts: parts | {LINKS: parts[LINKS].replace(b"</Relationships>", link)}
+
+
+def with_main_part(name, target):
+    def change(parts):
+        folder, _, file = name.rpartition("/")
+        parts[name] = parts.pop("word/document.xml")
+        parts[f"{folder}/_rels/{file}.rels"] = parts.pop(LINKS)
+        for holder in ("_rels/.rels", "[Content_Types].xml"):
+            parts[holder] = parts[holder].replace(b"word/document.xml", target.encode())
+        return parts
+
+    return change
+
+
+ODDITIES = {
+    "a picture that is gone": with_link("image", "../NULL"),
+    "a link to a bookmark": with_link("hyperlink", "#_top"),
+    "an empty link": with_link("hyperlink", ""),
+    "an address not marked as external": with_link("hyperlink", "https://example.com/"),
+    "comments that are gone": with_link("comments", "comments.xml"),
+    "comments that lead nowhere": with_link("comments", ""),
+    "a part without a type": lambda parts: with_link("image", "media/a.bin")(parts) | {"word/media/a.bin": b"a"},
+    "a stray part in the comments' place": lambda parts: parts | {"word/comments.xml": b"<a/>"},
+    "no styles": lambda parts: {name: data for name, data in parts.items() if name != "word/styles.xml"},
+    "no relationships": lambda parts: {name: data for name, data in parts.items() if name != LINKS},
+    "a numbered main part": with_main_part("word/document2.xml", "word/document2.xml"),
+    "another case": with_main_part("word/Document.xml", "word/document.xml"),
+    "an escaped name": with_main_part("word/本文.xml", "word/%E6%9C%AC%E6%96%87.xml"),
+    "backslashes": lambda parts: {name.replace("/", "\\"): data for name, data in parts.items()},
+}
+
+
+@pytest.mark.parametrize("oddity", ODDITIES)
+def test_a_file_that_word_opens_is_reviewed_and_loses_no_part(oddity):
+    draft = from_markdown(WRONG, "draft.docx")
+    with_parts(draft, ODDITIES[oddity](parts_of(draft)))
+    assert merihari("annotate", draft, "--out", "copy.docx").exit_code == 0
+    (comment,) = package.open_word_file(Path("copy.docx")).comments
+    assert "[paragraph-order]" in "".join(comment.itertext())
+    before, after = parts_of(draft), parts_of("copy.docx")
+    changed = [name for name, data in before.items() if after[name.replace("\\", "/")] != data]
+    assert [name for name in changed if not re.search(r"(?i)document2?\.xml|本文|Content_Types", name)] == []
+    links = b"".join(data for name, data in after.items() if name.endswith(".rels"))
+    assert (links.count(b"relationships/comments"), after["[Content_Types].xml"].count(b".comments+xml")) == (1, 1)
+
+
+@pytest.mark.skipif(not shutil.which("pandoc") and "CI" not in os.environ, reason="needs pandoc")
+def test_pandoc_finds_the_same_text_and_the_comment_in_a_copy():
+    draft = save(from_xml(table(paragraph(NEXT) + control(paragraph(FIRST), "<w:text/>"))), "draft.docx")
+    with_parts(draft, with_link("image", "../NULL")(parts_of(draft)))
+    merihari("annotate", draft, "--out", "copy.docx")
+
+    def pandoc(*arguments):
+        return subprocess.run(["pandoc", "--wrap=none", *arguments], capture_output=True, check=True).stdout.decode()
+
+    assert FIRST in pandoc("copy.docx") == pandoc(draft)
+    assert pandoc("copy.docx", "--track-changes=all").count('author="Merihari"') == 1
+
+
+def test_only_the_highlights_that_were_written_are_counted():
+    paragraphs = [line for line in ESSAY.splitlines() if line.endswith("。")]
+    draft = save(from_xml(*(control(paragraph(line), "<w:text/>") for line in paragraphs)), "draft.docx")
+    assert reports(draft)[0]["emphasis"]
+    assert " 0 highlights " in merihari("annotate", draft, "--out", "copy.docx").stdout
+    assert highlighted("copy.docx") == []
+
+
+@pytest.mark.parametrize("others", ["", paragraph(FIRST)])
+def test_what_could_not_be_read_is_said_on_the_terminal_and_in_the_copy(others):
+    draft = save(from_xml(others, '<w:altChunk r:id="rId90"/>'), "draft.docx")
+    result = merihari("annotate", draft, "--out", "copy.docx")
+    ((_, _, text),) = comments("copy.docx")
+    assert "another file was not checked" in text
+    assert (result.exit_code, result.stderr) == (0, f"merihari: draft.docx: {text}\n")
+    merihari("annotate", "copy.docx", "--out", "again.docx")
+    assert comments("again.docx") == comments("copy.docx")
+
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+
+
+def mode_of(path):
+    return Path(path).stat().st_mode & 0o7777
+
+
+@posix
+@pytest.mark.parametrize(("mode", "expected"), [(0o600, 0o600), (0o664, 0o664), (0o440, 0o640)])
+def test_the_copy_has_the_drafts_permissions_and_can_be_replaced(mode, expected):
+    (draft := from_markdown(WRONG, "draft.docx")).chmod(mode)
+    write("open.docx", "earlier").chmod(0o666)
+    for out in ("new.docx", "new.docx", "open.docx"):
+        result = merihari("annotate", draft, "--out", out, "--force")
+        assert (result.exit_code, mode_of(out)) == (0, expected)
+
+
+@posix
+def test_a_private_file_is_never_more_open_while_it_is_written(monkeypatch):
+    def spy(*arguments, real=os.open):
+        descriptor = real(*arguments)
+        modes.append(os.fstat(descriptor).st_mode & 0o777)
+        return descriptor
+
+    modes, private = [], write("private", "a")
+    private.chmod(0o600)
+    monkeypatch.setattr(os, "open", spy)
+    write_atomically(Path("copy"), b"a", like=private)
+    write_atomically(private, b"b")
+    assert modes == [0o600, 0o600]
+
+
+@posix
+def test_the_copy_takes_the_drafts_group_or_else_gives_its_own_nothing(monkeypatch):
+    groups = {*os.getgroups(), *([1] if os.geteuid() == 0 else [])} - {os.getegid()}
+    if not groups:
+        pytest.skip("needs a second group")
+    (draft := write("draft", "a")).chmod(0o640)
+    os.chown(draft, -1, group := groups.pop())
+    write_atomically(Path("member"), b"a", like=draft)
+    monkeypatch.setattr(os, "chown", lambda *_: None)
+    write_atomically(Path("outsider"), b"a", like=draft)
+    assert (Path("member").stat().st_gid, mode_of("member"), mode_of("outsider")) == (group, 0o640, 0o600)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs access lists")
+def test_the_copy_has_the_drafts_access_list_and_not_the_folders():
+    # The owner, user 1, the group, the mask and everyone else.
+    entries = [(1, 6, -1), (2, 4, 1), (4, 0, -1), (16, 4, -1), (32, 0, -1)]
+    one_reader = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    plain, listed, access = write("plain", "a"), write("listed", "a"), "system.posix_acl_access"
+    Path("team").mkdir()
+    try:
+        os.setxattr("team", "system.posix_acl_default", one_reader)
+    except OSError:
+        pytest.skip("needs a disk with access lists")
+    os.setxattr(listed, access, one_reader)
+    write_atomically(Path("copy"), b"a", like=listed)
+    write_atomically(Path("team/copy"), b"a", like=plain)
+    assert (os.getxattr("copy", access), access in os.listxattr("team/copy")) == (one_reader, False)

@@ -8,8 +8,9 @@ import click
 from merihari.analysis import Setup
 from merihari.cli import options
 from merihari.cli.sources import Source
-from merihari.cli.terminal import counted, language, say, visible
+from merihari.cli.terminal import complain, counted, language, say, visible
 from merihari.document.blocks import Document
+from merihari.document.coverage import unread
 from merihari.errors import MerihariError
 from merihari.messages import Message, _
 from merihari.rules.finding import Finding
@@ -47,7 +48,7 @@ def command(
     """
     # Imported here, since the list of commands loads this module too.
     from merihari.syntaxes.word.package import open_word_file
-    from merihari.syntaxes.word.review import Remark, reviewed
+    from merihari.syntaxes.word.review import Remark, can_highlight, reviewed
     from merihari.syntaxes.word.transcript import transcribe
 
     source = Source(str(draft))
@@ -56,12 +57,19 @@ def command(
     word_file = open_word_file(draft)
     _require_room(draft, out, force)
     settings = find_settings(draft, options.overrides(rules, sensitivity, emphasis, amount, models))
-    version = source.version_of(transcribe(word_file).text, Setup(settings, dismissals.load_for(draft)))
+    transcript = transcribe(word_file)
+    version = source.version_of(transcript.text, Setup(settings, dismissals.load_for(draft)))
     remarks = [Remark(each.span, _remark(version.document(), each)) for each in version.findings()]
-    highlights = [(each.start, each.end) for each in version.highlights()]
+    if passed_over := unread(version.document()):
+        # At the top, so that whoever is sent the copy does not take few comments for approval.
+        remarks.insert(0, Remark((0, 0), passed_over.reason.text(language())))
+    phrases = [(each.start, each.end) for each in version.highlights()]
+    highlights = [span for span in phrases if can_highlight(transcript, span)]
     copy = reviewed(word_file, remarks, highlights)
     _require_room(draft, out, force)  # a long document takes a while
-    write_atomically(out, copy)
+    write_atomically(out, copy, like=draft)
+    if passed_over:
+        complain(f"{draft}: {passed_over.reason.text(language())}")
     say(_report(visible(str(out)), len(remarks), len(highlights), len(version.order().verdicts)).text(language()))
 
 

@@ -12,9 +12,13 @@ from merihari.document.syntax import Markers, Syntax
 from merihari.messages import Message
 from merihari.settings import Notation
 from merihari.syntaxes.word.blocks import read_transcript
-from merihari.syntaxes.word.notation import BOLD, UNSTYLED_LEVEL, VERBATIM
+from merihari.syntaxes.word.notation import BOLD, CLOSES, ELSEWHERE, OPENS, UNSTYLED_LEVEL, VERBATIM
 
 _OPENING, _HEADING = 16, 24  # characters that name a place
+_NOT_READ = Message(
+    "別のファイルから取り込まれた部分は調べていません。Word で開き、その部分を本文に含めて保存し直してください。",
+    "Text that it takes in from another file was not checked. Open it in Word, and save it with that text in its body.",
+)
 
 
 class Word(Syntax):
@@ -25,6 +29,7 @@ class Word(Syntax):
     is_text = False
     comments = (("<!--", "-->"),)
     emphasis = re.compile(f"{BOLD}([^{BOLD}]*+){BOLD}")
+    containers = ((OPENS, CLOSES),)
     verbatim = re.compile(f"{VERBATIM}[^{VERBATIM}]*+{VERBATIM}")
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
@@ -36,6 +41,12 @@ class Word(Syntax):
     def heading_level(self, document: Document, heading: Block) -> int:
         source = document.source[heading.start : heading.end]
         return len(source) - len(source.lstrip("#")) or UNSTYLED_LEVEL
+
+    def flow_of(self, document: Document, index: int) -> int:
+        return _cells(document)[index]
+
+    def not_read(self, document: Document) -> Message | None:
+        return _NOT_READ if ELSEWHERE in document.source else None
 
     def place(self, document: Document, offset: int) -> Message:
         heading, opening = heading_and_opening(document, offset)
@@ -61,6 +72,19 @@ def _headings_above(document: Document) -> list[int | None]:
     found: list[int | None] = [None]
     for index, block in enumerate(document.blocks):
         found.append(index if block.kind is Kind.HEADING else found[-1])
+    return found
+
+
+@per_document
+def _cells(document: Document) -> list[int]:
+    """For each block, the one that opens the innermost cell or layout table around it, or -1."""
+    found, around = [], [-1]
+    for index, block in enumerate(document.blocks):
+        if document.source.startswith(OPENS, block.start):
+            around.append(index)
+        found.append(around[-1])
+        if document.source.startswith(CLOSES, block.start) and len(around) > 1:
+            around.pop()
     return found
 
 

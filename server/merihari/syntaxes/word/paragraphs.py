@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-
-from docx.document import Document as WordFile
-from docx.opc.constants import RELATIONSHIP_TYPE
+from itertools import chain, groupby
 
 from merihari.document.blocks import Kind
-from merihari.syntaxes.word.notation import BREAK, LEADS, VERBATIM, literal
-from merihari.syntaxes.word.package import Element, W, related, value_of
-from merihari.syntaxes.word.runs import PAGE_BREAK, Piece, RunReader, Shown, is_placeholder
+from merihari.syntaxes.word.elements import outermost, value_of
+from merihari.syntaxes.word.notation import BREAK, CLOSES, ELSEWHERE, LEADS, OPENS, VERBATIM, literal
+from merihari.syntaxes.word.package import Element, W, WordFile
+from merihari.syntaxes.word.runs import PAGE_BREAK, Piece, RunReader, Shown
 from merihari.syntaxes.word.styles import Styles
+from merihari.syntaxes.word.tables import Cell, Table, is_covered, shown_cells
 
+_BLOCKS = (f"{W}p", f"{W}tbl", f"{W}altChunk")
 _DIRECTIVE = re.compile(r"merihari-(?:disable|enable)[a-z, -]*")
 _CAPTION = re.compile(r"\s*(?:図|表|図表|写真)\s?[0-9０-９][-.－．0-9０-９]*+[\s:：][^。．]*")
 _SENTENCE_END = re.compile("。|[ぁ-ゖ]．")
@@ -31,32 +32,89 @@ class Paragraph:
 
 
 def paragraphs_of(word_file: WordFile) -> Iterator[Paragraph]:
-    styles = Styles(word_file)
-    reader, directives = RunReader(styles), _directives(word_file)
-    shown, follows_space = Shown(), False
-    elements = list(_children(word_file.element.body, ("p", "tbl")))
-    for element, following in zip(elements, [*elements[1:], None], strict=False):
+    styles, body = Styles(word_file), word_file.body
+    return _paragraphs(_read(body, RunReader(styles, body), styles, False), styles, _directives(word_file))
+
+
+def _read(parent: Element, reader: RunReader, styles: Styles, is_hidden: bool) -> list[Shown | Table]:
+    """What the body, a cell or a text box shows."""
+    content: list[Shown | Table] = []
+    for element in outermost(parent, _BLOCKS):
         if element.tag == f"{W}tbl":
-            yield from _table(element, RunReader(styles))
+            content.append(_read_table(element, reader, styles, is_hidden or styles.hides(element)))
+        elif element.tag == f"{W}altChunk":
+            content.append(Shown(element, includes_file=True))
+        else:
+            if content and isinstance(shown := content[-1], Shown) and _joins_next(shown.element):
+                shown.element = element
+            else:
+                content.append(shown := Shown(element))
+            reader.read(shown, is_hidden)
+            while shown.boxes:
+                box = shown.boxes.pop(0)
+                shown.boxed_text += " " + Cell(box, _read(box, RunReader(styles, box), styles, is_hidden)).text
+    return content
+
+
+def _joins_next(paragraph: Element) -> bool:
+    return any(value_of(paragraph, f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom"))
+
+
+def _read_table(table: Element, reader: RunReader, styles: Styles, is_hidden: bool) -> Table:
+    def read_cell(cell: Element) -> Cell:
+        return Cell(cell, [] if is_covered(cell) else _read(cell, reader, styles, is_hidden))
+
+    return Table([list(map(read_cell, row)) for row in shown_cells(table)])
+
+
+def _paragraphs(content: list[Shown | Table], styles: Styles, directives: dict[str, str]) -> Iterator[Paragraph]:
+    follows_space = False
+    for shown in content:
+        if isinstance(shown, Table):
+            yield from _layout(shown, styles, directives) if shown.is_layout else _rows(shown.rows)
             continue
-        for reference in element.iter(f"{W}commentReference"):
-            if directive := directives.get(reference.get(f"{W}id")):
+        for number in shown.comments:
+            if directive := directives.get(number):
                 yield Paragraph(Kind.MARKUP, f"{LEADS[Kind.MARKUP]}<!-- {directive} -->", [])
-        reader.read(element, shown)
-        is_joined = any(value_of(element, f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom"))
-        if is_joined and following is not None and following.tag == f"{W}p":
-            continue
-        text = shown.text.strip(" \t\n\u3000")
+        text, boxed = shown.text.strip(" \t\n\u3000"), shown.boxed_text.strip()
         if text.startswith(PAGE_BREAK):
             yield Paragraph(Kind.BREAK, BREAK, [])
-        if text.strip() or shown.has_picture:
-            yield Paragraph(*_kind_and_lead(element, shown, styles), shown.pieces, follows_space)
-        if (text.strip() and text.endswith(PAGE_BREAK)) or value_of(element, "pPr/sectPr") is not None:
+        if text.strip() or (shown.has_picture and not boxed):
+            yield Paragraph(*_kind_and_lead(shown, styles), shown.pieces, follows_space)
+        if boxed:  # not read, but there to be counted as passed over
+            yield Paragraph(Kind.IMAGE, LEADS[Kind.IMAGE] + boxed, [])
+        if shown.includes_file:
+            yield Paragraph(Kind.MARKUP, ELSEWHERE, [])
+        if (text.strip() and text.endswith(PAGE_BREAK)) or value_of(shown.element, "pPr/sectPr") is not None:
             yield Paragraph(Kind.BREAK, BREAK, [])
-        shown, follows_space = Shown(), not text
+        follows_space = not text
 
 
-def _kind_and_lead(element: Element, shown: Shown, styles: Styles) -> tuple[Kind, str]:
+def _layout(table: Table, styles: Styles, directives: dict[str, str]) -> Iterator[Paragraph]:
+    """Each cell of prose is a text of its own. Labels and short answers stay a table."""
+    parts = []
+    for row in table.rows:
+        for is_prose, cells in groupby((cell for cell in row if cell.text), lambda cell: cell.is_prose):
+            if is_prose:
+                parts += [_enclosed(_paragraphs(cell.content, styles, directives)) for cell in cells]
+            else:
+                parts.append(_rows([list(cells)]))
+    return parts[0] if len(parts) == 1 else _enclosed(chain(*parts))
+
+
+def _enclosed(paragraphs: Iterator[Paragraph]) -> Iterator[Paragraph]:
+    yield Paragraph(Kind.EDGE, OPENS, [])
+    yield from paragraphs
+    yield Paragraph(Kind.EDGE, CLOSES, [])
+
+
+def _rows(rows: list[list[Cell]]) -> Iterator[Paragraph]:
+    if rows:
+        yield Paragraph(Kind.TABLE, "\n".join(f"| {' | '.join(cell.text for cell in row)} |" for row in rows), [])
+
+
+def _kind_and_lead(shown: Shown, styles: Styles) -> tuple[Kind, str]:
+    element = shown.element
     text, styled = shown.text, styles.kind(element)
     is_caption = styled is Kind.IMAGE or _CAPTION.fullmatch(text)
     if shown.is_generated:
@@ -83,34 +141,9 @@ def _is_only_math(shown: Shown) -> bool:
     return not any(any(map(str.isalpha, piece.text)) for piece in shown.pieces if VERBATIM not in piece.toggles)
 
 
-def _table(table: Element, reader: RunReader) -> Iterator[Paragraph]:
-    rows = []
-    for row in _children(table, ("tr",)):
-        if value_of(row, "trPr/del") is None:
-            cells = (" ".join(_cell(cell, reader)) for cell in _children(row, ("tc",)))
-            rows.append(f"| {' | '.join(cells)} |")
-    if rows:
-        yield Paragraph(Kind.TABLE, "\n".join(rows), [])
-
-
-def _cell(cell: Element, reader: RunReader) -> Iterator[str]:
-    for paragraph in _children(cell, ("p",)):
-        reader.read(paragraph, shown := Shown())
-        yield from shown.text.split()
-
-
-def _children(parent: Element, names: tuple[str, ...]) -> Iterator[Element]:
-    """Through content controls and whatever else wraps them."""
-    for child in parent:
-        if isinstance(child.tag, str) and child.tag.removeprefix(W) in names:
-            yield child
-        elif child.tag not in (f"{W}del", f"{W}moveFrom") and not is_placeholder(child):
-            yield from _children(child, names)
-
-
 def _directives(word_file: WordFile) -> dict[str, str]:
     """The writer silences a passage with Word's own comments."""
-    comments = related(word_file, RELATIONSHIP_TYPE.COMMENTS)
+    comments = word_file.comments.iterchildren(f"{W}comment")
     texts = {comment.get(f"{W}id"): comment_text(comment).strip() for comment in comments}
     return {number: text for number, text in texts.items() if _DIRECTIVE.fullmatch(text)}
 

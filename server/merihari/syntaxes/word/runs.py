@@ -5,38 +5,50 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from merihari.syntaxes.word.notation import LINK, VERBATIM, literal
-from merihari.syntaxes.word.package import Element, W, value_of
+from merihari.syntaxes.word.elements import OFF, children, outermost, value_of
+from merihari.syntaxes.word.notation import ELSEWHERE, LINK, VERBATIM, literal
+from merihari.syntaxes.word.package import Element, W
 from merihari.syntaxes.word.styles import Styles
 
 PAGE_BREAK = "\f"
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
-_ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
-_GONE = {f"{W}{name}" for name in ("del", "moveFrom", "pPr", "sdtPr", "sdtEndPr")}
-_PICTURES = {f"{W}drawing", f"{W}pict", f"{W}object", _ALTERNATIVES}  # text boxes too
+_EMOJI = "{http://schemas.microsoft.com/office/word/2015/wordml/symex}"
+_CONTENT = {f"{W}r", f"{W}fldSimple", f"{W}subDoc", f"{_MATH}oMath"}
+_PICTURES = {f"{W}drawing", f"{W}pict", f"{W}object"}  # text boxes too
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 # Older versions of Word write ruby as an equation field.
 _RUBY_FIELD = re.compile(r"\s*EQ\b.{0,200}?\\s\\(?:up|do) ?\d+ ?\((.{0,60}?)\)[,;](.{1,50})\)\s*", re.IGNORECASE)
 _GENERATED = ("TOC", "INDEX", "BIBLIOGRAPHY")
+_UNSHOWN = ("SET", "ASK")  # their result is only stored
+_HIDDEN_SHAPE = re.compile(r"visibility\s*:\s*hidden")
 
 
 class Piece(NamedTuple):
     text: str
     toggles: str = ""
-    nodes: tuple[Element, ...] = ()  # that show it, in order: children of runs, or an equation
+    nodes: tuple[Element, ...] = ()  # that show it, in order: what runs hold, or an equation
 
 
 @dataclass
 class Shown:
+    element: Element  # the paragraph; the last, where tracked changes join several
     pieces: list[Piece] = field(default_factory=list)
     fields: set[str] = field(default_factory=set)  # the names of those that it lies in or holds
+    boxes: list[Element] = field(default_factory=list)  # the content of the text boxes that are anchored in it
+    boxed_text: str = ""
+    comments: list[str] = field(default_factory=list)  # their ids
+    includes_file: bool = False
     has_picture: bool = False
     has_math: bool = False
 
     @property
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
+
+    @property
+    def all_text(self) -> str:
+        return f"{self.text} {self.boxed_text} {ELSEWHERE * self.includes_file}"
 
     @property
     def is_generated(self) -> bool:
@@ -47,7 +59,8 @@ class Shown:
 class _Field:
     nodes: list[Element]
     instruction: str = ""
-    shows_result: bool = False
+    shows_text: bool = False
+    is_hidden: bool = False
 
     @property
     def name(self) -> str:
@@ -57,44 +70,69 @@ class _Field:
 class RunReader:
     """Takes the paragraphs in order, since a field may run over several."""
 
-    def __init__(self, styles: Styles) -> None:
+    def __init__(self, styles: Styles, story: Element) -> None:
         self._styles = styles
         self._fields: list[_Field] = []
+        self._never_ended = _never_ended(story)
+        self._style: str | None = None
+        self._is_hidden = False
 
-    def read(self, paragraph: Element, shown: Shown) -> None:
-        # One that never reaches its result must not hide the rest of the document.
-        self._fields = [each for each in self._fields if each.shows_result]
-        for element, is_link in _content(paragraph, False):
-            if element.tag == f"{W}fldSimple":
+    def read(self, shown: Shown, is_hidden: bool) -> None:
+        """Adds what its element shows. `is_hidden` says that a table's style hides it."""
+        # One that never ends must not hide the rest of the document.
+        self._fields = [each for each in self._fields if each.nodes[0] not in self._never_ended or each.shows_text]
+        self._style, self._is_hidden = value_of(shown.element, "pPr/pStyle"), is_hidden
+        for element, is_link in _content(shown.element, False):
+            if element.tag == f"{W}r":
+                self._read_run(element, is_link, shown)
+            elif element.tag == f"{W}fldSimple":
                 shown.fields.add(_name(element.get(f"{W}instr", "")))
-            elif element.tag != f"{W}r":
+            elif element.tag == f"{W}subDoc":
+                shown.includes_file = True
+            elif self._is_in_view():
                 shown.has_math = True
-                formula = literal("".join(each.text or "" for each in element.iter(f"{_MATH}t")))
-                shown.pieces.append(Piece(formula, VERBATIM, (element,)))
-            else:
-                toggles = self._styles.toggles(element, paragraph)
-                for node in element:
-                    piece = self._piece(node, shown)
-                    if piece and toggles is not None and all(each.shows_result for each in self._fields):
-                        names = {each.name for each in self._fields}
-                        shown.fields |= names
-                        shown.pieces.append(piece._replace(toggles=LINK * (is_link or "HYPERLINK" in names) + toggles))
+                formula = "".join(each.text or "" for each in self._texts(element, _MATH))
+                shown.pieces.append(Piece(literal(formula), VERBATIM, (element,)))
 
-    def _piece(self, node: Element, shown: Shown) -> Piece | None:
+    def _read_run(self, run: Element, is_link: bool, shown: Shown) -> None:
+        toggles = self._toggles(run)
+        for node in children(run):
+            piece = self._piece(node, toggles is None)
+            if node.tag == f"{W}commentReference":
+                shown.comments.append(node.get(f"{W}id"))
+            if toggles is None or not self._is_in_view():
+                continue
+            if piece:
+                names = {each.name for each in self._fields}
+                shown.fields |= names
+                shown.pieces.append(Piece(piece.text, LINK * (is_link or "HYPERLINK" in names) + toggles, piece.nodes))
+            elif node.tag in _PICTURES:
+                shown.has_picture = True
+                shown.boxes += _text_boxes(node)
+
+    def _toggles(self, run: Element) -> str | None:
+        return self._styles.toggles(run, self._style, self._is_hidden)
+
+    def _is_in_view(self) -> bool:
+        return all(each.shows_text for each in self._fields)
+
+    def _piece(self, node: Element, is_hidden: bool) -> Piece | None:
         if node.tag == f"{W}t":
             return Piece(literal(node.text), nodes=(node,)) if node.text else None
         if node.tag in _CHARACTERS:
             return Piece(PAGE_BREAK if node.get(f"{W}type") == "page" else _CHARACTERS[node.tag], nodes=(node,))
         if node.tag == f"{W}ruby":
-            base, reading = (_texts(node.find(f"{W}{name}")) for name in ("rubyBase", "rt"))
+            base, reading = (self._texts(next(node.iterchildren(W + name), ()), W) for name in ("rubyBase", "rt"))
             base_text, reading_text = ("".join(each.text or "" for each in part) for part in (base, reading))
             return _ruby(base_text, reading_text, [node, *base])
+        if node.tag == f"{_EMOJI}symEx":  # Word spells it out only in the fallback
+            return Piece(literal("".join(each.text or "" for each in node.getparent().getparent().iter(f"{W}t"))))
         if node.tag == f"{W}instrText" and self._fields:
             self._fields[-1].instruction += node.text or ""
             self._fields[-1].nodes.append(node)
+            self._fields[-1].is_hidden |= is_hidden
         elif node.tag == f"{W}fldChar":
             return self._field_mark(node)
-        shown.has_picture |= node.tag in _PICTURES
         return None
 
     def _field_mark(self, node: Element) -> Piece | None:
@@ -102,33 +140,47 @@ class RunReader:
         if step == "begin":
             self._fields.append(_Field([node]))
         elif self._fields and step == "separate":
-            self._fields[-1].shows_result = True
+            self._fields[-1].shows_text = self._fields[-1].name not in _UNSHOWN
         elif self._fields:
             ended = self._fields.pop()
-            if ruby := _RUBY_FIELD.fullmatch(ended.instruction):
+            if not ended.is_hidden and (ruby := _RUBY_FIELD.fullmatch(ended.instruction)):
                 return _ruby(ruby[2], ruby[1], [*ended.nodes, node])
         return None
 
-
-def is_placeholder(control: Element) -> bool:
-    """A content control that still shows its prompt."""
-    return bool(control.tag == f"{W}sdt") and value_of(control, "sdtPr/showingPlcHdr") not in (None, "0", "false")
+    def _texts(self, parent: Element, namespace: str) -> list[Element]:
+        runs = (run for run in outermost(parent, (f"{W}r", f"{namespace}r")) if self._toggles(run) is not None)
+        return [text for run in runs for text in outermost(run, (f"{namespace}t",))]
 
 
 def _content(parent: Element, is_link: bool) -> Iterator[tuple[Element, bool]]:
-    """Runs, equations and simple fields, through whatever wraps them."""
-    for child in parent:
-        if child.tag in (f"{W}r", f"{W}fldSimple", f"{_MATH}oMath"):
+    """Runs, equations, simple fields and subdocuments, through whatever wraps them."""
+    for child in children(parent):
+        if child.tag in _CONTENT:
             yield child, is_link
-        if child.tag == _ALTERNATIVES:
-            yield from _content(child[:1], is_link)
-        elif child.tag not in (f"{W}r", f"{_MATH}oMath") and child.tag not in _GONE and not is_placeholder(child):
-            opens_link = child.tag == f"{W}hyperlink" or _name(child.get(f"{W}instr") or "") == "HYPERLINK"
-            yield from _content(child, is_link or opens_link)
+        if child.tag not in (f"{W}r", f"{_MATH}oMath") and (name := _name(child.get(f"{W}instr", ""))) not in _UNSHOWN:
+            yield from _content(child, is_link or child.tag == f"{W}hyperlink" or name == "HYPERLINK")
 
 
-def _texts(parent: Element | None) -> list[Element]:
-    return [] if parent is None else [text for run, _ in _content(parent, False) for text in run.iterfind(f"{W}t")]
+def _never_ended(story: Element) -> set[Element]:
+    """The marks that begin such fields."""
+    begun = []
+    for mark in story.iter(f"{W}fldChar"):
+        if mark.get(f"{W}fldCharType") == "begin":
+            begun.append(mark)
+        elif mark.get(f"{W}fldCharType") == "end" and begun:
+            begun.pop()
+    return set(begun)
+
+
+def _text_boxes(shape: Element) -> Iterator[Element]:
+    names = shape.iterchildren("{*}docPr", "{*}cNvPr")
+    if _HIDDEN_SHAPE.search(shape.get("style", "")) or any(each.get("hidden") not in OFF for each in names):
+        return
+    for child in children(shape):
+        if child.tag.endswith("}txbxContent"):
+            yield child
+        else:
+            yield from _text_boxes(child)
 
 
 def _ruby(base: str, reading: str, nodes: list[Element]) -> Piece | None:

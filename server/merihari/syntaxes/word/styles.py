@@ -4,12 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from docx.document import Document as WordFile
-from docx.opc.constants import RELATIONSHIP_TYPE
-
 from merihari.document.blocks import Kind
+from merihari.syntaxes.word.elements import OFF, children, value_of
 from merihari.syntaxes.word.notation import BOLD, STRUCK, STYLED, VERBATIM
-from merihari.syntaxes.word.package import Element, W, related, value_of
+from merihari.syntaxes.word.package import Element, W, WordFile
 
 # Word stores its own styles' names in English, whatever it shows. Their ids vary.
 _HEADING = re.compile(r"(?:heading|見出し) ?([1-9１-９])|title|表題")
@@ -20,15 +18,17 @@ _KINDS = {
     Kind.CODE: re.compile(r"(?:source )?code(?: block)?|.*preformatted.*|verbatim char|html code|(?:ソース)?コード"),
 }
 _PROPERTIES = {BOLD: ("b", "em"), STYLED: ("i", "strike", "dstrike"), STRUCK: ("strike", "dstrike")}  # em is 傍点
-_OFF = (None, "0", "false", "off", "none")
 _LEVELS = 9
 
 
 class Styles:
     def __init__(self, word_file: WordFile) -> None:
-        self._styles = {style.get(f"{W}styleId"): style for style in related(word_file, RELATIONSHIP_TYPE.STYLES)}
+        styles, numbering = word_file.styles.findall(f"{W}style"), word_file.numbering.findall("*")
+        self._styles = {style.get(f"{W}styleId"): style for style in styles}
+        self._defaults = {each.get(f"{W}type"): each for each in styles if each.get(f"{W}default") not in OFF}
+        self._hides_by_default = value_of(word_file.styles, "docDefaults/rPrDefault/rPr/vanish") not in OFF
         self._lineages: dict[str | None, list[Element]] = {None: []}
-        numbering = related(word_file, RELATIONSHIP_TYPE.NUMBERING)
+        self._inherited: dict[tuple[str | None, str | None], dict[str, str]] = {}
         shapes = {each.get(f"{W}abstractNumId"): each for each in numbering if each.tag == f"{W}abstractNum"}
         self._lists = {each.get(f"{W}numId"): shapes.get(value_of(each, "abstractNumId")) for each in numbering}
         self._counts: dict[str, dict[int, int]] = defaultdict(dict)
@@ -61,17 +61,36 @@ class Styles:
         counts[depth] = counts.get(depth, 0) + 1
         return "    " * depth + ("- " if style in ("bullet", None) else f"{counts[depth]}. ")
 
-    def toggles(self, run: Element, paragraph: Element) -> str | None:
-        """None for a run that is not read: hidden text, or a raised reference mark."""
-        style = value_of(run, "rPr/rStyle")
-        shown: dict[str, str] = {}
-        for source in (run, *self._lineage(style), *self._lineage(value_of(paragraph, "pPr/pStyle"))):
-            for each in source.iterfind(f"{W}rPr/*"):
-                shown.setdefault(each.tag.removeprefix(W), each.get(f"{W}val", ""))
-        if shown.get("vanish") not in _OFF or shown.get("vertAlign") == "superscript":
+    def toggles(self, run: Element, paragraph_style: str | None, is_hidden: bool) -> str | None:
+        """None for a run that is not read: hidden text, or a raised reference mark. `is_hidden` is its table's say."""
+        own = _run_properties(run)
+        style = own.get("rStyle")
+        if (style, paragraph_style) not in self._inherited:
+            self._inherited[style, paragraph_style] = self._inherit(style, paragraph_style)
+        shown = self._inherited[style, paragraph_style] | ({"vanish": ""} if is_hidden else {}) | own
+        if shown.get("vanish") not in OFF or shown.get("vertAlign") == "superscript":
             return None
-        toggles = (toggle for toggle, names in _PROPERTIES.items() if any(shown.get(at) not in _OFF for at in names))
+        toggles = (toggle for toggle, names in _PROPERTIES.items() if any(shown.get(at) not in OFF for at in names))
         return "".join(toggles) + VERBATIM * any(map(_KINDS[Kind.CODE].fullmatch, self._names(style)))
+
+    def hides(self, table: Element) -> bool:
+        """A style that hides only some rows or columns is taken to hide them all."""
+        styles = self._applied(value_of(table, "tblPr/tblStyle"), "table")
+        return any(each.get(f"{W}val", "") not in OFF for style in styles for each in style.iter(f"{W}vanish"))
+
+    def _inherit(self, run_style: str | None, paragraph_style: str | None) -> dict[str, str]:
+        of_run, of_paragraph = (
+            {name: value for style in reversed(styles) for name, value in _run_properties(style).items()}
+            for styles in (self._applied(run_style, "character"), self._applied(paragraph_style, "paragraph"))
+        )
+        # Only a run's own setting is trusted to show what any style hides.
+        is_hidden = self._hides_by_default or any(each.get("vanish") not in OFF for each in (of_run, of_paragraph))
+        return of_paragraph | of_run | ({"vanish": ""} if is_hidden else {})
+
+    def _applied(self, identifier: str | None, style_type: str) -> list[Element]:
+        if identifier not in self._styles and style_type in self._defaults:
+            identifier = self._defaults[style_type].get(f"{W}styleId")
+        return self._lineage(identifier)
 
     def _with_styles(self, paragraph: Element) -> list[Element]:
         return [paragraph, *self._lineage(value_of(paragraph, "pPr/pStyle"))]
@@ -88,6 +107,14 @@ class Styles:
                 name = value_of(found[name], "basedOn")
             self._lineages[identifier] = list(found.values())
         return self._lineages[identifier]
+
+
+def _run_properties(owner: Element) -> dict[str, str]:
+    found = {}
+    for properties in owner.iterchildren(f"{W}rPr"):
+        for each in children(properties):
+            found[each.tag.removeprefix(W)] = each.get(f"{W}val", "")
+    return found
 
 
 def _first(sources: list[Element], path: str) -> str | None:

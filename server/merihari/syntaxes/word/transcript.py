@@ -4,12 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docx.document import Document as WordFile
-
 from merihari.document.blocks import Kind
 from merihari.document.prose import Span
 from merihari.syntaxes.word.notation import BOLD, LINK, STRUCK, STYLED, VERBATIM
-from merihari.syntaxes.word.package import Element
+from merihari.syntaxes.word.package import Element, WordFile
 from merihari.syntaxes.word.paragraphs import Paragraph, paragraphs_of
 from merihari.syntaxes.word.runs import PAGE_BREAK, Piece
 from merihari.syntaxes.word.typed import with_typed_structure
