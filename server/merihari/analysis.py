@@ -141,7 +141,8 @@ class Version:
         document, settings = self.document(), self.setup.settings
         context = Context(document, settings, checkpoint, order, self.setup.emphasis_model)
         silenced = {code: silenced_blocks(document, code) for code in RULES if code not in settings.rules_off}
-        found = best_explanations(each for code in silenced for each in RULES[code].check(context))
+        every = (each for code in silenced for each in RULES[code].check(context))
+        found = best_explanations(each for each in every if _is_in_one_flow(document, each))
         return [finding for finding in found if silenced[finding.code].isdisjoint(finding.blocks)]
 
     def is_unaffected_by(self, setup: Setup) -> bool:
@@ -239,6 +240,11 @@ class Version:
             self.setup.emphasis_model().word_scores(self.document()) if self.setup.settings.emphasis.enabled else (),
             tuple((highlight.start, highlight.end) for highlight in self.highlights()),
         )
+
+
+def _is_in_one_flow(document: Document, finding: Finding) -> bool:
+    blocks = (*finding.blocks, *(document.block_at(each.span[0]) for each in finding.related))
+    return len({document.syntax.flow_of(document, index) for index in blocks}) <= 1
 
 
 def _undismissed(findings: Iterable[Finding], setup: Setup) -> tuple[Finding, ...]:

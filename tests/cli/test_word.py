@@ -389,3 +389,13 @@ def test_the_copy_has_the_drafts_access_list_and_not_the_folders():
     write_atomically(Path("copy"), b"a", like=listed)
     write_atomically(Path("team/copy"), b"a", like=plain)
     assert (os.getxattr("copy", access), access in os.listxattr("team/copy")) == (one_reader, False)
+
+
+@pytest.mark.parametrize("slip", ["order", "repeat"])
+def test_no_finding_compares_two_cells(slip):
+    first = FIRST + "道具はあらかじめ温めておくと、香りがよく立ちます。急須は大きめのものが向いています。"
+    second = NEXT + "湯の温度は、好みに合わせて変えてかまいません。迷ったら袋の表示に従います。"
+    texts = [paragraph(second if slip == "order" else first), paragraph(first)]
+    (together,) = reports(save(from_xml(table("".join(texts))), "together.docx"))
+    (apart,) = reports(save(from_xml(table(*texts)), "apart.docx"))
+    assert (len(together["diagnostics"]), apart["diagnostics"]) == (1, [])

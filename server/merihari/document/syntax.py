@@ -107,6 +107,10 @@ class Syntax(ABC):
         line = document.line_at(offset)
         return Message(f"{line}行目", f"line {line}")
 
+    def flow_of(self, document: Document, index: int) -> int:
+        """Blocks with different numbers are separate texts, as a form's cells are. No finding spans two."""
+        return 0
+
     def not_read(self, document: Document) -> Message | None:
         """Text that the file holds and its source lacks, however much else is read."""
         return None
