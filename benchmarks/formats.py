@@ -1,10 +1,10 @@
 """Holds the readers of LaTeX, Re:VIEW, reStructuredText, AsciiDoc and Typst to the formats' own tools.
 
     python benchmarks/formats.py prose FOLDER   how much of the tool's body text is read, and that no code or comment is
-    python benchmarks/formats.py edits FOLDER   every offered edit leaves the tool's text the same, with no new warning
+    python benchmarks/formats.py edits FOLDER   every offered edit keeps the tool's text, links, notes and captions
     python benchmarks/formats.py speed FOLDER MARKDOWN_FOLDER   reading time a character, as a ratio to Markdown's
 
-It needs the test extra, pandoc, asciidoctor and typst. It lists each fault, and exits 1 if there is one.
+It needs the test extra, pandoc, asciidoctor, typst and review-compile. It lists each fault, and exits 1 if there is one.
 """
 
 import argparse
@@ -21,15 +21,15 @@ from merihari.analysis import Version
 from merihari.document.blocks import Document
 from merihari.document.cache import Caches
 from merihari.document.edits import Edit, apply
-from merihari.document.moves import reorder_units
-from merihari.document.units import neighbours, units
+from merihari.document.outline import outline, walk
+from merihari.document.steps import step
 from merihari.errors import RefusedError
 from merihari.syntaxes import syntax_of
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from renderers import Rendered, differences, render
 
-RENDERED = ("latex", "rst", "asciidoc", "typst")
+RENDERED = ("latex", "rst", "asciidoc", "typst", "review", "markdown")
 NOT_JAPANESE = re.compile("[^ぁ-ゖァ-ヺー一-鿿々]+")
 MATCH, LEAK = 5, 12  # characters in a row that show text to be the same
 # A manuscript's templates, pictures and bibliography are not at hand, so functions stand in for them.
@@ -80,13 +80,13 @@ def sweep_edits(document: Document, tally: Counter[str]) -> Iterator[str]:
     version = Version.of(document)
     marked = version.emphasize((highlight.start, highlight.end) for highlight in version.highlights())
     fixes = [fix.edits for finding in version.findings() for fix in finding.fixes if not fix.on_request]
-    moves = list(swaps(document))
+    moves = list(steps(document))
     batches = [[edit for markers in marked for edit in markers], *apart([*moves, *fixes])]
     before, bold, *moved = rendered(document, [apply(document.source, edits) for edits in [[], *batches]])
     if not before.text():
         tally["that the tool cannot read"] += 1
         return
-    tally.update(highlights=len(version.highlights()), bold=len(marked), fixes=len(fixes), swaps=len(moves))
+    tally.update(highlights=len(version.highlights()), bold=len(marked), fixes=len(fixes), moves=len(moves))
     yield from differences(before, bold, only_bold=True)
     shown, now_bold = japanese(before.text()), japanese(bold.text(within="bold"))
     for markers in marked:
@@ -96,11 +96,11 @@ def sweep_edits(document: Document, tally: Counter[str]) -> Iterator[str]:
     yield from (fault for after in moved for fault in differences(before, after, only_bold=False))
 
 
-def swaps(document: Document) -> Iterator[tuple[Edit, ...]]:
-    for unit in units(document):
-        if pair := neighbours(document, unit.span[0], 1):
-            with suppress(RefusedError):
-                yield reorder_units(document, pair, (1, 0))
+def steps(document: Document) -> Iterator[tuple[Edit, ...]]:
+    """Each unit and each section, one step down."""
+    for entry in walk(outline(document)):
+        with suppress(RefusedError):
+            yield step(document, entry.blocks, 1)
 
 
 def apart(changes: Iterable[tuple[Edit, ...]]) -> list[list[Edit]]:
@@ -142,7 +142,7 @@ def main() -> None:
     parser.add_argument("--most", type=int, default=1000, metavar="N", help="take at most N files of each format")
     arguments = parser.parse_args()
     if arguments.sweep == "speed":
-        found = (by_syntax(folder, (*RENDERED, "review", "markdown"), arguments.most) for folder in arguments.folders)
+        found = (by_syntax(folder, RENDERED, arguments.most) for folder in arguments.folders)
         files = {name: paths for each in found for name, paths in each}
         times = {name: reading_time(list(map(read_manuscript, paths))) for name, paths in files.items()}
         for name, seconds in times.items():

@@ -1,4 +1,4 @@
-"""What a format's own tool makes of a text: pandoc for LaTeX, docutils, Asciidoctor and Typst. Each writes HTML."""
+"""What a format's own tool makes of a text: pandoc, docutils, Asciidoctor, Typst and Re:VIEW. Each writes HTML."""
 
 import re
 import subprocess
@@ -6,10 +6,17 @@ import tempfile
 from collections import Counter
 from html.parser import HTMLParser
 from pathlib import Path
+from types import SimpleNamespace
 
 from docutils.core import publish_parts
 
-PROGRAMS = {"latex": "pandoc", "asciidoc": "asciidoctor", "typst": "typst"}
+PROGRAMS = {
+    "latex": "pandoc",
+    "asciidoc": "asciidoctor",
+    "typst": "typst",
+    "markdown": "pandoc",
+    "review": "review-compile",
+}
 
 _INLINE = {"a", "b", "strong", "em", "i", "span", "code", "sub", "sup", "u", "s", "mark", "cite", "small", "math"}
 _VOID = {"br", "img", "hr", "meta", "link", "col", "input", "wbr", "embed"}
@@ -27,6 +34,7 @@ class Rendered(HTMLParser):
         super().__init__()
         self._open = []
         self._parts = []  # each piece of text, with the roles of the elements round it
+        self._elements = []
         self.feed(html)
         # Line numbers change with any move.
         lines = re.findall(r"(?im)^.*\b(?:warning|error|severe)\b.*", warnings)
@@ -45,23 +53,51 @@ class Rendered(HTMLParser):
         """What a move leaves the same. It may renumber figures and notes."""
         return Counter(re.findall(r"[^。．！？\n]+", re.sub(r"[\d 　]", "", self.text())))
 
+    def bindings(self):
+        """What else a move leaves the same: where each link or note leads, what each caption names, and all code."""
+        named = {each.attributes["id"]: each for each in self._elements if "id" in each.attributes}
+        found = Counter()
+        for each in self._elements:
+            if (
+                each.tag == "a"
+                and (href := each.attributes.get("href"))
+                and "backlink" not in each.attributes.get("role", "")
+            ):
+                lead = "".join(text for text, _ in self._parts[max(each.start - 3, 0) : each.start]).rpartition("\n")[2]
+                target = named.get(href.partition("#")[2])
+                lines = self._content(target).split() if target else [re.sub(r"#\D*\d.*", "", href)]
+                found["link", re.sub(r"[\d ]", "", lead)[-3:], *lines[:1]] += 1
+            elif each.tag in ("figure", "table", "pre") or "imageblock" in each.attributes.get("class", ""):
+                found[each.tag, "".join(self._content(each).split())] += 1
+        return found
+
+    def _content(self, element):
+        return re.sub(r"[\d\[\] 　]", "", "".join(text for text, _ in self._parts[element.start : element.end]))
+
     def handle_starttag(self, tag, attrs):
         names = [tag, *(f".{name}" for name in (dict(attrs).get("class") or "").split())]
         self._break_at(tag)
         if tag not in _VOID:
-            self._open.append((tag, {_ROLES[name] for name in names if name in _ROLES}))
+            self._elements.append(
+                SimpleNamespace(
+                    tag=tag, attributes={key: value or "" for key, value in attrs}, start=len(self._parts), end=None
+                )
+            )
+            self._open.append((self._elements[-1], {_ROLES[name] for name in names if name in _ROLES}))
 
     def handle_endtag(self, tag):
-        if any(name == tag for name, _ in self._open):
-            while self._open.pop()[0] != tag:
-                pass
+        while any(each.tag == tag for each, _ in self._open):
+            closed = self._open.pop()[0]
+            closed.end = len(self._parts)
+            if closed.tag == tag:
+                break
         self._break_at(tag)
 
     def handle_data(self, data):
         self._parts.append((data.replace("\n", " "), {role for _, roles in self._open for role in roles}))
 
     def _break_at(self, tag):
-        if tag not in _INLINE and not any(name == "math" for name, _ in self._open):
+        if tag not in _INLINE and not any(each.tag == "math" for each, _ in self._open):
             self._parts.append(("\n", set()))
 
 
@@ -70,7 +106,7 @@ def render(syntax, sources):
     if syntax == "rst":
         return [_docutils(source) for source in sources]
     with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{number}.{syntax}") for number in range(len(sources))]
+        paths = [Path(folder, f"{number}.{syntax.replace('review', 're')}") for number in range(len(sources))]
         for path, source in zip(paths, sources, strict=True):
             path.write_bytes(source.encode())
         return _asciidoctor(paths) if syntax == "asciidoc" else [_convert(syntax, path) for path in paths]
@@ -99,6 +135,8 @@ def _asciidoctor(paths):
 def _convert(syntax, path):
     command = {
         "latex": ["pandoc", "--sandbox", "--from=latex", "--to=html", "--mathjax", "--wrap=none", path.name],
+        "markdown": ["pandoc", "--sandbox", "--from=markdown", "--to=html", "--mathjax", "--wrap=none", path.name],
+        "review": ["review-compile", "--target=html", path.name],
         "typst": ["typst", "compile", "--ignore-system-fonts", "--features=html", "--format=html", path.name, "-"],
     }
     done = _run(command[syntax], path.parent)
@@ -115,4 +153,6 @@ def differences(before, after, *, only_bold):
         yield f"new warnings: {list(warnings)}"
     was, now = before.sentences(), after.sentences()
     if was != now or (only_bold and before.text() != after.text()):
+        yield f"{list(was - now)} became {list(now - was)}"
+    if (was := before.bindings()) != (now := after.bindings()):
         yield f"{list(was - now)} became {list(now - was)}"

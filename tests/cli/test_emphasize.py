@@ -70,3 +70,12 @@ def test_with_nothing_to_mark_the_file_is_not_touched():
 def test_standard_input_cannot_be_saved():
     assert merihari("emphasize", "--write", "-", stdin=ESSAY.encode()).exit_code == 2
     assert not Path("-").exists()
+
+
+@pytest.mark.parametrize(
+    ("saver", "encoding", "mark"), [("shift_jis", "cp932", "・"), ("euc-jp", "euc_jp", "・"), ("utf-8", "utf-8", "﹅")]
+)
+def test_side_dots_use_a_mark_that_the_encoding_holds(saver, encoding, mark):
+    path = write("a.txt", SAVERS[saver](ESSAY))
+    assert merihari("emphasize", "--write", "--notation", "pixiv", path).exit_code == 0
+    assert f">{mark}]]" in path.read_text(encoding)

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 
 import pytest
@@ -146,3 +147,68 @@ def test_nothing_overflows_a_phone(report):
     page = report(write(f"{'long' * 40}.md", f"{WRONG}\n```\n{'x' * 300}\n```\n" + f"\n{ESSAY}" * 30))
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+STEPS = f"{NEXT}\n\n{FIRST}"
+PRIVATE = {
+    "md": [
+        "---\ntitle: 茶 # ◯\nreviewer: ◯\n---", "<!-- ◯ -->", "本文<!-- ◯ -->です。", "本文です。<!-- ◯\n\n◯です。-->",
+        "%%◯%%", "本文{/* ◯ */}です。", "% ◯", "[//]: # (◯)", "| 表 |\n| - |\n| 値<!-- ◯ --> |",
+        "- 項目です。\n  <!-- ◯ -->\n- item <!-- ◯ -->", "> 引用です。\n> <!-- ◯ -->", "English <!-- ◯ --> text",
+        "![絵](a.png) <!-- ◯ -->", "[^1]: 注です。<!-- ◯ -->", "本文<span hidden>◯</span>です。",
+        '<div style="display: none">\n\n## ◯\n\n大切なのは◯です。\n\n</div>', "::: {.content-hidden}\n◯です。\n:::",
+        "```{r, include=FALSE}\nkey <- '◯'\n```", "<script>\n◯\n</script>", "{% comment %}\n◯\n{% endcomment %}",
+        "{{< comment >}}\n◯\n{{< /comment >}}", "{% if false %}\n\n◯です。\n\n{% endif %}", "export const a = '◯'",
+        "**崩れた。**次に<!-- ◯ -->です。", "```sh\nmake # 見える\n```",
+    ],
+    "tex": [
+        "\\documentclass{article} % ◯\n\\title{茶\\memo{◯}}\n\\begin{document}", "% ◯", "本文% ◯\nです。",
+        "本文です。\n% ◯\n\\begin{figure}\n% ◯\n\\end{figure}", "\\begin{table}\n値 \\todo{◯} % ◯\n\\end{table}",
+        "値は\n\\[\nx % ◯\n\\]\nです。", "値は$x % ◯\n$です。", "\\iffalse\n◯\n\\fi", "本文{\\iffalse ◯\\fi}です。",
+        "\\ifdraft\n\n◯です。\n\n\\fi", "\\begin{comment}\n◯\n\\end{comment}", "\\begin{memo}\n◯\n\\end{memo}",
+        "本文\\yamada{◯}です。", "\\begin{itemize}\n\\item 項目です。 % ◯\n% \\item ◯\n\\item item % ◯\n\\end{itemize}",
+        "English % ◯\ntext", "\\section{節\\phantom{◯}}", "% ◯\n\\begin{verbatim}\n50% 見える\n\\end{verbatim}",
+    ],
+    "re": [
+        "#@# ◯", "本文@<comment>{◯}です。", "//comment{\n◯\n//}", " * 項目です。\n#@# ◯\n * item@<comment>{◯}",
+        "//table[a][表]{\n#@# ◯\n値\n//}", "//emlist{\n見える\n//}",
+    ],
+    "rst": [
+        ":author: ◯", ".. ◯\n\n   ◯", ".. todo:: ◯", ".. only:: draft\n\n   ◯です。", ".. ifconfig:: a\n\n   ◯",
+        ".. note:: 注です。\n\n   .. ◯\n      ◯\n\n   続きです。", "- 項目です。\n\n  .. todo:: ◯", ".. code::\n\n   見える",
+    ],
+    "adoc": [
+        "= 茶\n:key: ◯", "// ◯", "本文\n// ◯\nです。", "////\n◯\n////", "[comment]\n◯", "ifdef::draft[]\n\n◯です。\n\nendif::[]",
+        "====\n例です。\n\n////\n◯\n////\n\n続きです。\n====", "|===\n// ◯\n|値\n|===", "* 項目です。\n// ◯\n* item",
+        ".題\n// ◯\n----\n// 見える\n----",
+    ],
+    "typ": [
+        '/* title: "◯" */\n#let key = "◯"', "// ◯", "本文/* ◯ */です。", "本文#hide[◯]です。", "本文#if false [◯]です。",
+        "#memo[\n◯\n]", "#table(\n// ◯\n[値], hide[◯])", "$ x // ◯\n$", "- 項目です。 // ◯\n- item /* ◯ */",
+        "```\n// 見える\n```",
+    ],
+    "txt": ["<!-- ◯ -->", "本文<!-- ◯ -->です。", "<!-- ◯\n\n◯です。\n-->", "見える言葉です。"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("suffix", PRIVATE)
+def test_nothing_that_readers_would_not_see_is_in_the_page(suffix, line_end):
+    parts = [part.replace("◯", f"機密{number}X") for number, part in enumerate(PRIVATE[suffix])]
+    text = "\n\n".join([*parts, STEPS, "\\end{document}\n機密" * (suffix == "tex")]).replace("\n", line_end)
+    page = merihari("check", "--format", "html", "--amount", "high", write(f"a.{suffix}", text)).stdout
+    assert re.findall("機密.{0,3}", page) == []
+    assert "見える" in page and "やかんに水を入れて" in page
+
+
+def test_a_finding_in_hidden_text_quotes_none_of_it():
+    write("a.md", f"::: {{.content-hidden}}\n{RIGHT}\n{STEPS}\n\n**「髙橋」**です。\n:::\n")
+    page = merihari("check", "--format", "html", "a.md").stdout
+    assert ("broken-bold" in page, re.findall("髙橋|まず|次に|ほうじ茶", page)) == (True, [])
+
+
+def test_a_findings_reason_has_the_width_of_a_phone(report):
+    page = report(write("a.md", WRONG), write("b.md", WRONG))
+    page.set_viewport_size({"width": 390, "height": 700})
+    widths = page.eval_on_selector_all(".finding h3 .badge + span", "all => all.map(each => each.offsetWidth)")
+    assert len(widths) == 2 and min(widths) > 180

@@ -1,6 +1,8 @@
 """An open document gives what a fresh analysis of its text gives, whatever edits led there."""
 
+import os
 import random
+import re
 
 import pytest
 
@@ -146,3 +148,48 @@ def test_hours_of_typing_in_one_place_do_not_push_the_rest_out_of_the_cache():
     document.edit([Edit(at, at, "`code`")])
 
     assert [block for block in document.current.document().blocks if block.prose][-1].prose == last
+
+
+FAR = "\n\n".join(f"{name}の段落です。" for name in "甲乙丙丁戊己庚辛")
+# Each is typed at ‸, letter by letter, and taken back the same way.
+REACHING = [
+    ("asciidoc", f"{FAR}\n\n‸\n----\nmake\n\n{FAR}\n----\n\n{FAR}", "実行例は次のとおりです。"),
+    ("asciidoc", f"{FAR}\n\n----\nmake\n\n{FAR}\n‸\n----\n出力です。\n\n{FAR}\n\n----\nls\n----", "終わり"),
+    ("latex", f"{FAR}\n\n\\begin{{注‸}}\n{FAR}\n\\end{{注意}}\n\n{FAR}", "意書き"),
+    ("latex", f"{FAR}\n\n\\begin{{注意}}\n{FAR}\n\\end{{注‸}}\n\n{FAR}", "意書き"),
+    ("latex", f"{FAR}\n\n糖度は\n\n" + "\\begin{table}\\end{table}\n\n" * 7 + f"‸高い。\n\n{FAR}", "となり、"),
+    ("markdown", f"{FAR}\n\n\\begin{{注意}}\n{FAR}\n\\end{{注‸}}\n\n{FAR}", "意書き"),
+    ("markdown", f"{FAR}\n\n$$\nx\n\n‸\n\n" + "y\n\n" * 8 + f"$$\n\n{FAR}", "式です。"),
+    ("markdown", f"{FAR}\n\n{{{{< code-例 >}}}}\n{FAR}\n{{{{< /code-‸ >}}}}\n\n{FAR}", "例文"),
+    ("typst", f"{FAR}\n\n$ x\n\n" + "y\n\n" * 8 + f"‸\n$\n\n{FAR}\n\n$ z", "あの値"),
+    ("rst", f"{FAR}\n\n‸\n====\n\n{FAR}", "見出しの言葉です"),
+]
+
+
+def assert_each_letter_reads_afresh(syntax, source, at, typed):
+    document = OpenDocument(source, SYNTAXES[syntax])
+    document.current.document()
+    typing = [Edit(at + count, at + count, letter) for count, letter in enumerate(typed)]
+    for edit in [*typing, *(Edit(each.start, each.start + 1, "") for each in reversed(typing))]:
+        document.edit([edit])
+        assert reading(document.current.document()) == reading(SYNTAXES[syntax].read(document.current.source)), edit
+
+
+@pytest.mark.parametrize(("syntax", "layout", "typed"), REACHING)
+def test_a_word_that_changes_how_far_a_block_reaches_is_read_as_a_fresh_open_reads_it(syntax, layout, typed):
+    assert_each_letter_reads_afresh(syntax, layout.replace("‸", "") + "\n", layout.index("‸"), typed)
+
+
+@pytest.mark.parametrize("syntax", TEXT_SYNTAXES)
+def test_so_is_any_word_typed_letter_by_letter_next_to_markup(syntax):
+    _, blocks, marks = MARKUP[syntax]
+    reaching = [layout.replace("‸", "") for name, layout, _ in REACHING if name == syntax]
+    for seed in range(int(os.environ.get("SEEDS", 12))):
+        chance = random.Random(seed)
+        parts = chance.choices([*blocks, *blocks, *marks, FAR, FAR, *reaching], k=6)
+        source = "".join(part + chance.choice(["\n\n", "\n\n", "\n", "\n\n\n"]) for part in [FAR, *parts, FAR])
+        signs = [each.start() for each in re.finditer("[!-~■《［・＊]", source)] or [0]
+        for sign in chance.choices(signs, k=6):
+            at = max(sign + chance.choice([-1, 0, 1, 2]), 0)
+            typed = chance.choice(["実行例です。", "注意", "となる。", "abc", "\n見出しです\n", "の\n\n値"])
+            assert_each_letter_reads_afresh(syntax, source, min(at, len(source)), typed)

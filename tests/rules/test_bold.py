@@ -63,3 +63,21 @@ def test_crowding_keeps_one_span_and_every_word():
 )  # fmt: skip
 def test_labels_glossaries_and_buttons_are_not_crowding(blocks):
     assert findings(draft(*blocks), "crowded-bold") == []
+
+
+@pytest.mark.parametrize(
+    ("source", "mended"),
+    [
+        ("これは**「甲」****「乙」**です。", "これは「**甲**」「**乙**」です。"),
+        ("**「甲」****「乙」****「丙」**", "「**甲**」「**乙**」「**丙**」"),
+        ("**大切です。****次に**進みます。", "**大切です**。**次に**進みます。"),
+    ],
+)
+def test_bolds_that_touch_are_mended_together(source, mended):
+    (finding,) = findings(source, "broken-bold")
+    assert fixed(source, finding) == mended
+    assert "**" not in render(mended)
+
+
+def test_four_asterisks_that_mask_a_number_are_left_alone():
+    assert findings("**番号は****です**。暗証番号は「****」です。", "broken-bold") == []

@@ -1,7 +1,6 @@
 """Edits, judged by each format's own tool."""
 
 import json
-import os
 import random
 import shutil
 import subprocess
@@ -10,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from editing import emphasize, swap_with_neighbour
+from extras import need
 from formatted import draft
 from merihari.document.edits import apply
 from merihari.document.units import units
@@ -61,11 +61,6 @@ for (const source of JSON.parse(await text(process.stdin)))
   await compile(source, {remarkPlugins: [() => (tree) => { results.push(words(tree)) }]})
 console.log(JSON.stringify(results))
 """
-
-
-def need(is_there, what):
-    if not is_there:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
 
 
 def with_random_bold(document, seed):

@@ -119,7 +119,7 @@ def refuse_tearing(document: Document, joints: Sequence[int]) -> None:
     """Joint `i` lies just before block `i`."""
     refuse_cutting(document, joints)
     torn = (each for each in regions(document) if len({each.first_block < at <= each.last_block for at in joints}) > 1)
-    if passage := joints and (torn_by(document, joints) or next(torn, None)):
+    if passage := joints and (next(torn, None) or torn_by(document, joints)):
         *_, opener, offset = passage
         place = document.syntax.place(document, offset)
         raise RefusedError(

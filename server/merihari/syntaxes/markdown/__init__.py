@@ -52,9 +52,7 @@ class Markdown(Syntax):
         source = document.source[heading.start : heading.end]
         if hashes := len(source) - len(source.lstrip("#")):
             return hashes
-        if source.startswith(("**", "__", "<")):
-            return _BOLD_LINE_LEVEL
-        return {"-": 2, "=": 1}.get(source[-1], 0)  # a line that stands in for the title is above every heading
+        return _BOLD_LINE_LEVEL if source.startswith(("**", "__", "<")) else 2 if source.endswith("-") else 1
 
     def broken_emphasis(self, document: Document) -> Iterator[BrokenEmphasis]:
         return broken_bold(document)
