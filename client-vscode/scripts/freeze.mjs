@@ -11,8 +11,11 @@ const LINUX = process.platform === "linux";
 const UNUSED = [
   ...["sklearn", "sklearn_crfsuite", "pycrfsuite", "narwhals", "threadpoolctl", "tabulate", "tqdm", "setuptools"],
   ...["integrate", "interpolate", "io", "ndimage", "signal", "stats"].map((name) => `scipy.${name}`),
-  ...["lxml.html", "lxml.isoschematron", "lxml.objectify", "sqlite3", "tkinter"],
+  ...["joblib.test", "lxml.html", "lxml.isoschematron", "lxml.objectify", "sqlite3", "tkinter"],
 ];
+// A library may import its own modules by name, which the freezer cannot follow, so each is taken whole.
+// These are too large for that, and PyInstaller has a hook for each.
+const TAKEN_IN_PART = ["numpy", "scipy"];
 
 /**
  * @param {string} work an empty folder to build in
@@ -23,13 +26,20 @@ export async function freeze(work, destination) {
   const environment = path.join(work, "venv");
   const python = path.join(environment, WINDOWS ? "Scripts" : "bin", "python");
   run(process.env.PYTHON ?? (WINDOWS ? "python" : "python3"), "-m", "venv", environment);
-  run(python, "-m", "pip", "install", "--quiet", "--no-compile", "pyinstaller>=6.22,<7", path.resolve(".."));
+  const install = ["-I", "-m", "pip", "install", "--quiet", "--no-compile", "--no-deps"];
+  run(python, ...install, "--only-binary=:all:", "--requirement=scripts/requirements.txt");
+  run(python, ...install, "--no-build-isolation", path.resolve(".."));
+  // It fails if the list has fallen behind pyproject.toml.
+  run(python, "-I", "-m", "pip", "check");
+  const libraries = execFileSync(python, ["-I", "scripts/libraries.py"], { encoding: "utf8" }).trim().split(/\s+/);
+  const takenWhole = libraries.filter((name) => !UNUSED.includes(name) && !TAKEN_IN_PART.includes(name));
   run(
     python,
     ...["-I", "-m", "PyInstaller", path.resolve("scripts/launcher.py"), "--name=merihari", "--onedir", "--log-level=WARN"],
     ...["--specpath", work, "--workpath", path.join(work, "analysis"), "--distpath", work],
-    // Commands are imported by name, and the libraries' licences are in their metadata.
-    ...["--collect-submodules=merihari", "--collect-data=merihari", "--recursive-copy-metadata=merihari"],
+    ...takenWhole.map((name) => `--collect-submodules=${name}`),
+    // The libraries' licences are in their metadata.
+    ...["--collect-data=merihari", "--recursive-copy-metadata=merihari"],
     // python-docx opens its templates by way of docx/parts/.., so that folder must exist too.
     "--collect-all=docx",
     ...UNUSED.map((name) => `--exclude-module=${name}`),
@@ -40,12 +50,7 @@ export async function freeze(work, destination) {
   if (LINUX) {
     await stripInterpreter(destination);
   }
-  // A library that the freezer missed fails the build here, on every platform.
-  const program = path.join(destination, "merihari");
-  run(program, "check", "media/sample.md");
-  for (const command of ["emphasize", "learn", "serve"]) {
-    execFileSync(program, [command, "--help"], { stdio: ["ignore", "ignore", "inherit"] });
-  }
+  run(python, "-I", "scripts/try_program.py", path.join(destination, WINDOWS ? "merihari.exe" : "merihari"));
 }
 
 /** @param {string} file */
