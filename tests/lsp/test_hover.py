@@ -1,6 +1,9 @@
 import pytest
+from lsprotocol import types
 from markdown_it import MarkdownIt
+from pytest_lsp import client_capabilities
 
+from lsp.harness import started
 from lsp.texts import FIRST, MISORDERED, NEXT, NOTE, OPENING, paragraphs
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -30,3 +33,22 @@ async def test_the_documents_text_stays_text(editor):
     assert {child.type for child in inline} == {"text"}
     assert "<script>x</script> [a](command:quit)" in "".join(child.content for child in inline)
     assert "\x1b" not in value
+
+
+@pytest.mark.parametrize(
+    ("formats", "kind", "shown"),
+    [
+        (["plaintext", "markdown"], "plaintext", "3.5分"),
+        (["markdown", "plaintext"], "markdown", "3\\.5分"),
+        (None, "plaintext", "3.5分"),
+    ],
+)
+async def test_it_comes_in_the_format_that_the_editor_lists_first(tmp_path, formats, kind, shown):
+    capabilities = client_capabilities("visual-studio-code")
+    capabilities.text_document.hover.content_format = formats and list(map(types.MarkupKind, formats))
+    async with started(tmp_path, capabilities=capabilities) as editor:
+        tab = editor.open(MISORDERED.replace("三十秒", "3.5分"))
+        await tab.diagnostics(1)
+        contents = (await tab.hover(tab.text.index("次に") + 1)).contents
+        assert contents.kind == kind
+        assert shown in contents.value

@@ -22,7 +22,8 @@ async def _hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     if not buffer or not (snapshot := await buffer.highlighted()) or not (document := snapshot.document):
         return None
     formats = ls.supports("text_document.hover.content_format") or ()
-    kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
+    # The editor lists them best first, and may name one that the protocol does not know yet.
+    kind = next((each for each in formats if isinstance(each, types.MarkupKind)), types.MarkupKind.PlainText)
 
     def literal(text: str) -> str:
         return _PUNCTUATION.sub(r"\\\g<0>", text) if kind is types.MarkupKind.Markdown else text
