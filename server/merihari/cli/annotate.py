@@ -32,6 +32,7 @@ _SUGGESTION = Message("提案: ", "Suggestion: ")
 @click.option("--emphasis/--no-emphasis", default=None, help="Show the phrases worth emphasising too.")
 @options.amount
 @options.models
+@options.assignments
 def command(
     draft: Path,
     out: Path,
@@ -41,6 +42,7 @@ def command(
     emphasis: bool | None,
     amount: Level | None,
     models: Path | None,
+    assignments: dict[str, object],
 ) -> None:
     """Write a copy of a Word document, with a comment for each finding and a highlight on each suggested phrase.
 
@@ -56,7 +58,7 @@ def command(
         raise MerihariError(_("{path}: not a Word document; `merihari check` reads text files").format(path=draft))
     word_file = open_word_file(draft)
     _require_room(draft, out, force)
-    settings = find_settings(draft, options.overrides(rules, sensitivity, emphasis, amount, models))
+    settings = find_settings(draft, options.overrides(rules, sensitivity, emphasis, amount, models, assignments))
     transcript = transcribe(word_file)
     version = source.version_of(transcript.text, Setup(settings, dismissals.load_for(draft)))
     remarks = [Remark(each.span, _remark(version.document(), each)) for each in version.findings()]
