@@ -146,6 +146,14 @@ def test_each_format_is_served(editor, terminal, suffix, syntax):
 
 
 @pytest.mark.parametrize("editor", EDITORS, ids=lambda editor: editor.command[0])
+def test_a_draft_that_could_hardly_be_read_says_so(editor, terminal):
+    (terminal.home / "draft.md").write_text(f"# 手順\n\n```\n{MISORDERED}", "utf-8")
+    terminal.tmux("new-session", "-d", "-x", "320", "-y", "50", *editor.command, "draft.md")
+    terminal.wait_for("最後に")
+    terminal.wait_for("Japanese characters were read as prose", nudge=editor.show_finding)
+
+
+@pytest.mark.parametrize("editor", EDITORS, ids=lambda editor: editor.command[0])
 def test_the_outline_lists_each_paragraph_by_its_opening_words(editor, terminal):
     opening = "撮りためた写真は、一台の機械にだけ置いておくと故障で失われます。同じ写真を二か所に置きます。"
     (terminal.home / "draft.txt").write_text(f"{MISORDERED}\n{opening}\n", "utf-8")

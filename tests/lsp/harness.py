@@ -84,6 +84,9 @@ class Tab:
         identifier = types.VersionedTextDocumentIdentifier(version=self.version, uri=self.uri)
         self.editor.client.text_document_did_change(types.DidChangeTextDocumentParams(identifier, changes))
 
+    def save(self):
+        self.editor.client.text_document_did_save(types.DidSaveTextDocumentParams(self.identifier))
+
     def close(self):
         del self.editor.tabs[self.uri]
         self.editor.client.text_document_did_close(types.DidCloseTextDocumentParams(self.identifier))
@@ -136,6 +139,7 @@ class Editor:
         self.folder, self.encoding = folder, encoding
         self.tabs: dict[str, Tab] = {}
         self.edits, self.statuses, self.refreshes = [], [], []
+        self.why_not_checked = {}
         self.client = LanguageClient(converter_factory=_converter)
         features = {
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: lambda params: self._published(params),
@@ -143,6 +147,7 @@ class Editor:
             types.WORKSPACE_SEMANTIC_TOKENS_REFRESH: lambda params: self.refreshes.append(params),
             types.WORKSPACE_INLAY_HINT_REFRESH: lambda params: self.refreshes.append(params),
             "merihari/status": lambda params: self.statuses.append(params),
+            "merihari/checked": lambda params: self.why_not_checked.update({params.uri: params.whyNot}),
         }
         register_lsp_features(self.client, DEFAULT_CLIENT_FEATURES | features)
 

@@ -62,6 +62,43 @@ async def test_an_unfinished_paragraph_is_judged_once_the_writer_is_elsewhere(ed
     assert len(await tab.diagnostics()) == 1
 
 
+async def test_an_unfinished_paragraph_is_judged_after_a_pause_and_can_then_be_fixed(editor):
+    tab = editor.open(paragraphs(OPENING, NEXT) + "\n")
+    tab.edit((len(tab.text), len(tab.text), FIRST[:-1]))
+    assert await tab.diagnostics() == []
+    await tab.diagnostics(1)
+    await editor.run(await tab.action("Swap the two", tab.text.index(NEXT)))
+    assert tab.text.split() == [OPENING, FIRST[:-1], NEXT]
+
+
+@pytest.mark.parametrize("is_judged_first", [True, False])
+async def test_a_save_shows_what_was_held_back_at_once(editor, is_judged_first):
+    assert editor.offered.text_document_sync.save
+    tab = editor.open(paragraphs(OPENING, NEXT) + "\n")
+    tab.edit((len(tab.text), len(tab.text), FIRST[:-1]))
+    if is_judged_first:
+        assert await tab.diagnostics() == []
+    tab.save()
+    await tab.hover(0)  # whose answer comes after anything that the save sends
+    assert len(await tab.diagnostics()) == 1
+
+
+@pytest.mark.parametrize("sends_whole_text", [True, False])
+async def test_undoing_a_fix_in_paragraphs_without_full_stops_shows_the_finding_at_once(editor, sends_whole_text):
+    tab = editor.open(text := MISORDERED.replace("。", ""))
+    await tab.diagnostics(1)
+    await editor.run(await tab.action("Swap the two", text.index(NEXT[:-1])))
+    assert await tab.diagnostics() == []
+    tab.published.clear()
+    if sends_whole_text:
+        tab.replace_all(text)
+    else:
+        start, end = text.index(NEXT[:-1]), text.index(LAST[:-1]) - 2
+        tab.edit((start, end, text[start:end]))
+    await tab.diagnostics()
+    assert [len(params.diagnostics) for params in tab.published] == [1]
+
+
 async def test_a_burst_of_edits_is_judged_once(editor):
     tab = editor.open(MISORDERED)
     await tab.diagnostics()

@@ -1,6 +1,7 @@
 """An open document, and what is known about one version of it."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,7 @@ from uuid import uuid4
 
 from merihari.analysis import OpenDocument, Setup, Version
 from merihari.document.blocks import Document
+from merihari.document.coverage import Unread
 from merihari.document.prose import Span
 from merihari.emphasis.highlight import Highlight
 from merihari.errors import CancelledError, MerihariError
@@ -15,12 +17,13 @@ from merihari.lsp.positions import Lines
 from merihari.lsp.preferences import Preferences
 from merihari.rules.finding import Finding
 
+_UNDO_STEPS = 1000
+
 
 @dataclass(frozen=True)
 class Revision:
     lines: Lines
     version: int
-    cursor: int | None = None  # where the edit that made it ended
     # An editor counts versions afresh when a document is reopened, so a fix names its text by this instead.
     stamp: str = field(default_factory=lambda: uuid4().hex)
 
@@ -33,7 +36,9 @@ class Snapshot:
     analysis: Version
     document: Document | None = None
     highlights: tuple[Highlight, ...] = ()
-    findings: tuple[Finding, ...] = ()
+    found: tuple[Finding, ...] = ()
+    findings: tuple[Finding, ...] = ()  # those shown, which differ while a sentence is being typed
+    unread: Unread | None = None
     is_awaited: asyncio.Event = field(default_factory=asyncio.Event)  # so its analysis should start at once
     superseded: asyncio.Event = field(default_factory=asyncio.Event)
     highlighted: asyncio.Event = field(default_factory=asyncio.Event)  # also set when none will ever come
@@ -66,6 +71,10 @@ class Buffer:
     faults: tuple[str, ...] = ()  # in its settings, dismissals or models
     failure: str | None = None  # why its text could not be analysed
     shown: Sequence[Finding] = ()  # those last published, carried through the edits since
+    shows_unread: bool = False  # as a diagnostic
+    cursor: int | None = None  # where the last edit ended, unless it has been saved since
+    # The hashes of the texts whose findings were all shown. Editors do not say which edit is an Undo.
+    texts_shown: deque[int] = field(default_factory=lambda: deque(maxlen=_UNDO_STEPS))
     checked_to: int | None = 0  # how far the first check of its order has got. None once that has ended
     owes_refresh: bool = False  # the editor has provisional highlights
     sent_tokens: tuple[str, list[int]] = ("", [])

@@ -2,15 +2,19 @@
 
 from lsprotocol import types
 
-from merihari.lsp.buffer import Snapshot
+from merihari.lsp import unchecked
+from merihari.lsp.buffer import Buffer, Snapshot
 from merihari.lsp.positions import Lines
 from merihari.lsp.session import Session
 from merihari.rules.finding import Finding
 
 
-def publish(ls: Session, uri: str, snapshot: Snapshot) -> None:
-    found = [diagnostic(ls, uri, snapshot.revision.lines, finding) for finding in snapshot.findings]
-    ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, snapshot.revision.version))
+def publish(ls: Session, buffer: Buffer, snapshot: Snapshot) -> None:
+    uri, revision = buffer.uri, snapshot.revision
+    found = [diagnostic(ls, uri, revision.lines, finding) for finding in snapshot.findings]
+    found += unchecked.diagnostics(ls, buffer, snapshot)
+    unchecked.announce(ls, uri, unchecked.reason(ls, buffer, snapshot))
+    ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, revision.version))
 
 
 def diagnostic(ls: Session, uri: str, lines: Lines, finding: Finding) -> types.Diagnostic:

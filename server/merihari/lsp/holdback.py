@@ -1,4 +1,7 @@
-"""While a sentence is being typed, the findings on its paragraph neither come nor go."""
+"""While a sentence is being typed, the findings on its paragraph neither come nor go.
+
+The scheduler ends that at a pause, a save or an Undo, since a sentence may never get its 。.
+"""
 
 import re
 import unicodedata

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from merihari.document.blocks import Document
+from merihari.document.coverage import unread
 from merihari.document.garbling import GARBLED
 from merihari.errors import CancelledError, Checkpoint, MerihariError
 from merihari.lsp import diagnostics, memory
@@ -18,6 +19,7 @@ from merihari.messages import Message, _
 from merihari.rules.finding import Finding
 
 TYPING_PAUSE = 0.3  # seconds
+IDLE = 3  # seconds without an edit, after which the writer is taken to have left an unfinished sentence
 LONG = 150_000  # characters. The first findings of a longer document come in steps of this size, with progress shown
 
 _HEAD_START = 0.05  # seconds, for the editor to ask for what is on screen
@@ -28,6 +30,15 @@ def analyse(ls: Session, buffer: Buffer, revision: Revision, delay: float = 0) -
     buffer.snapshot.supersede()
     buffer.snapshot = Snapshot(revision, buffer.text.current)
     ls.spawn(_run(ls, buffer, buffer.snapshot, delay))
+
+
+def show_all(ls: Session, buffer: Buffer) -> None:
+    """Stop holding anything back from the present text, which has been judged."""
+    snapshot = buffer.snapshot
+    if snapshot.findings != snapshot.found or snapshot.unread:
+        buffer.shown = snapshot.findings = snapshot.found
+        buffer.texts_shown.append(hash(snapshot.analysis.source))
+        diagnostics.publish(ls, buffer, snapshot)
 
 
 async def _run(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) -> None:
@@ -54,10 +65,16 @@ async def _run(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) ->
         buffer.failure = message.text(ls.language)
         # By document, since the count in a limit's message changes with every keystroke.
         ls.warn_once(message, key=buffer.uri)
-    diagnostics.publish(ls, buffer.uri, snapshot)
+    diagnostics.publish(ls, buffer, snapshot)
     ls.report_status()
     if len(snapshot.revision.lines.text) > LONG:
         await asyncio.to_thread(memory.trim)
+    if snapshot.findings == snapshot.found:
+        buffer.texts_shown.append(hash(snapshot.analysis.source))
+        return
+    await _wait(snapshot.superseded, IDLE)
+    if not snapshot.superseded.is_set():
+        show_all(ls, buffer)
 
 
 async def _fill(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) -> None:
@@ -70,17 +87,21 @@ async def _fill(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) -
     async with progress(ls, buffer, is_loading) as report:
         document = await _highlight(ls, buffer, snapshot)
         await _wait(snapshot.superseded, pause_ends - time.monotonic())
+        snapshot.checkpoint()
+        snapshot.unread = await asyncio.to_thread(unread, document)
 
         async def judge(findings: Callable[[Checkpoint], Sequence[Finding]]) -> None:
             snapshot.checkpoint()
             found = await asyncio.to_thread(findings, snapshot.checkpoint)
             snapshot.checkpoint()
-            snapshot.findings = tuple(steadied(document, found, buffer.shown, snapshot.revision.cursor))
+            snapshot.found = tuple(found)
+            is_undone = hash(snapshot.analysis.source) in buffer.texts_shown
+            snapshot.findings = tuple(steadied(document, found, buffer.shown, None if is_undone else buffer.cursor))
 
         for offset in range(buffer.checked_to or 0, length, LONG) if is_loading else ():
             await judge(partial(snapshot.analysis.findings_so_far, offset))
             buffer.checked_to = offset
-            diagnostics.publish(ls, buffer.uri, snapshot)
+            diagnostics.publish(ls, buffer, snapshot)
             report(offset / length)
         await judge(snapshot.analysis.findings)
         buffer.checked_to = None

@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from merihari.analysis import OpenDocument
 from merihari.document.edits import Edit, narrowed
-from merihari.lsp import configuration, memory, scheduler, scope
+from merihari.lsp import configuration, memory, scheduler, scope, unchecked
 from merihari.lsp.buffer import Buffer, Revision, Snapshot
 from merihari.lsp.holdback import carried
 from merihari.lsp.positions import Lines
@@ -18,6 +18,7 @@ def register(ls: Session) -> None:
     del builtin[types.TEXT_DOCUMENT_DID_CLOSE]
     ls.feature(types.TEXT_DOCUMENT_DID_OPEN)(_did_open)
     ls.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_did_change)
+    ls.feature(types.TEXT_DOCUMENT_DID_SAVE)(_did_save)
     ls.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_did_close)
 
 
@@ -31,22 +32,31 @@ def _did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
         snapshot = Snapshot(Revision(Lines.of(item.text, encoding), item.version), text.current)
         buffer = ls.buffers[item.uri] = Buffer(item.uri, language, scope.path_of(item.uri), text, snapshot)
         ls.spawn(configuration.refresh(ls, [buffer], ask_editor=True))
+    else:
+        unchecked.announce(ls, item.uri, unchecked.NOT_A_DRAFT.text(ls.language))
 
 
 def _did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
     if (buffer := ls.buffers.get(params.text_document.uri)) is None:
         return
-    lines, cursor = buffer.snapshot.revision.lines, buffer.snapshot.revision.cursor
+    lines = buffer.snapshot.revision.lines
     for change in params.content_changes:
         if isinstance(change, types.TextDocumentContentChangePartial):
-            edit, cursor = lines.edit_for(change.range, change.text)
+            edit, buffer.cursor = lines.edit_for(change.range, change.text)
         else:
             edit = Edit(0, len(lines.text), change.text)
-            cursor = narrowed(lines.text, edit).end + len(change.text) - len(lines.text)
+            buffer.cursor = narrowed(lines.text, edit).end + len(change.text) - len(lines.text)
         buffer.shown = carried(buffer.shown, lines.text, edit)
         buffer.text.edit([edit])
         lines = lines.after(edit, buffer.text.current.source)
-    scheduler.analyse(ls, buffer, Revision(lines, params.text_document.version, cursor), scheduler.TYPING_PAUSE)
+    scheduler.analyse(ls, buffer, Revision(lines, params.text_document.version), scheduler.TYPING_PAUSE)
+
+
+def _did_save(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
+    if buffer := ls.buffers.get(params.text_document.uri):
+        buffer.cursor = None
+        if buffer.snapshot.judged.is_set():
+            scheduler.show_all(ls, buffer)
 
 
 def _did_close(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
