@@ -1,11 +1,16 @@
 // One program, spoken to as a language server.
 
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { type LogOutputChannel, Uri, workspace } from "vscode";
+import { l10n, type LogOutputChannel, Uri, workspace } from "vscode";
 import {
   CloseAction,
+  ErrorCodes,
   type ErrorHandler,
+  type ExecuteCommandParams,
   LanguageClient,
+  type RequestParam,
+  type RequestType,
+  ResponseError,
   RevealOutputChannelOn,
   SemanticTokensRefreshRequest,
   State,
@@ -13,17 +18,23 @@ import {
 
 import { SELECTOR } from "./documents";
 import { messageOf } from "./notices";
-import { launch, terminate } from "./program";
-import { STATUS, type Status } from "./protocol";
+import { endingOf, launch, terminate } from "./program";
+import { CHECKED, type Checked, STATUS, type Status } from "./protocol";
 import { serverSettings } from "./settings";
 
 export interface Listener {
   status(status: Status): void;
+  checked(checked: Checked): void;
+  /** The writer chose a code action. */
+  command(parameters: ExecuteCommandParams): Promise<void>;
   /** The findings of a document's latest text and settings have arrived. With no `uri`, any highlight may have changed. */
   settled(uri?: Uri): void;
   /** It could not start, or has crashed too often. */
   ended(): void;
 }
+
+// The library's ways of saying that the program has gone.
+const GONE: number[] = [ErrorCodes.MessageWriteError, ErrorCodes.PendingResponseRejected, ErrorCodes.ConnectionInactive];
 
 /** The library would announce each failed attempt itself, and bury the one notice that says what to do. */
 class QuietClient extends LanguageClient {
@@ -36,6 +47,8 @@ export class Connection {
   readonly client: LanguageClient;
   private process: ChildProcessWithoutNullStreams | undefined;
   private hasStarted = false;
+  /** A way to fail each request that has no answer yet. The library leaves those to a hung program open for ever. */
+  private readonly unanswered = new Set<() => void>();
 
   /** Once it has ended or been closed, `listener` hears no more. */
   constructor(
@@ -53,6 +66,7 @@ export class Connection {
       errorHandler: {
         error: (...details) => crashes.error(...details),
         closed: async () => {
+          this.abandonRequests();
           if (this.listener && this.hasStarted && (await crashes.closed()).action === CloseAction.Restart) {
             this.listener.status({ state: "loading" });
             return { action: CloseAction.Restart, handled: true };
@@ -65,6 +79,7 @@ export class Connection {
         // The marker asks for tokens itself. Given them, VS Code would recolour the text and drop other extensions'.
         provideDocumentSemanticTokens: () => null,
         provideDocumentRangeSemanticTokens: () => null,
+        executeCommand: (command, values) => this.listener?.command({ command, arguments: values }),
         handleDiagnostics: (uri, diagnostics, next) => {
           next(uri, diagnostics);
           this.listener?.settled(uri);
@@ -77,6 +92,7 @@ export class Connection {
     });
     const crashes: ErrorHandler = this.client.createDefaultErrorHandler();
     this.client.onNotification(STATUS, (status) => this.listener?.status(status));
+    this.client.onNotification(CHECKED, (checked) => this.listener?.checked(checked));
     // As a feature, since the library's own would replace a handler that was set before the handshake.
     this.client.registerFeature({
       initialize: () => this.client.onRequest(SemanticTokensRefreshRequest.type, () => this.listener?.settled()),
@@ -95,10 +111,34 @@ export class Connection {
     });
   }
 
+  /** It fails in plain words, at the latest when the program ends. */
+  async request<P, R>(type: RequestType<P, R, void>, parameters: RequestParam<P>): Promise<R> {
+    return new Promise((resolve, reject) => {
+      const abandon = (): void => {
+        reject(new Error(l10n.t("The server stopped before it had answered. Try again.")));
+      };
+      this.unanswered.add(abandon);
+      this.client
+        .sendRequest(type, parameters)
+        .then(resolve, (error: unknown) => {
+          if (!(error instanceof ResponseError) || GONE.includes(error.code)) {
+            this.log.warn(`${type.method}: ${messageOf(error)}`);
+            abandon();
+          } else if (error.code === ErrorCodes.MethodNotFound) {
+            reject(new Error(l10n.t("{0} is older than this extension. Update it to use this.", this.program)));
+          } else {
+            reject(error);
+          }
+        })
+        .finally(() => this.unanswered.delete(abandon));
+    });
+  }
+
   /** Within two seconds, even if the program has never answered. */
   async close(): Promise<void> {
     this.listener = undefined;
     if (this.client.isRunning()) {
+      this.log.info(`Stopping ${this.program}`);
       await this.client.dispose().catch((error: unknown) => {
         this.log.warn(messageOf(error));
       });
@@ -106,13 +146,24 @@ export class Connection {
     if (this.process) {
       terminate(this.process);
     }
+    this.abandonRequests();
+  }
+
+  private abandonRequests(): void {
+    for (const abandon of this.unanswered) {
+      abandon();
+    }
+    this.unanswered.clear();
   }
 
   private async launch(): Promise<ChildProcessWithoutNullStreams> {
     this.log.info(`Starting ${this.program}`);
     // A version manager's shim chooses by the folder that it runs in.
     const folder = workspace.isTrusted ? workspace.workspaceFolders?.[0]?.uri.fsPath : undefined;
-    this.process = await launch(this.program, ["serve"], folder);
+    const child = await launch(this.program, ["serve"], folder);
+    this.process = child.once("exit", () => {
+      this.log.info(`${this.program} ended with ${endingOf(child)}`);
+    });
     if (!this.listener) {
       terminate(this.process);
     }

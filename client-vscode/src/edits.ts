@@ -23,8 +23,13 @@ export function edit(request: (editor: TextEditor) => Promise<Outcome | undefine
       inform(said);
     }
   });
-  turn = done.catch(() => undefined);
-  return done;
+  turn = done;
+  // Those that wait behind a failure fail with it, or keys pressed during a hang would all act after the restart.
+  return done.finally(() => {
+    if (turn === done) {
+      turn = Promise.resolve();
+    }
+  });
 }
 
 export function act(server: Server, action: Action): Promise<void> {

@@ -64,6 +64,9 @@ export function activate(context: ExtensionContext): void {
     // Any language activates the extension, since it cannot know what others call a .tex or .rst file.
     watchActiveDocument(() => !server.isWanted && workspace.textDocuments.some(isServed) && server.wake()),
     server.onDidChange(() => server.status.state === "ready" && welcome(context)),
+    workspace.onDidCloseTextDocument(({ uri }) => {
+      server.forget(uri);
+    }),
     workspace.onDidGrantWorkspaceTrust(() => server.isWanted && server.restart()),
     workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration(`${SECTION}.server.path`) && server.isWanted) {

@@ -22,11 +22,11 @@ export async function learn(server: Server, log: LogOutputChannel): Promise<void
   const posts = folder.uri.fsPath;
   const models = path.join(posts, MODELS);
   const title = l10n.t("Merihari is learning what you make bold…");
-  const output = await runTask(server, log, title, ["learn", posts, "--out", models, "--format", "json"]);
-  if (output === undefined) {
+  const printed = await runTask(server, log, title, ["learn", posts, "--out", models, "--format", "json"]);
+  if (!printed) {
     return;
   }
-  const { message, details } = JSON.parse(output) as Record<"message" | "details", Record<"ja" | "en", string>>;
+  const { message, details } = JSON.parse(printed.output) as Record<"message" | "details", Record<"ja" | "en", string>>;
   const language = env.language.startsWith("ja") ? "ja" : "en";
   log.info(details[language]);
   await selectModels(folder, `\${workspaceFolder}/${MODELS}`);

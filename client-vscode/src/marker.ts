@@ -112,7 +112,7 @@ export class Marker implements Disposable {
     const textDocument = { uri: document.uri.toString() };
     const answers = await Promise.all(
       screenOf(editor).map(({ start, end }) =>
-        this.server.request(SemanticTokensRangeRequest.type, { textDocument, range: { start, end } }),
+        this.server.requestInBackground(SemanticTokensRangeRequest.type, { textDocument, range: { start, end } }),
       ),
     );
     // After an edit the answer's ranges are wrong, while those already drawn have moved with the text.

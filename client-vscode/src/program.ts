@@ -2,7 +2,7 @@
 
 import { type ChildProcessWithoutNullStreams, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { homedir } from "node:os";
+import { constants, homedir } from "node:os";
 import * as path from "node:path";
 import { spawn } from "cross-spawn";
 import { env, l10n } from "vscode";
@@ -32,13 +32,24 @@ export async function findPrograms(extensionPath: string): Promise<[string, ...s
 export async function launch(program: string, parameters: string[], cwd = homedir()): Promise<ChildProcessWithoutNullStreams> {
   const child = spawn(program, parameters, {
     cwd,
-    env: { ...process.env, PYTHONIOENCODING: "utf-8", LANGUAGE: env.language },
+    env: environment(),
     windowsHide: true,
     // In a process group of its own, for `terminate`.
     detached: process.platform !== "win32",
   });
   await once(child, "spawn");
   return child;
+}
+
+/** The program speaks VS Code's language. LC_ALL would outrank that, so it keeps only its say in the encoding. */
+function environment(): NodeJS.ProcessEnv {
+  const { LC_ALL, ...inherited } = process.env;
+  return { ...inherited, ...(LC_ALL && { LC_CTYPE: LC_ALL }), LC_MESSAGES: env.language, PYTHONIOENCODING: "utf-8" };
+}
+
+/** For the log. A signal gets the code that a shell would give. */
+export function endingOf({ exitCode, signalCode }: ChildProcessWithoutNullStreams): string {
+  return `exit code ${signalCode ? `${String(128 + constants.signals[signalCode])} (${signalCode})` : String(exitCode)}`;
 }
 
 /** With its children, since behind a shim the program is one of those. */

@@ -7,6 +7,13 @@ export interface Status {
   message?: string;
 }
 
+/** It comes just before a document's findings. */
+export interface Checked {
+  uri: string;
+  /** Why little or nothing of it was checked. */
+  whyNot: string | null;
+}
+
 /** Means something only to the server, and only with the stamp that it came with. */
 export type Span = [number, number];
 
@@ -71,6 +78,7 @@ interface Dismissal {
 }
 
 export const STATUS = new NotificationType<Status>("merihari/status");
+export const CHECKED = new NotificationType<Checked>("merihari/checked");
 export const OUTLINE = new RequestType<{ uri: string }, Outline | null, void>("merihari/outline");
 export const MOVE = new RequestType<Move, Outcome, void>("merihari/move");
 export const ACT = new RequestType<{ uri: string; range: Range; action: Action }, Outcome, void>("merihari/act");

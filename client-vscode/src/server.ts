@@ -1,20 +1,21 @@
 // The language server's life: one for each window, from when it is first needed.
 
-import { EventEmitter, type ExtensionContext, l10n, type LogOutputChannel, type Uri } from "vscode";
+import { type Disposable, EventEmitter, type ExtensionContext, l10n, type LogOutputChannel, type Uri } from "vscode";
 import {
   DidChangeConfigurationNotification,
-  ErrorCodes,
+  type ExecuteCommandParams,
+  ExecuteCommandRequest,
   type RequestParam,
   type RequestType,
-  ResponseError,
 } from "vscode-languageclient/node";
 
 import { Connection } from "./connection";
-import { complain, messageOf, OPEN_SERVER_SETTING, RESTART, SHOW_LOG } from "./notices";
+import { LastingError, messageOf, OPEN_SERVER_SETTING, reportingErrors, RESTART, SHOW_LOG, showUntilDisposed } from "./notices";
 import { findPrograms } from "./program";
 import type { Status } from "./protocol";
 
-const PATIENCE_SECONDS = 20;
+const START_SECONDS = 20;
+const ANSWER_SECONDS = 5;
 
 export class Server {
   status: Status = { state: "loading" };
@@ -22,9 +23,15 @@ export class Server {
   readonly onDidChange = this.changed.event;
   private readonly settled = new EventEmitter<Uri | undefined>();
   readonly onDidSettle = this.settled.event;
+  private readonly checked = new Map<string, string | null>();
+  private readonly checkedChanged = new EventEmitter<string>();
+  readonly onDidCheck = this.checkedChanged.event;
 
   private connection: Connection | undefined;
   private deadline: NodeJS.Timeout | undefined;
+  private failureNotice: Disposable | undefined;
+  private readonly overdue = new Set<NodeJS.Timeout>();
+  private overdueNotice: Disposable | undefined;
   // Starts and stops take turns, or two quick restarts would leave two servers.
   private turn: Promise<void> | undefined;
 
@@ -60,6 +67,7 @@ export class Server {
     return (this.turn = Promise.resolve(this.turn).then(async () => {
       const { connection } = this;
       this.connection = undefined;
+      this.checked.clear();
       clearTimeout(this.deadline);
       await connection?.close();
     }));
@@ -70,13 +78,35 @@ export class Server {
     return (await this.running()).program;
   }
 
+  /** Why little or nothing of it was checked. Null if it was checked, and undefined until the server says. */
+  whyNotChecked(uri: Uri): string | null | undefined {
+    return this.checked.get(uri.toString());
+  }
+
+  forget(uri: Uri): void {
+    this.checked.delete(uri.toString());
+  }
+
+  /** For what the writer asked for, and so waits for: a notice shows while the answer is overdue. */
   async request<P, R>(type: RequestType<P, R, void>, parameters: RequestParam<P>): Promise<R> {
-    const { client, program } = await this.running();
-    return client.sendRequest(type, parameters).catch((error: unknown) => {
-      throw error instanceof ResponseError && error.code === ErrorCodes.MethodNotFound
-        ? new Error(l10n.t("{0} is older than this extension. Update it to use this.", program))
-        : error;
-    });
+    const wait = setTimeout(() => {
+      this.overdue.add(wait);
+      this.overdueNotice ??= showUntilDisposed(l10n.t("The server has not answered yet."), [RESTART, SHOW_LOG]);
+    }, ANSWER_SECONDS * 1000);
+    try {
+      return await this.requestInBackground(type, parameters);
+    } finally {
+      clearTimeout(wait);
+      this.overdue.delete(wait);
+      if (this.overdue.size === 0) {
+        this.overdueNotice?.dispose();
+        this.overdueNotice = undefined;
+      }
+    }
+  }
+
+  async requestInBackground<P, R>(type: RequestType<P, R, void>, parameters: RequestParam<P>): Promise<R> {
+    return (await this.running()).request(type, parameters);
   }
 
   async announceSettings(): Promise<void> {
@@ -96,7 +126,10 @@ export class Server {
       });
     }
     if (!this.connection?.client.isRunning()) {
-      throw new Error(this.status.message ?? l10n.t("The server stopped. The log says why."));
+      const message = this.status.message ?? l10n.t("The server stopped. The log says why.");
+      throw new LastingError(message, () => {
+        this.showFailure(message);
+      });
     }
     return this.connection;
   }
@@ -109,6 +142,13 @@ export class Server {
         }
         this.report(status);
       },
+      checked: ({ uri, whyNot }) => {
+        if (this.checked.get(uri) !== whyNot) {
+          this.checked.set(uri, whyNot);
+          this.checkedChanged.fire(uri);
+        }
+      },
+      command: reportingErrors((parameters: ExecuteCommandParams) => this.request(ExecuteCommandRequest.type, parameters)),
       settled: (uri) => {
         this.settled.fire(uri);
       },
@@ -131,18 +171,24 @@ export class Server {
         // It is left running: a first start under a virus scanner can be this slow, and its answer still counts.
         this.giveUp(l10n.t("{0} has not answered. Check the setting merihari.server.path, or restart it.", program));
       }
-    }, PATIENCE_SECONDS * 1000);
+    }, START_SECONDS * 1000);
   }
 
   private giveUp(message: string): void {
     this.report({ state: "error", message });
-    complain(message, SHOW_LOG, OPEN_SERVER_SETTING, RESTART);
+    this.showFailure(message);
+  }
+
+  private showFailure(message: string): void {
+    this.failureNotice?.dispose();
+    this.failureNotice = showUntilDisposed(message, [SHOW_LOG, OPEN_SERVER_SETTING, RESTART], { cancellable: true });
   }
 
   private report(status: Status): void {
     if (status.state === "error" && status.message) {
       this.log.error(status.message);
     }
+    this.failureNotice?.dispose();
     this.status = status;
     this.changed.fire();
   }

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import * as path from "node:path";
 import { commands, env, l10n, type LogOutputChannel, Uri, window, workspace } from "vscode";
 
-import { inform } from "./notices";
+import { inform, SHOW_LOG, warn } from "./notices";
 import type { Server } from "./server";
 import { serverSettings } from "./settings";
 import { runTask } from "./task";
@@ -22,19 +22,28 @@ export async function reviewWord(server: Server, log: LogOutputChannel, clicked?
     return;
   }
   const parameters = ["annotate", draft.fsPath, "--out", copy.fsPath, ...flagsFor(draft), ...(replaces ? ["--force"] : [])];
-  if ((await runTask(server, log, l10n.t("Merihari is reading {0}…", base), parameters)) === undefined) {
+  const printed = await runTask(server, log, l10n.t("Merihari is reading {0}…", base), parameters);
+  if (!printed) {
     return;
   }
   if (workspace.getWorkspaceFolder(copy)) {
     await commands.executeCommand("revealInExplorer", copy);
   }
   const reveal = { title: l10n.t("Show in Folder"), command: "revealFileInOS", arguments: [copy] };
-  inform(l10n.t("The copy with comments and highlights is {0}.", copy.fsPath), ...(env.remoteName ? [] : [reveal]));
+  // Without a button, a notice is cut to one line.
+  inform(printed.output.trim(), env.remoteName ? SHOW_LOG : reveal);
+  for (const warning of printed.warnings) {
+    warn(warning, SHOW_LOG);
+  }
 }
 
-/** The settings that the command line can be told. It reads merihari.toml itself. */
+/** What the user has set, as the server gets it. merihari.toml decides the rest, and a chosen file is never excluded. */
 function flagsFor(draft: Uri): string[] {
-  const { order, emphasis, models } = serverSettings(draft);
-  const values = { sensitivity: order.sensitivity, amount: emphasis.amount, models };
-  return Object.entries(values).flatMap(([flag, value]) => (typeof value === "string" ? `--${flag}=${value}` : []));
+  const { order, emphasis, rules, models } = serverSettings(draft);
+  const dotted = Object.entries({ order, emphasis, rules }).flatMap(([section, values]) =>
+    Object.entries(values).map(([key, value]) => [`${section}.${key}`, value] as const),
+  );
+  return [...dotted, ["models", models] as const].flatMap(([key, value]) =>
+    typeof value === "string" || typeof value === "boolean" ? `--set=${key}=${String(value)}` : [],
+  );
 }

@@ -126,6 +126,7 @@ def code_server(home, package, *flags):
         "HOME": str(home),
         "PATH": os.pathsep.join([str(host.bin), str(program.parent), os.defpath]),
         "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
+        "LC_ALL": "C.UTF-8",
         "EXTENSIONS_GALLERY": "{}",
         "VSCODE_CLI": "1",  # keeps this PATH, instead of asking a login shell for one
     }

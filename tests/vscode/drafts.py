@@ -1,5 +1,7 @@
 """The manuscripts of these tests."""
 
+import docx
+
 import merihari
 from vscode.code_server import CLIENT
 
@@ -15,6 +17,14 @@ def swapped(text, first):
     blocks = text.removesuffix("\n").split("\n\n")
     blocks[first : first + 2] = blocks[first + 1], blocks[first]
     return joined(*blocks)
+
+
+def write_word(path, *paragraphs):
+    document = docx.Document()
+    for paragraph in paragraphs:
+        document.add_paragraph(paragraph)
+    document.save(path)
+    return path
 
 
 def phrases(text, syntax="markdown"):

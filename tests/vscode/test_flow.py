@@ -1,5 +1,7 @@
 """The flow view in real VS Code."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -44,6 +46,30 @@ def test_it_marks_findings_and_what_was_not_checked_and_shows_the_phrases(window
     start, end = merihari.analyze(text).emphasis[0]
     flow.row(text[text.rindex("\n", 0, start) + 1 :]).locator(".label-name").hover()
     expect(window.page.locator(".monaco-hover", has_text=f"Highlighted: {text[start:end]}")).to_be_visible()
+
+
+def test_it_and_the_status_bar_say_when_and_why_a_document_was_not_checked(window, folder, file):
+    def says(reason):
+        expect(window.status).to_have_text("Merihari: not checked")
+        expect(window.status).to_have_attribute("aria-label", re.compile(reason))
+        expect(flow.summary).to_contain_text(reason)
+        expect(flow.summary).not_to_contain_text("Findings")
+
+    window.open(file, text := joined(TITLE, "```", LEAD, NEXT, FIRST, LAST))
+    flow = Flow(window)
+    says("as at line 3, and was not checked")
+    window.photograph("not-checked")
+    window.select(text, "```")
+    window.keys.press("Delete")
+    expect(window.status).to_have_text("Merihari: 1")
+    expect(flow.summary).to_have_text("Findings: 1. Not checked: 0 of 4.")
+    (folder / "merihari.toml").write_text(f'exclude = ["{file.name}"]')
+    says("This file is excluded")
+    window.open(folder / "README.md", "Send the minutes on the same day.\n")
+    says("It has no Japanese prose")
+    window.open(folder / "film.srt", DRAFT)
+    says("does not read this kind of file")
+    expect(window.page.locator(".notification-list-item", has_text="checked")).to_have_count(0)
 
 
 def test_a_click_goes_there_and_it_follows_the_cursor_and_the_typing(window, flow):

@@ -1,9 +1,10 @@
 """Real VS Code with the Japanese interface."""
 
+import docx
 from playwright.sync_api import expect
 
 from vscode.code_server import INSTALLED, becomes
-from vscode.drafts import DRAFT, FIRST, LAST, LEAD, MENDED, NEXT, TITLE
+from vscode.drafts import DRAFT, FIRST, LAST, LEAD, MENDED, NEXT, TITLE, write_word
 from vscode.flow import Flow
 from vscode.japanese import japanese_code_server
 from vscode.window import Window
@@ -16,7 +17,7 @@ def test_commands_notices_findings_and_the_flow_view_are_in_japanese(browser, tm
         window.open(folder / "draft.md", DRAFT)
         notice = window.notice("サーバーが見つかりません")
         (host.bin / "merihari").symlink_to(INSTALLED)
-        notice.get_by_role("button", name="再起動").click()
+        notice.get_by_role("link", name="再起動").click()
         window.shows_findings(DRAFT)
 
         flow = Flow(window, "Merihari: 文章の流れを表示する")
@@ -37,4 +38,11 @@ def test_commands_notices_findings_and_the_flow_view_are_in_japanese(browser, tm
         window.notice("これより後ろには動かせません。")
         window.run("Merihari: このワークスペースから強調の好みを学習する")
         window.notice("太字")
+
+        # The system's language is English.
+        draft = write_word(folder / "報告.docx", LEAD, LAST, FIRST)
+        window.review(draft, "Word 文書を校閲する")
+        window.notice("コメント 1 件")
+        [comment] = docx.Document(folder / "報告-校閲済み.docx").comments
+        assert "提案: " in comment.text
         window.page.close()

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from vscode.code_server import INSTALLED, becomes, code_server, eventually, plain_package, write_json
-from vscode.drafts import DRAFT, SAMPLE, phrases
+from vscode.drafts import DRAFT, MENDED, NEXT, SAMPLE, phrases, write_word
 from vscode.window import Window
 
 
@@ -59,7 +59,7 @@ def test_without_a_server_it_says_what_to_do_and_then_finds_one_on_the_path(wind
     notice = window.notice("No server was found. Install the standalone package")
     expect(window.status).to_have_text("Merihari: error")
     (plain.bin / "merihari").symlink_to(INSTALLED)
-    notice.get_by_role("button", name="Restart").click()
+    notice.get_by_role("link", name="Restart").click()
     is_served_by(window, plain, plain.bin / "merihari")
     # Either of the folder's model paths would have made this an error.
     expect(window.status).to_have_text("Merihari: 1")
@@ -77,14 +77,65 @@ def test_the_first_run_offers_a_walkthrough_with_the_sample(window, plain):
     window.open(plain.home / "cloned/draft.md", DRAFT)
 
 
-def test_the_setting_comes_first_and_a_wrong_one_is_named(window, plain):
+def test_the_setting_comes_first_and_a_wrong_one_is_named_until_it_is_corrected(window, plain):
     plain.set_server_path("~/[a](command:b)")
     notice = window.notice(f"{plain.home}/[a] (command:b) is not a program")
-    expect(notice.locator(".notification-list-item-message a")).to_have_count(0)
+    expect(notice.locator(".notification-list-item-message a")).to_have_text(["Show Log", "Open Settings", "Restart"])
     becomes(lambda: window.underlined() + window.highlighted(), "")
+    notice.get_by_role("button", name="Cancel").click()
+    expect(notice).to_have_count(0)
+    window.run("Merihari: Swap with Next Paragraph")
+    expect(notice).to_be_visible()
     (plain.home / "own").symlink_to(INSTALLED)
     plain.set_server_path("~/own")
     is_served_by(window, plain, plain.home / "own")
+    window.run("Notifications: Show Notifications")
+    expect(window.page.locator(".notifications-center.visible")).not_to_contain_text("is not a program")
+    window.keys.press("Escape")
+
+
+def test_a_hang_is_reported_and_after_a_restart_moves_and_highlights_work_again(window, plain):
+    (hung,) = plain.servers()
+    window.go_to(DRAFT, DRAFT.index(NEXT))
+    os.kill(hung, signal.SIGSTOP)
+    window.keys.type("x")  # so that the marker has a question open too
+    window.keys.press("Backspace")
+    for _ in range(2):
+        window.run("Merihari: Swap with Previous Paragraph")
+    notice = window.notice("The server has not answered yet.")
+    window.photograph("hung")
+    notice.get_by_role("link", name="Restart").click()
+    eventually(plain.servers, lambda servers: servers and hung not in servers)
+    expect(notice).to_have_count(0)
+    window.shows_findings(DRAFT)
+    window.go_to(DRAFT, DRAFT.index(NEXT))
+    window.run("Merihari: Swap with Next Paragraph")
+    window.holds(MENDED)
+    becomes(window.highlighted, phrases(MENDED))
+    window.undo()
+    window.holds(DRAFT)
+
+
+@pytest.mark.parametrize("is_quick_fix", [False, True])
+def test_a_server_killed_during_a_move_is_reported_in_plain_words_and_in_the_log(window, plain, is_quick_fix):
+    window.clear_notices()
+    window.shows_findings(DRAFT)
+    (server,) = plain.servers()
+    (log,) = plain.home.glob("data/logs/*/exthost*/merihari.merihari/Merihari.log")
+    logged = len(log.read_bytes())
+    window.go_to(DRAFT, DRAFT.index(NEXT))
+    if is_quick_fix:
+        window.offer("Swap the two paragraphs")
+    os.kill(server, signal.SIGSTOP)
+    window.keys.press("Enter") if is_quick_fix else window.run("Merihari: Swap with Next Paragraph")
+    window.notice("The server has not answered yet.")
+    os.kill(server, signal.SIGKILL)
+    notices = window.page.locator(".notification-list-item-message")
+    expect(notices).to_have_text(["Merihari: The server stopped before it had answered. Try again."])
+    eventually(log.read_bytes, lambda text: b"ended with exit code 137 (SIGKILL)" in text[logged:])
+    eventually(plain.servers, lambda servers: servers and server not in servers)
+    expect(window.status).to_have_text("Merihari: 1")
+    window.holds(DRAFT)
 
 
 def test_a_server_that_cannot_start_is_reported(window, plain):
@@ -96,16 +147,26 @@ def test_a_server_that_cannot_start_is_reported(window, plain):
 
 
 def test_a_server_that_never_answers_is_reported_and_restart_ends_it_behind_its_shim(window, plain):
-    window.clear_notices()
     shim, record = plain.home / "shim", plain.home / "shim.pid"
     write_script(shim, f"sleep 600 & echo $! > {record}; wait")
     plain.set_server_path(str(shim))
     notice = window.notice("has not answered")
     expect(window.status).to_have_text("Merihari: error")
     write_script(shim, f'exec {plain.home}/own "$@"')
-    notice.get_by_role("button", name="Restart").click()
+    notice.get_by_role("link", name="Restart").click()
     is_served_by(window, plain, plain.home / "own")
     eventually(lambda: has_ended(int(record.read_text())))
+
+
+def test_a_warning_from_a_review_is_shown_as_one_and_stays_text(window, plain):
+    warns = 'test "$1" = annotate && echo "merihari: [little](command:b) was read" >&2'
+    write_script(plain.home / "shim", f'{warns}\nexec {plain.home}/own "$@"')
+    window.review(write_word(plain.home / "cloned/empty.docx"))
+    window.notice("wrote 0 comments and 0 highlights")
+    notice = window.notice("Merihari: [little] (command:b) was read")
+    expect(notice.locator(".codicon-warning")).to_be_visible()
+    window.photograph("review-warning")
+    window.clear_notices()
 
 
 def test_the_one_on_the_path_stands_in_for_a_bundled_server_that_cannot_start(window, plain):

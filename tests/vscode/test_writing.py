@@ -50,6 +50,19 @@ def test_the_fix_swaps_the_paragraphs_and_one_undo_restores_them(window, draft):
     window.shows_findings(DRAFT)
 
 
+def test_without_full_stops_a_finding_returns_after_undo_and_comes_after_a_pause(window, file):
+    window.open(file, text := joined(TITLE, LEAD, NEXT[:-1], FIRST[:-1], LAST))
+    expect(window.status).to_have_text("Merihari: 1")
+    window.go_to(text, text.index("次に"))
+    window.act("Swap the two paragraphs")
+    expect(window.status).to_have_text("Merihari: 0")
+    window.undo()
+    window.shows_findings(text)
+    window.go_to(text, len(text))
+    window.keys.insert_text("\n決まらなかった議題には**「保留」**と書く")
+    expect(window.status).to_have_text("Merihari: 2")
+
+
 def test_a_fix_gone_stale_is_refused(window, draft):
     window.go_to(DRAFT, DRAFT.index(NEXT))
     window.offer("Swap the two paragraphs")

@@ -156,6 +156,15 @@ class Window:
         self.offer(title)
         self.keys.press("Enter")
 
+    def review(self, draft, title="Review Word Document"):
+        self.keys.press("Control+1")
+        self.keys.press("Control+Shift+E")
+        self.page.locator(".explorer-item", has_text=draft.name).click(button="right")
+        item = self.page.get_by_role("menuitem", name=title)
+        expect(item).to_be_visible()
+        # A menu ignores the mouse for a moment after it opens.
+        eventually(lambda: not item.is_visible() or item.click())
+
     def configure(self, settings):
         """Set the user's settings in VS Code's own editor, since code-server does not watch that file."""
         self.keys.press("F8")

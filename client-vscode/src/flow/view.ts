@@ -33,6 +33,7 @@ export class FlowView implements TreeDataProvider<Row>, Disposable {
   private document: TextDocument | undefined;
   /** Of the text that the rows stand for. */
   private version: number | undefined;
+  private summary: string | undefined;
   private following: NodeJS.Timeout | undefined;
 
   constructor(
@@ -47,6 +48,11 @@ export class FlowView implements TreeDataProvider<Row>, Disposable {
       this.tree.onDidChangeVisibility(() => this.redraw()),
       watchActiveDocument(() => activeDocument() !== this.document && this.redraw()),
       server.onDidChange(() => this.redraw()),
+      server.onDidCheck((uri) => {
+        if (uri === this.document?.uri.toString()) {
+          this.describe();
+        }
+      }),
       server.onDidSettle((uri) => (!uri || uri.toString() === this.document?.uri.toString()) && this.redraw()),
       window.onDidChangeTextEditorSelection(({ textEditor }) => {
         if (textEditor.document === this.document) {
@@ -79,7 +85,7 @@ export class FlowView implements TreeDataProvider<Row>, Disposable {
   /** Makes the rows those of the present text, whether or not the view is showing. */
   async catchUp(): Promise<void> {
     if (this.version === undefined || this.version !== this.document?.version) {
-      await this.ask();
+      await this.ask("request");
     }
   }
 
@@ -110,19 +116,19 @@ export class FlowView implements TreeDataProvider<Row>, Disposable {
       if (this.document && this.server.isRunning && this.version === undefined) {
         this.tree.message = l10n.t("Loading…");
       }
-      await this.ask().catch((error: unknown) => {
+      await this.ask("requestInBackground").catch((error: unknown) => {
         this.tree.message = messageOf(error);
       });
     }
   }
 
-  private async ask(): Promise<void> {
+  private async ask(how: "request" | "requestInBackground"): Promise<void> {
     const { document } = this;
     if (!document) {
       return;
     }
     const { version } = document;
-    const outline = await this.server.request(OUTLINE, { uri: document.uri.toString() }).catch((error: unknown) => {
+    const outline = await this.server[how](OUTLINE, { uri: document.uri.toString() }).catch((error: unknown) => {
       if (version === document.version) {
         throw error;
       }
@@ -141,7 +147,12 @@ export class FlowView implements TreeDataProvider<Row>, Disposable {
     if (changed?.length !== 0) {
       this.changed.fire(changed);
     }
-    this.tree.message = outline?.items.length ? summaryOf(this.rows.all, outline.findingCount) : undefined;
+    this.summary = outline?.items.length ? summaryOf(this.rows.all, outline.findingCount) : undefined;
+    this.describe();
+  }
+
+  private describe(): void {
+    this.tree.message = (this.document && this.server.whyNotChecked(this.document.uri)) ?? this.summary;
   }
 
   private followSoon(): void {
