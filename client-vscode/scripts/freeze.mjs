@@ -11,11 +11,11 @@ const LINUX = process.platform === "linux";
 const UNUSED = [
   ...["sklearn", "sklearn_crfsuite", "pycrfsuite", "narwhals", "threadpoolctl", "tabulate", "tqdm", "setuptools"],
   ...["integrate", "interpolate", "io", "ndimage", "signal", "stats"].map((name) => `scipy.${name}`),
-  ...["joblib.test", "lxml.html", "lxml.isoschematron", "lxml.objectify", "sqlite3", "tkinter"],
+  ...["lxml.html", "lxml.isoschematron", "lxml.objectify", "sqlite3", "tkinter"],
 ];
 // A library may import its own modules by name, which the freezer cannot follow, so each is taken whole.
-// These are too large for that, and PyInstaller has a hook for each.
-const TAKEN_IN_PART = ["numpy", "scipy"];
+// PyInstaller's own hooks know what these large ones need.
+const TAKEN_IN_PART = ["lxml", "numpy", "scipy"];
 
 /**
  * @param {string} work an empty folder to build in
