@@ -4,7 +4,7 @@
     python benchmarks/formats.py edits FOLDER   every offered edit keeps the tool's text, links, notes and captions
     python benchmarks/formats.py speed FOLDER MARKDOWN_FOLDER   reading time a character, as a ratio to Markdown's
 
-It needs the test extra, pandoc, asciidoctor, typst and review-compile. It lists each fault, and exits 1 if there is one.
+It needs the test extra, pandoc, asciidoctor, typst and review-compile. It lists each fault, and then exits 1.
 """
 
 import argparse

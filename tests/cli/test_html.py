@@ -166,7 +166,8 @@ PRIVATE = {
         "本文です。\n% ◯\n\\begin{figure}\n% ◯\n\\end{figure}", "\\begin{table}\n値 \\todo{◯} % ◯\n\\end{table}",
         "値は\n\\[\nx % ◯\n\\]\nです。", "値は$x % ◯\n$です。", "\\iffalse\n◯\n\\fi", "本文{\\iffalse ◯\\fi}です。",
         "\\ifdraft\n\n◯です。\n\n\\fi", "\\begin{comment}\n◯\n\\end{comment}", "\\begin{memo}\n◯\n\\end{memo}",
-        "本文\\yamada{◯}です。", "\\begin{itemize}\n\\item 項目です。 % ◯\n% \\item ◯\n\\item item % ◯\n\\end{itemize}",
+        "本文\\yamada{◯}です。",
+        "\\begin{itemize}\n\\item 項目です。 % ◯\n% \\item ◯\n\\item item % ◯\n\\end{itemize}",
         "English % ◯\ntext", "\\section{節\\phantom{◯}}", "% ◯\n\\begin{verbatim}\n50% 見える\n\\end{verbatim}",
     ],
     "re": [
@@ -175,10 +176,12 @@ PRIVATE = {
     ],
     "rst": [
         ":author: ◯", ".. ◯\n\n   ◯", ".. todo:: ◯", ".. only:: draft\n\n   ◯です。", ".. ifconfig:: a\n\n   ◯",
-        ".. note:: 注です。\n\n   .. ◯\n      ◯\n\n   続きです。", "- 項目です。\n\n  .. todo:: ◯", ".. code::\n\n   見える",
+        ".. note:: 注です。\n\n   .. ◯\n      ◯\n\n   続きです。", "- 項目です。\n\n  .. todo:: ◯",
+        ".. code::\n\n   見える",
     ],
     "adoc": [
-        "= 茶\n:key: ◯", "// ◯", "本文\n// ◯\nです。", "////\n◯\n////", "[comment]\n◯", "ifdef::draft[]\n\n◯です。\n\nendif::[]",
+        "= 茶\n:key: ◯", "// ◯", "本文\n// ◯\nです。", "////\n◯\n////", "[comment]\n◯",
+        "ifdef::draft[]\n\n◯です。\n\nendif::[]",
         "====\n例です。\n\n////\n◯\n////\n\n続きです。\n====", "|===\n// ◯\n|値\n|===", "* 項目です。\n// ◯\n* item",
         ".題\n// ◯\n----\n// 見える\n----",
     ],

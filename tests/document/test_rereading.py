@@ -1,6 +1,5 @@
 """An open document gives what a fresh analysis of its text gives, whatever edits led there."""
 
-import os
 import random
 import re
 
@@ -184,7 +183,7 @@ def test_a_word_that_changes_how_far_a_block_reaches_is_read_as_a_fresh_open_rea
 def test_so_is_any_word_typed_letter_by_letter_next_to_markup(syntax):
     _, blocks, marks = MARKUP[syntax]
     reaching = [layout.replace("‸", "") for name, layout, _ in REACHING if name == syntax]
-    for seed in range(int(os.environ.get("SEEDS", 12))):
+    for seed in range(30):
         chance = random.Random(seed)
         parts = chance.choices([*blocks, *blocks, *marks, FAR, FAR, *reaching], k=6)
         source = "".join(part + chance.choice(["\n\n", "\n\n", "\n", "\n\n\n"]) for part in [FAR, *parts, FAR])

@@ -10,7 +10,7 @@ from merihari.analysis import OpenDocument
 from merihari.document.edits import apply
 from merihari.document.moves import move_blocks, reorder_units
 from merihari.document.outline import outline, walk
-from merihari.document.steps import gather, movable_at, step
+from merihari.document.steps import can_step, gather, movable_at, step
 from merihari.document.units import unit_at, units
 from merihari.errors import RefusedError
 from merihari.syntaxes import SYNTAXES, read
@@ -66,7 +66,7 @@ CARRIED = [
     ("rst", "", "A ``[#]_ a__``", "B [#]_", "\n\n.. [#] 麺。"),
     ("asciidoc", "", "Afootnote:[米。]", "Bfootnote:x[麺。]\n\n----\ninclude::a.c[]\n----", ""),
     ("typst", '#set heading(numbering: "1")\n= 題\n\n<rice>\n', "A@rice", "B#box[#let x = 1; #x]", ""),
-    ("markdown", "", "A\n\n| 米 |\n| - |\n| 1 |\n\n: 米の量 {#tbl-a}", "B\n\nTable: 麺の量\n\n| 麺 |\n| - |\n| 2 |", ""),
+    ("markdown", "", "A\n\n| 米 |\n| - |\n| 1 |\n\n: 米 {#tbl-a}", "B\n\nTable: 麺\n\n| 麺 |\n| - |\n| 2 |", ""),
     ("markdown", "", "A\n\n```{r}\nx <- 1\n```", "B\n\n```{r}\n#| eval: false\nx\n```", ""),
 ]  # fmt: skip
 
@@ -107,7 +107,8 @@ BOOKS = {
     "= 魚 <b>\n\nC@a\n\nB@b",
     "latex": "\\section{米}\n\n\\newcommand{\\x}{飯}\nA\n\nB\\x{}\\label{a}\n\nC\\footnote{魚の注。}\n\n"
     "\\section{魚}\n\nC\\ref{a}\n\nB",
-    "markdown": "# 米\n\nA[^a]\n\n| 米 |\n| - |\n| 1 |\n\n: 米の表\n\nB\n\n# 魚\n\nC[^b]\n\nB\n\n[^a]: 米の注。\n\n[^b]: 魚の注。",
+    "markdown": "# 米\n\nA[^a]\n\n| 米 |\n| - |\n| 1 |\n\n: 米の表\n\nB\n\n# 魚\n\nC[^b]\n\nB\n\n"
+    "[^a]: 米の注。\n\n[^b]: 魚の注。",
 }
 
 
@@ -234,6 +235,9 @@ def test_no_move_touches_a_mails_addressee_or_signature(syntax, signature):
         places = [place.before for place in version.best_places(unit, 10) if not place.is_present]
         results += [apply(document.source, move_blocks(document, unit.blocks, before)) for before in places]
         results += [apply(document.source, swap_with_neighbour(document, unit.span[0], 1) or ())]
+    body = [unit.blocks for unit in units(document) if document.shown(unit.first_block) in MAIL[1:]]
+    assert [unit.blocks for unit in units(document) if can_step(document, unit.blocks, -1)] == body[1:]
+    assert [unit.blocks for unit in units(document) if can_step(document, unit.blocks, 1)] == body[:-1]
     assert len(set(results)) > 3
     assert all(each.startswith(MAIL[0]) and each.endswith(signature) for each in results)
 

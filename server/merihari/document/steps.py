@@ -5,6 +5,7 @@ from itertools import islice
 
 from merihari.document.blocks import Document, Kind
 from merihari.document.edits import Edit, apply
+from merihari.document.letters import movable_blocks
 from merihari.document.moves import move_blocks, reorder_units
 from merihari.document.outline import outline, title_heading, walk
 from merihari.document.prose import Span
@@ -45,7 +46,9 @@ def movable_at(document: Document, offset: int) -> range | None:
 
 def can_step(document: Document, moved: range, direction: int) -> bool:
     """Whether there is anywhere to go. The move may still be unsafe."""
-    return any(True for _ in _places(document, moved, direction))
+    free = movable_blocks(document)
+    places = _places(document, moved, direction) if moved.start in free else ()
+    return any(free.start <= joint <= free.stop for joint in islice(places, 1))
 
 
 def step(document: Document, moved: range, direction: int) -> tuple[Edit, ...]:

@@ -55,6 +55,8 @@ def read_plain_part(document: Document, edited: str, before: str, after: str) ->
     if matters[0] != matters[1] or any(_matters(before)) or any(_matters(after)):
         return None
     if any(matters[0]):
+        if readable(edited[: len(after) - 1]) == after:  # its title and credits are read only with the whole
+            return None
         old, new = ([_block(text, line) for line in _lines(text, 0, len(text))] for text in (before, after))
         return Part(old, new, _title(old) != _title(new))
     was, now, habits = _chunks(before), _chunks(after), _habits(document)
