@@ -38,7 +38,7 @@ class Rendered(HTMLParser):
         self.feed(html)
         # Line numbers change with any move.
         lines = re.findall(r"(?im)^.*\b(?:warning|error|severe)\b.*", warnings)
-        self.warnings = Counter(re.sub(r"\S+/\S+|\d+", "", line) for line in lines)
+        self.warnings = Counter(re.sub(r"\S+/\S+|\(#<.*|\d+", "", line) for line in lines)
 
     def text(self, *, within=None, outside=()):
         """A line for each block."""
@@ -105,11 +105,7 @@ def render(syntax, sources):
     """One result for each source. A tool that gives up renders nothing, and its error is among the warnings."""
     if syntax == "rst":
         return [_docutils(source) for source in sources]
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{number}.{syntax.replace('review', 're')}") for number in range(len(sources))]
-        for path, source in zip(paths, sources, strict=True):
-            path.write_bytes(source.encode())
-        return _asciidoctor(paths) if syntax == "asciidoc" else [_convert(syntax, path) for path in paths]
+    return _asciidoctor(sources) if syntax == "asciidoc" else [_convert(syntax, source) for source in sources]
 
 
 def _docutils(source):
@@ -120,26 +116,36 @@ def _docutils(source):
         return Rendered(html, log.read())
 
 
-def _asciidoctor(paths):
+def _asciidoctor(sources):
     """All in one run, since Ruby is slow to start."""
-    names = [path.name for path in paths]
-    log = _run(["asciidoctor", "--embedded", "--safe-mode=secure", *names], paths[0].parent).stderr.splitlines()
-    return [
-        Rendered(
-            path.with_suffix(".html").read_text("utf-8"), "\n".join(line for line in log if f" {path.name}:" in line)
-        )
-        for path in paths
-    ]
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{number}.adoc") for number in range(len(sources))]
+        for path, source in zip(paths, sources, strict=True):
+            path.write_bytes(source.encode())
+        log = _run(["asciidoctor", "--embedded", "--safe-mode=secure", *(path.name for path in paths)], folder).stderr
+        return [
+            Rendered(
+                path.with_suffix(".html").read_text("utf-8"),
+                "\n".join(line for line in log.splitlines() if f" {path.name}:" in line),
+            )
+            for path in paths
+        ]
 
 
-def _convert(syntax, path):
-    command = {
-        "latex": ["pandoc", "--sandbox", "--from=latex", "--to=html", "--mathjax", "--wrap=none", path.name],
-        "markdown": ["pandoc", "--sandbox", "--from=markdown", "--to=html", "--mathjax", "--wrap=none", path.name],
-        "review": ["review-compile", "--target=html", path.name],
-        "typst": ["typst", "compile", "--ignore-system-fonts", "--features=html", "--format=html", path.name, "-"],
-    }
-    done = _run(command[syntax], path.parent)
+def _convert(syntax, source):
+    pandoc = ["pandoc", "--sandbox", "--to=html", "--mathjax", "--wrap=none"]
+    name, command = {
+        "latex": ("a.tex", [*pandoc, "a.tex"]),
+        "markdown": ("a.md", [*pandoc, "a.md"]),
+        "review": ("a.re", ["review-compile", "--target=html", "a.re"]),
+        "typst": (
+            "a.typ",
+            ["typst", "compile", "--ignore-system-fonts", "--features=html", "-f", "html", "a.typ", "-"],
+        ),
+    }[syntax]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, name).write_bytes(source.encode())
+        done = _run(command, folder)
     return Rendered(done.stdout, done.stderr)
 
 

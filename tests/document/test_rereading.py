@@ -160,6 +160,7 @@ REACHING = [
     ("markdown", f"{FAR}\n\n\\begin{{注意}}\n{FAR}\n\\end{{注‸}}\n\n{FAR}", "意書き"),
     ("markdown", f"{FAR}\n\n$$\nx\n\n‸\n\n" + "y\n\n" * 8 + f"$$\n\n{FAR}", "式です。"),
     ("markdown", f"{FAR}\n\n{{{{< code-例 >}}}}\n{FAR}\n{{{{< /code-‸ >}}}}\n\n{FAR}", "例文"),
+    ("markdown", f"{FAR}\n\n$$‸\nx\n$$\n\n{FAR}\n\n$$\n\n{FAR}", "\n"),
     ("typst", f"{FAR}\n\n$ x\n\n" + "y\n\n" * 8 + f"‸\n$\n\n{FAR}\n\n$ z", "あの値"),
     ("rst", f"{FAR}\n\n‸\n====\n\n{FAR}", "見出しの言葉です"),
 ]

@@ -113,3 +113,22 @@ async def test_the_first_highlights_of_a_book_come_before_the_rest_and_end_as_a_
     assert (await editor.client.text_document_semantic_tokens_range_async(params)).data
     whole = [span for span in await tab.highlights() if span[0] < len(NOTE)]
     assert tab.decode((await editor.client.text_document_semantic_tokens_range_async(params)).data) == whole
+
+
+async def test_a_section_dropped_on_a_paragraph_takes_none_of_its_subsections(editor):
+    tab = editor.open(paragraphs("# 飲み物", "## コーヒー", OPENING, "### 手順", FIRST, "## 紅茶", TEA))
+    outline = await ask(editor, "outline", uri=tab.uri)
+    coffee, tea = outline.items[0].children
+    onto = coffee.children[0].span
+    await ask(editor, "move", uri=tab.uri, stamp=outline.stamp, spans=[tea.span], target=onto, side="before")
+    assert tab.text == paragraphs("# 飲み物", "## 紅茶", TEA, "## コーヒー", OPENING, "### 手順", FIRST)
+
+
+@pytest.mark.parametrize(("encoding", "mark"), [("cp932", "・"), ("utf-8", "﹅"), (None, "・")])
+async def test_side_dots_use_a_mark_that_the_saved_file_can_hold(editor, encoding, mark):
+    text, name = f"[newpage]\n{TEA}\n", f"{encoding}.txt"
+    if encoding:
+        (editor.folder / name).write_bytes(text.encode(encoding))
+    tab = editor.open(text, name, "plaintext")
+    await act(tab, "emphasize", text.index("紅茶"), text.index("は"))
+    assert tab.text == text.replace("紅茶", f"[[emphasismark:紅茶>{mark}]]")

@@ -173,9 +173,10 @@ class _Cutter:
             return after
         found = -1 if name == "module" else self._find(_closer(name, opener), after, name == "math")
         blank = _BLANK_LINE.search(text, after, found if found >= 0 else len(text))
-        if found >= 0 and not (opener == "$$" and blank and self._lacks_a_closer(after)):
+        is_doubtful = opener == "$$" and blank is not None
+        self.leaves_open |= is_doubtful or (found < 0 and name != "module")
+        if found >= 0 and not (is_doubtful and self._lacks_a_closer(after)):
             return found
-        self.leaves_open |= name != "module"
         # Unclosed, it hides only its own paragraph rather than the rest of the file.
         return blank.start() if blank else len(text) - 1
 
