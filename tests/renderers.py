@@ -140,9 +140,11 @@ def _convert(syntax, source):
         "review": ("a.re", ["review-compile", "--target=html", "a.re"]),
         "typst": (
             "a.typ",
-            ["typst", "compile", "--ignore-system-fonts", "--features=html", "-f", "html", "a.typ", "-"],
+            ["typst", "compile", "--ignore-system-fonts", "--features=html", "-fhtml", "a.typ", "-"],
         ),
     }[syntax]
+    if syntax == "markdown":  # Quarto runs its chunks first, and pandoc sees only listings
+        source = re.sub(r"(?m)^([ \t>]*```+) *\{\{?[A-Za-z].*", r"\1", source)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, name).write_bytes(source.encode())
         done = _run(command, folder)

@@ -1,6 +1,7 @@
 """A move carries only what is known to be safe, and is refused with the reason otherwise."""
 
 import shutil
+from contextlib import suppress
 
 import pytest
 
@@ -284,3 +285,15 @@ def test_a_repeat_is_deleted_only_if_it_holds_nothing_of_its_own(syntax, origina
     source = "\n\n".join([REPEATED.format(original), A, REPEATED.format(copy), C]) + "\n"
     findings = OpenDocument(source, SYNTAXES[syntax]).current.findings()
     assert [bool(each.fixes) for each in findings if each.code == "repeated-paragraph"] == [is_offered]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_no_move_leaves_text_directly_above_a_heading_which_pandoc_would_take_for_more_text(line_end):
+    source = filled("## 米\nA\n\nB\n```\nx\n```\n## 麺\nC\n\n## 魚\n### 鯛\nA\n").replace("\n", line_end)
+    document, results = read(source, "markdown"), []
+    for entry in walk(outline(document)):
+        for direction in (-1, 1):
+            with suppress(RefusedError):
+                results.append(apply(source, step(document, entry.blocks, direction)))
+    assert len(results) > 8
+    assert [each for each in results if f"。{line_end}#" in each] == []

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from merihari.document.syntax import Syntax
 
 _CONTEXT_BLOCKS = 32
+_END_THEMSELVES = (Kind.HEADING, Kind.CODE, Kind.EDGE, Kind.MARKUP, Kind.MATTER)
 
 _NOT_NEIGHBOURS = Message(
     "段落の間に見出しや区切りがあるため、入れ替えられません。",
@@ -64,6 +65,10 @@ def reorder_units(document: Document, units: Sequence[Unit], order: Sequence[int
         if new_places[one] > new_places[other] and parts[one] and parts[other]:
             refuse_exchanging(document, parts[one], parts[other])
     edits = rearrange(document.source, [unit.span for unit in units], order)
+    last, gap = units[-1].last_block, _gap_before(document, units[-1].last_block + 1)
+    if edits and not _padding(document, last, last + 1, gap):
+        padding = _padding(document, units[order[-1]].last_block, last + 1, gap)
+        edits = (*edits[:-1], edits[-1]._replace(text=edits[-1].text + padding))
     start = units[0].first_block
     expected = list(range(start, units[-1].last_block + 1))
     for place, taken in reversed(list(zip(units, order, strict=True))):
@@ -99,11 +104,32 @@ def _cuts_and_pastes(document: Document, moved: range, before: int) -> Iterable[
     is_heading = [block.kind is Kind.HEADING for block in (blocks[moved.start], *blocks[before : before + 1])]
     goes_after = before > 0 and (before == len(blocks) or is_heading == [False, True])
     place = blocks[before - 1].end if goes_after else blocks[before].start
+    above, below = (moved.stop - 1, before) if goes_after else (before - 1, moved.start)
+    padding = _padding(document, above, below, _gap_before(document, before))
     for low, high in sorted(gaps, key=lambda gap: gap[1] - gap[0]):
         if (gap := source[low:high]).isspace():
+            left = _gap_before(document, moved.start if low == end else moved.stop)
+            cut = Edit(min(low, start), max(high, end), _padding(document, moved.start - 1, moved.stop, left))
             for joint in (gap, gap * 2):
-                pasted = joint + source[start:end] if goes_after else source[start:end] + joint
-                yield tuple(sorted([Edit(min(low, start), max(high, end), ""), Edit(place, place, pasted)]))
+                if goes_after:
+                    pasted = joint + _padding(document, before - 1, moved.start, joint) + source[start:end] + padding
+                else:
+                    pasted = padding + source[start:end] + joint + _padding(document, moved.stop - 1, before, joint)
+                yield tuple(sorted([cut, Edit(place, place, pasted)]))
+
+
+def _gap_before(document: Document, index: int) -> str:
+    blocks = document.blocks
+    return document.source[blocks[index - 1].end : blocks[index].start] if 0 < index < len(blocks) else ""
+
+
+def _padding(document: Document, above: int, below: int, gap: str) -> str:
+    """A second line end, if one alone would part text from a heading. To pandoc, that heading would be more text."""
+    blocks = document.blocks
+    if above < 0 or below >= len(blocks) or document.syntax.line_break_ends_paragraph or gap.count("\n") != 1:
+        return ""
+    is_glued = blocks[below].kind is Kind.HEADING and blocks[above].kind not in _END_THEMSELVES
+    return ("\r\n" if "\r" in gap else "\n") * is_glued
 
 
 def _refuse_fixed(document: Document, displaced: Sequence[int]) -> None:
@@ -119,7 +145,7 @@ def refuse_tearing(document: Document, joints: Sequence[int]) -> None:
     """Joint `i` lies just before block `i`."""
     refuse_cutting(document, joints)
     torn = (each for each in regions(document) if len({each.first_block < at <= each.last_block for at in joints}) > 1)
-    if passage := joints and (next(torn, None) or torn_by(document, joints)):
+    if joints and (passage := next(torn, None) or torn_by(document, joints)):
         *_, opener, offset = passage
         place = document.syntax.place(document, offset)
         raise RefusedError(

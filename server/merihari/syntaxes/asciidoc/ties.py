@@ -19,7 +19,7 @@ HIDING = re.compile(
       | (?P<hidden>^//(?!/).*+ | ^(?P<slashes>/{4,}+)[ \t]*+\n[\s\S]*?(?:^(?P=slashes)[ \t]*+$|\Z)
           | ^\[comment\][ \t]*+\n(?:--[ \t]*+\n[\s\S]*?^--|(?>.++\n)*+)
           | ^if(?:n?def|eval)::(?:[^\[\n]*+\[\]|\[.*+)[\s\S]*?(?:^endif::.*+|\Z) | ^ifn?def::.*+
-          | ^:!?\w[\w-]*+!?:[ ].*+ | <!--[\s\S]*?--> | \[\.(?:hidden|comment|todo)\]\#\#?+[^\#]*+)""",
+          | ^:!?\w[\w-]*+!?:[ ].*+ | <!--[\s\S]*?(?:-->|\Z) | \[\.(?:hidden|comment|todo)\]\#\#?+[^\#]*+)""",
     re.VERBOSE | re.MULTILINE,
 )
 

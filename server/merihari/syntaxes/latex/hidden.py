@@ -5,28 +5,37 @@ from collections.abc import Iterator
 
 from merihari.document.blocks import Kind
 from merihari.document.prose import Span
-from merihari.syntaxes.latex.commands import KNOWN_COMMANDS, KNOWN_ENVIRONMENTS, commands
+from merihari.syntaxes.latex.commands import KNOWN_COMMANDS, KNOWN_ENVIRONMENTS, Command, commands
 from merihari.syntaxes.latex.inline import arguments_end
 from merihari.syntaxes.latex.nesting import DEFINERS, conditional_end, definition_end, reach
 from merihari.syntaxes.scanner.inline import Run
 
+_NOT_PRINTED = ("comment", "filecontents")
 _NOTES = re.compile(r"(?i:.*(?:todo|memo|comment|phantom|hide|marginpar).*|note|メモ|コメント)")
 
 
 def hidden(text: str, kind: Kind) -> Iterator[Span]:
-    for start, end, name, environment, _, is_math in commands(text):
-        if environment:
-            is_unknown = environment not in KNOWN_ENVIRONMENTS and not is_math and kind is not Kind.MARKUP
-            if is_unknown or environment in ("comment", "filecontents"):
-                yield start, reach(text, start) or len(text)
-        elif not name:
-            yield start, end
-        elif name in DEFINERS:
-            yield start, definition_end(text, name, end, len(text)) or len(text)
-        elif name.startswith("if") and name not in ("iff", "ifthenelse"):
-            yield start, conditional_end(text, start, at_else=name in ("if", "iffalse")) or len(text)
-        elif _NOTES.fullmatch(name) or not (is_math or kind is Kind.MARKUP or _shows_its_arguments(name)):
-            yield end, arguments_end(Run(text, 0), end, len(text))
+    hidden_to = 0
+    for command in commands(text):
+        if command.start >= hidden_to and (span := _hidden_by(text, kind, command)):
+            yield span
+            hidden_to = span[1]
+
+
+def _hidden_by(text: str, kind: Kind, command: Command) -> Span | None:
+    start, end, name, environment, _, is_math = command
+    if environment:
+        is_unknown = environment not in KNOWN_ENVIRONMENTS and not is_math and kind is not Kind.MARKUP
+        return (start, reach(text, start) or len(text)) if is_unknown or environment in _NOT_PRINTED else None
+    if not name:
+        return start, end
+    if name in DEFINERS:
+        return start, definition_end(text, name, end, len(text)) or len(text)
+    if name.startswith("if") and name not in ("iff", "ifthenelse"):
+        return start, conditional_end(text, start, at_else=name in ("if", "iffalse")) or len(text)
+    if _NOTES.fullmatch(name) or not (is_math or kind is Kind.MARKUP or _shows_its_arguments(name)):
+        return end, arguments_end(Run(text, 0), end, len(text))
+    return None
 
 
 def _shows_its_arguments(name: str) -> bool:

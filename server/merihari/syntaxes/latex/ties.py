@@ -1,7 +1,8 @@
 """What binds a block of LaTeX to its place."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 
 from merihari.document.blocks import Kind
 from merihari.document.ties import Bond, Tie
@@ -24,18 +25,19 @@ _ASSIGNMENT = re.compile(r"[ ]*+(?:=[ ]*+-?[\d.\\]|-?[\d.]++[ ]*+(?:pt|mm|cm|em|
 _FOR_ONE_PARAGRAPH = re.compile(r"hangindent|hangafter|looseness|[hv]skip|m?kern|raise|lower")
 # These mean the same wherever their paragraph goes.
 _CARRIED = re.compile(rf".*cite.*|.*(?:ref|index|skip|space)|{_FOR_ONE_PARAGRAPH.pattern}")
-_MARKUP = re.compile(rf"{COMMENT}|\\[A-Za-z@]++\*?(?>\[[^\]]*+\]|{GROUP})*+|[\s\\{{}}]")
+_MARKUP_OR_WORD = re.compile(rf"{COMMENT}|\\[A-Za-z@]++\*?(?>\[[^\]]*+\]|{GROUP})*+|(?P<word>[^\s\\{{}}%]++)")
 
 
 def ties(text: str, kind: Kind) -> Iterator[Tie]:
     if kind is Kind.MATTER or text.startswith("\\iffalse"):
         return
+    words = [each.start() for each in _MARKUP_OR_WORD.finditer(text) if each["word"]]
     for command in commands(text):
-        if bond := _bond(text, kind, command):
+        if bond := _bond(text, kind, words, command):
             yield Tie(bond, command.start, command.end, "footnotes")
 
 
-def _bond(text: str, kind: Kind, command: Command) -> Bond | None:
+def _bond(text: str, kind: Kind, words: Sequence[int], command: Command) -> Bond | None:
     name = command.name
     if name in ("footnotemark", "footnotetext", "footnote"):  # a text takes the number of the last mark or note
         return Bond.READER if name == "footnote" else Bond.SERIES
@@ -51,15 +53,14 @@ def _bond(text: str, kind: Kind, command: Command) -> Bond | None:
     if name.endswith("label"):
         return None if kind is Kind.HEADING else Bond.SECTION
     is_known = name in KNOWN_COMMANDS or _CARRIED.fullmatch(name)
-    return None if is_known or _is_among_words(text, command) else Bond.UNKNOWN
+    return None if is_known or _is_among_words(text, words, command) else Bond.UNKNOWN
 
 
-def _is_among_words(text: str, command: Command) -> bool:
+def _is_among_words(text: str, words: Sequence[int], command: Command) -> bool:
     """As an author's inline macro is. One on a line of its own, above or below them all, may do anything."""
-    end = arguments_end(Run(text, 0), command.end, len(text))
-    above, below = (_MARKUP.sub(_line_ends, part) for part in (text[: command.start], text[end:]))
-    return bool((above.strip() and below.strip()) or above.rpartition("\n")[2] or below.partition("\n")[0])
-
-
-def _line_ends(markup: re.Match[str]) -> str:
-    return "\n" * (markup[0] == "\n")
+    following = bisect_left(words, command.start)
+    if 0 < following < len(words) or not words:
+        return bool(words)
+    if following:
+        return text.find("\n", words[-1], command.start) < 0
+    return text.find("\n", arguments_end(Run(text, 0), command.end, len(text)), words[0]) < 0

@@ -35,7 +35,7 @@ def ties(text: str, kind: Kind) -> Iterator[Tie]:
     position = 0
     while call := _CALL.search(text, position):
         start, name = call.start(), call["name"]
-        position = (call["opens"] and reach(text, start, len(text))) or call.end()
+        position = (reach(text, start, len(text)) or len(text)) if call["opens"] else call.end()
         is_unknown = name is not None and name not in _KNOWN and not _is_among_words(text, start, position)
         if name in _STATEMENTS or name in ("outline", "bibliography"):
             yield Tie(Bond.FOLLOWING, start, position)
