@@ -159,10 +159,13 @@ PRIVATE = {
         '<div style="display: none">\n\n## ◯\n\n大切なのは◯です。\n\n</div>', "::: {.content-hidden}\n◯です。\n:::",
         "```{r, include=FALSE}\nkey <- '◯'\n```", "<script>\n◯\n</script>", "{% comment %}\n◯\n{% endcomment %}",
         "{{< comment >}}\n◯\n{{< /comment >}}", "{% if false %}\n\n◯です。\n\n{% endif %}", "export const a = '◯'",
+        "[^unused]: ◯", "{::comment}\n◯です。\n{:/comment}", "[](◯)です。", "$$\nx % ◯\n$$", "```mermaid\n%% ◯\n```",
+        '<aside class="notes">\n\n◯です。\n\n</aside>', "<table><!-- ◯ --></table>", "本文<% # ◯ %>です。",
         "**崩れた。**次に<!-- ◯ -->です。", "```sh\nmake # 見える\n```",
     ],
     "tex": [
-        "\\documentclass{article} % ◯\n\\title{茶\\memo{◯}}\n\\begin{document}", "% ◯", "本文% ◯\nです。",
+        "\\documentclass{article} % ◯\n\\title{茶\\memo{◯}}\n\\excludecomment{proof}\n\\begin{document}",
+        "\\begin{proof}\n◯です。\n\\end{proof}", "本文\\textcolor{white}{◯}です。", "% ◯", "本文% ◯\nです。",
         "本文です。\n% ◯\n\\begin{figure}\n% ◯\n\\end{figure}", "\\begin{table}\n値 \\todo{◯} % ◯\n\\end{table}",
         "値は\n\\[\nx % ◯\n\\]\nです。", "値は$x % ◯\n$です。", "\\iffalse\n◯\n\\fi", "本文{\\iffalse ◯\\fi}です。",
         "\\ifdraft\n\n◯です。\n\n\\fi", "\\begin{comment}\n◯\n\\end{comment}", "\\begin{memo}\n◯\n\\end{memo}",
@@ -172,10 +175,12 @@ PRIVATE = {
     ],
     "re": [
         "#@# ◯", "本文@<comment>{◯}です。", "//comment{\n◯\n//}", " * 項目です。\n#@# ◯\n * item@<comment>{◯}",
+        "//image[a][図]{\n◯\n//}", "#@+++\n◯です。\n#@---",
         "//table[a][表]{\n#@# ◯\n値\n//}", "//emlist{\n見える\n//}",
     ],
     "rst": [
         ":author: ◯", ".. ◯\n\n   ◯", ".. todo:: ◯", ".. only:: draft\n\n   ◯です。", ".. ifconfig:: a\n\n   ◯",
+        "+--------------+\n| .. ◯ |\n+--------------+", ".. math::\n\n   x % ◯", ".. graphviz::\n\n   // ◯",
         ".. note:: 注です。\n\n   .. ◯\n      ◯\n\n   続きです。",
         "- 項目です。\n\n  .. todo:: ◯",
         ".. code::\n\n   見える",
@@ -184,12 +189,14 @@ PRIVATE = {
         "= 茶\n:key: ◯", "// ◯", "本文\n// ◯\nです。", "////\n◯\n////", "[comment]\n◯",
         "ifdef::draft[]\n\n◯です。\n\nendif::[]",
         "====\n例です。\n\n////\n◯\n////\n\n続きです。\n====", "|===\n// ◯\n|値\n|===", "* 項目です。\n// ◯\n* item",
+        "----\nmake\nifdef::draft[]\n◯\nendif::[]\n----",
         ".題\n// ◯\n----\n// 見える\n----",
     ],
     "typ": [
         '/* title: "◯" */\n#let key = "◯"', "// ◯", "本文/* ◯ */です。", "本文#hide[◯]です。",
         "本文#if false [◯]です。",
         "#memo[\n◯\n]", "#table(\n// ◯\n[値], hide[◯])", "$ x // ◯\n$", "- 項目です。 // ◯\n- item /* ◯ */",
+        "#table([値], memo[◯])",
         "```\n// 見える\n```",
     ],
     "txt": ["<!-- ◯ -->", "本文<!-- ◯ -->です。", "<!-- ◯\n\n◯です。\n-->", "見える言葉です。"],
@@ -200,7 +207,9 @@ PRIVATE = {
 @pytest.mark.parametrize("suffix", PRIVATE)
 def test_nothing_that_readers_would_not_see_is_in_the_page(suffix, line_end):
     parts = [part.replace("◯", f"機密{number}X") for number, part in enumerate(PRIVATE[suffix])]
-    text = "\n\n".join([*parts, STEPS, "\\end{document}\n機密" * (suffix == "tex")]).replace("\n", line_end)
+    text = "\n\n".join([*parts, STEPS, "\\endinput\n機密\n\\end{document}\n機密" * (suffix == "tex")]).replace(
+        "\n", line_end
+    )
     page = merihari("check", "--format", "html", "--amount", "high", write(f"a.{suffix}", text)).stdout
     assert re.findall("機密.{0,3}", page) == []
     assert "見える" in page and "やかんに水を入れて" in page

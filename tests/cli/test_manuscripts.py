@@ -56,6 +56,13 @@ def test_so_does_every_command(command):
         ("a.md", f"```\n{PARAGRAPHS}", "code, as at line 1"),
         ("a.tex", f"\\begin{{honbun}}\n{PARAGRAPHS}\\end{{honbun}}", "markup that is unknown or not closed"),
         ("a.md", f"<div>\n{OPENING}{NEXT}\n</div>", "markup that is unknown or not closed"),
+        ("a.md", f"{PARAGRAPHS}\n```\n{PARAGRAPHS}", "code, as at line 7"),
+        ("a.md", f"<div>\n{FIRST}\n</div>", "markup that is unknown or not closed"),
+        (
+            "a.typ",
+            f"= 題\n\n#columns(2)[\n{PARAGRAPHS}]",
+            "box at line 3, where the order of paragraphs is not checked",
+        ),
         ("a.md", "Only English here.\n", "no Japanese prose"),
         ("a.txt", "", "no Japanese prose"),
     ],

@@ -179,12 +179,13 @@ def test_commands_that_edit_text_or_count_into_it_refuse(draft, line):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-def test_fixing_a_folder_passes_over_its_word_documents(draft):
+def test_fixing_a_folder_shows_a_word_documents_findings_and_never_changes_it(draft):
     original, other = draft.read_bytes(), write("tea.md", WRONG)
-    with Terminal("check", "--fix", "--rules", "all", ".") as terminal:
+    with Terminal("check", "--fix", "--rules", "paragraph-order", ".") as terminal:
+        terminal.answer("n")
         terminal.answer("y")
         assert terminal.finish() == 0
-    assert "`merihari annotate`" in terminal.screen
+    assert "`merihari annotate`" in terminal.screen and terminal.screen.count("y Swap") == 1
     assert (draft.read_bytes(), other.read_text("utf-8")) == (original, RIGHT)
 
 

@@ -68,6 +68,11 @@ CARRIED = [
     ("asciidoc", "", "Afootnote:[米。]", "Bfootnote:x[麺。]\n\n----\ninclude::a.c[]\n----", ""),
     ("typst", '#set heading(numbering: "1")\n= 題\n\n<rice>\n', "A@rice", "B#box[#let x = 1; #x]", ""),
     ("markdown", "", "A\n\n| 米 |\n| - |\n| 1 |\n\n: 米 {#tbl-a}", "B\n\nTable: 麺\n\n| 麺 |\n| - |\n| 2 |", ""),
+    ("markdown", "", 'A\n\n<img src="a.png" width="300">', 'B\n\n{{< figure src="b.png" >}}', ""),
+    ("markdown", "", "A[^1]\n\n[^1]: 注。\n\n```\nx\n```", "B\n\n<!-- 例 -->\n```\ny\n```", ""),
+    ("review", "", "A@<fn>{a}\n\n//footnote[a][注。]\n\n//list[a][例]{\nx\n//}", "B", "\n\n//footnote[b][注。]"),
+    ("typst", "", "A\n$ x $ <x>\nここで$x$は量です。", "B", ""),
+    ("latex", "\\section*{謝辞}\n\\addcontentsline{toc}{section}{謝辞}\n", "A", "B", ""),
     ("markdown", "", "A\n\n```{r}\nx <- 1\n```", "B\n\n```{r}\n#| eval: false\nx\n```", ""),
 ]  # fmt: skip
 
@@ -162,8 +167,8 @@ def test_a_label_stays_in_its_section_unless_the_whole_section_moves():
     assert step(document, range(2), 1)
 
 
-@pytest.mark.parametrize("command", ["\\input{macros}", "\\appendix", "\\bibliography{a}"])
-def test_no_section_passes_or_carries_an_include_or_a_divider(command):
+@pytest.mark.parametrize("command", ["\\input{macros}", "\\tableofcontents"])
+def test_no_section_carries_an_include(command):
     document = read(f"\\section{{米}}\n\n{A}\n\n\\section{{麺}}\n\n{B}\n\n{command}\n", "latex")
     assert command[:6] in refusal(step, document, movable_at(document, document.source.rindex("\\section")), -1)
 
@@ -225,6 +230,7 @@ MAIL = [
     "まず、申込書への記入をお願いします。",
 ]
 SIGNATURES = ["", "\n\n佐藤", "\n\n--\n佐藤太郎\n営業部\nTEL: 03-1234-5678"]
+SIGNATURES += ["\n\n━━━━━━\n\n青葉商事 佐藤\n\n※年末年始は休業いたします。\n\n━━━━━━"]
 
 
 @pytest.mark.parametrize("syntax", ["plain", "markdown"])
@@ -256,7 +262,7 @@ def test_a_last_paragraph_without_its_stop_gets_the_same_fix(syntax, signature, 
 def test_a_finding_whose_move_is_refused_says_why_and_offers_no_other():
     source = f"{A}\n\n{MAIL[2]} [#]_\n\n{MAIL[3]} [#]_\n\n{C}\n\n.. [#] 一。\n.. [#] 二。\n"
     (finding,) = OpenDocument(source, SYNTAXES["rst"]).current.findings()
-    assert (finding.fixes, "[#]_ at line 3 means depends on its order" in finding.message.en) == ((), True)
+    assert (finding.fixes, "[#]_ at line 3 and another like it" in finding.message.en) == ((), True)
 
 
 REPEATED = "図書館の閲覧室は、試験の前になると朝から{}になり、席を取れなかった生徒が廊下で待っています。"
@@ -297,3 +303,37 @@ def test_no_move_leaves_text_directly_above_a_heading_which_pandoc_would_take_fo
                 results.append(apply(source, step(document, entry.blocks, direction)))
     assert len(results) > 8
     assert [each for each in results if f"。{line_end}#" in each] == []
+
+
+@pytest.mark.parametrize(
+    ("syntax", "heading", "back"),
+    [
+        ("latex", "\\section{◯}", "\\bibliographystyle{a}\n\\bibliography{a}"),
+        ("latex", "\\section{◯}", "\\begin{thebibliography}{9}\n\\end{thebibliography}"),
+        ("latex", "\\section{◯}", "\\appendix\n\\section{付録}"),
+        ("typst", "= ◯", '#bibliography("a.bib")'),
+    ],
+)
+def test_the_last_section_moves_and_the_back_matter_stays(syntax, heading, back):
+    rice, fish = (f"{heading.replace('◯', name)}\n\n{text}" for name, text in (("米", A), ("魚", C)))
+    document = read(f"{rice}\n\n{fish}\n\n{back}\n", syntax)
+    for section, direction in ((rice, 1), (fish, -1)):
+        edits = step(document, movable_at(document, document.source.index(section)), direction)
+        assert apply(document.source, edits) == f"{fish}\n\n{rice}\n\n{back}\n"
+
+
+def test_an_rst_section_takes_its_label_and_index_along():
+    rice, fish = f"米\n--\n\n{A}", f".. _fish:\n\n.. index:: 魚\n\n魚\n--\n\n{C}"
+    document = read(f"題\n==\n\n{rice}\n\n{fish}\n", "rst")
+    edits = step(document, movable_at(document, document.source.index(rice)), 1)
+    assert apply(document.source, edits) == f"題\n==\n\n{fish}\n\n{rice}\n"
+
+
+def test_a_column_ends_at_its_closer():
+    document = read(f"== 節\n\n===[column] 米\n\n{A}\n\n===[/column]\n\n{B}\n", "review")
+    assert movable_at(document, document.source.index("米")) == range(1, 4)
+
+
+def test_nothing_goes_above_a_callouts_title():
+    document = read(f"{A}\n\n::: {{.callout-note}}\n## 注意\n\n{B}\n:::\n\n## 次\n", "markdown")
+    assert "title" in refusal(move_blocks, document, range(3, 4), 2)

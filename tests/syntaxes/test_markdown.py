@@ -31,7 +31,7 @@ A, B, C = "朝は米を炊きます。", "昼は麺をゆでます。", "夜は�
         ("<div>\n表示する文です。\n</div>", ["MARKUP"]),
         ("<script>\n\n// 注釈です。\n\n</script>", ["CODE"]),
         ("{% highlight ruby %}\n# 注釈です。\n{% endhighlight %}", ["CODE"]),
-        ('{{< figure src="a.png"\n  title="炊きたての米です。" >}}', ["EDGE"]),
+        ('{{< figure src="a.png"\n  title="炊きたての米です。" >}}', ["IMAGE"]),
         ("import Chart from './chart'", ["MARKUP"]),
         ("export const dish = '米です。'", ["MARKUP"]),
         ("@[card](https://example.com)", ["LINK"]),

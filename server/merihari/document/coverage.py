@@ -10,7 +10,10 @@ from merihari.messages import Message
 
 _JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々]+")
 _LEAST_SHARE_READ = 0.25
-_FEWEST_UNREAD = 40  # characters. Fewer are a caption or a draft's first line, and no surprise
+_MOST_IN_ONE_BLOCK = 1 / 3
+# In characters. Fewer are a caption, or a word quoted in an English text, and no surprise.
+_FEWEST_OF_ALL, _FEWEST_UNREAD, _FEWEST_SWALLOWED = 15, 40, 60
+_FEWEST_IN_A_BOX = 3  # paragraphs
 
 _NO_PROSE = Message("日本語の本文がないため、何も調べていません。", "It has no Japanese prose, so nothing was checked.")
 _MARKUP = Message("解釈できないか、閉じていない記法", "markup that is unknown or not closed")
@@ -38,8 +41,11 @@ def unread(document: Document) -> Unread | None:
     read = sum(_read(document))
     missed = dict(nonempty(passed_over(document)))
     total = read + sum(missed.values())
-    if total - read < _FEWEST_UNREAD or read >= total * _LEAST_SHARE_READ:
-        return None if read else Unread(_NO_PROSE, None)
+    is_little = read < total * _LEAST_SHARE_READ and total - read >= (_FEWEST_UNREAD if read else _FEWEST_OF_ALL)
+    swallowing = {index: count for index, count in missed.items() if _swallows(document, index, count, total)}
+    if not (is_little or swallowing):
+        return _in_one_box(document, read) if read else Unread(_NO_PROSE, None)
+    missed = missed if is_little else swallowing
     by_holder: Counter[Message] = Counter()
     for index, count in missed.items():
         by_holder[_holder(document.blocks[index])] += count
@@ -54,6 +60,32 @@ def unread(document: Document) -> Unread | None:
         f"as at {place.en}, and was not checked.",
     )
     return Unread(reason, offset)
+
+
+def _swallows(document: Document, index: int, count: int, total: int) -> bool:
+    """One unknown environment, or a fence that is never closed, holds much of the text."""
+    if count < max(total * _MOST_IN_ONE_BLOCK, _FEWEST_SWALLOWED):
+        return False
+    block = document.blocks[index]
+    is_last_code = block.kind is Kind.CODE and index == len(document.blocks) - 1
+    is_unclosed = (
+        is_last_code and document.source.count(document.source[block.start : block.start + 3], *block.span) == 1
+    )
+    return is_unclosed or block.kind in (Kind.MARKUP, Kind.QUOTE)
+
+
+def _in_one_box(document: Document, read: int) -> Unread | None:
+    """A whole chapter may be wrapped in one for its layout."""
+    counts = _read(document)
+    block = document.blocks[counts.index(most := max(counts))]
+    if block.kind is not Kind.QUOTE or len(block.prose) < _FEWEST_IN_A_BOX or read - most >= read * _LEAST_SHARE_READ:
+        return None
+    place = document.syntax.place(document, block.start)
+    reason = Message(
+        f"本文の大半が{place.ja}から始まる引用か囲みの中にあり、そこでは段落の順序を調べていません。",
+        f"Most of its prose is in the quotation or box at {place.en}, where the order of paragraphs is not checked.",
+    )
+    return Unread(reason, block.start)
 
 
 def _holder(block: Block) -> Message:

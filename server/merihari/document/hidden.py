@@ -1,5 +1,6 @@
 """The parts of a source that are not known to reach its readers, and so must stay out of a report."""
 
+import re
 from collections.abc import Iterator
 
 from merihari.document.blocks import Block, Document, Kind
@@ -7,14 +8,19 @@ from merihari.document.enclosures import enclosures
 from merihari.document.prose import Span
 from merihari.document.syntax import readable
 
-_ONLY_MARKUP = (Kind.MATTER, Kind.MARKUP, Kind.EDGE)
+# A footnote that nothing cites is not printed, and a picture's source is full of notes on what to draw.
+_ONLY_MARKUP = (Kind.MATTER, Kind.MARKUP, Kind.EDGE, Kind.NOTE, Kind.IMAGE)
+_TEX_COMMENT = re.compile(r"(?<!\\)%.*")
 
 
 def hidden_spans(document: Document) -> Iterator[Span]:
     """In no order, and they may overlap."""
     for block in document.blocks:
-        yield from [block.span] if block.kind in _ONLY_MARKUP and not block.prose else hidden_in(document, block)
-    if hides := document.syntax.hides_passage:
+        is_markup = block.kind in _ONLY_MARKUP and not block.prose and document.syntax.is_text
+        yield from [block.span] if is_markup or block.kind is Kind.MARKUP else hidden_in(document, block)
+        if block.kind is Kind.MATH and document.syntax.is_text:  # every format's equations may be TeX
+            yield from (each.span() for each in _TEX_COMMENT.finditer(document.source, *block.span))
+    if hides := document.syntax.hides_passage_in(document):
         for _, last, _, offset in enclosures(document):
             if hides.match(document.source, offset):
                 yield offset, document.blocks[last].end

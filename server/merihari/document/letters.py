@@ -134,4 +134,6 @@ def _is_signed_below(document: Document, texts: list[str], below: range) -> bool
         return True
     goes_on = any(_PARTICULAR.match(texts[at]) or _COURTESY.search(texts[at]) for at in below)
     opens_with_matter = any(_is_matter(document, at, texts[at]) for at in below[:2])
-    return not (goes_on or opens_with_matter) and any(_CONTACT.search(texts[at]) for at in below)
+    is_framed = len(below) > 2 and bool(_RULE.fullmatch(texts[below[-1]].splitlines()[-1]))
+    is_named = any(_CONTACT.search(texts[at]) or _ORGANISATION.search(texts[at]) for at in below)
+    return not (goes_on or opens_with_matter) and (is_framed or is_named)

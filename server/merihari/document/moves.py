@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from merihari.document.blocks import Block, Document, Kind
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit, apply, rearrange
-from merihari.document.enclosures import torn_by
+from merihari.document.enclosures import enclosures, torn_by
 from merihari.document.letters import movable_blocks
 from merihari.document.outline import title_heading
 from merihari.document.regions import regions
@@ -87,6 +87,8 @@ def move_blocks(document: Document, moved: range, before: int) -> tuple[Edit, ..
     _refuse_fixed(document, expected)
     refuse_tearing(document, [start, middle, stop])
     refuse_carrying(document, moved)
+    if document.blocks[moved.start].kind is not Kind.HEADING and _is_a_boxs_title(document, before):
+        raise RefusedError(_TITLE_STAYS)
     for edits in _cuts_and_pastes(document, moved, before):
         with suppress(RefusedError):
             _refuse_misreading(document, edits, expected)
@@ -102,7 +104,7 @@ def _cuts_and_pastes(document: Document, moved: range, before: int) -> Iterable[
     gaps += [(blocks[moved.start - 1].end, start)] if moved.start else []
     # A paragraph stays with the text above a heading, and a section with the heading below it.
     is_heading = [block.kind is Kind.HEADING for block in (blocks[moved.start], *blocks[before : before + 1])]
-    goes_after = before > 0 and (before == len(blocks) or is_heading == [False, True])
+    goes_after = before > 0 and (before == movable_blocks(document).stop or is_heading == [False, True])
     place = blocks[before - 1].end if goes_after else blocks[before].start
     above, below = (moved.stop - 1, before) if goes_after else (before - 1, moved.start)
     padding = _padding(document, above, below, _gap_before(document, before))
@@ -139,6 +141,11 @@ def _refuse_fixed(document: Document, displaced: Sequence[int]) -> None:
         raise RefusedError(_ENVELOPE_STAYS)
     if title_heading(document) in displaced:
         raise RefusedError(_TITLE_STAYS)
+
+
+def _is_a_boxs_title(document: Document, index: int) -> bool:
+    kinds = [block.kind for block in document.blocks[max(index - 1, 0) : index + 1]]
+    return kinds == [Kind.EDGE, Kind.HEADING] and any(each.first_block == index - 1 for each in enclosures(document))
 
 
 def refuse_tearing(document: Document, joints: Sequence[int]) -> None:

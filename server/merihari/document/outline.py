@@ -19,7 +19,7 @@ class Entry:
 @per_document
 def outline(document: Document) -> list[Entry]:
     blocks = document.blocks
-    end = document.end_of_text()
+    end, closer = document.end_of_text(), document.syntax.closes_section
     root = Entry(range(end), True)
     open_sections: list[tuple[float, Entry]] = [(float("-inf"), root)]
     for index, block in enumerate(blocks):
@@ -33,6 +33,9 @@ def outline(document: Document) -> list[Entry]:
             section = Entry(range(index, end), True)
             open_sections[-1][1].children.append(section)
             open_sections.append((level, section))
+        elif closer and block.kind is Kind.EDGE and open_sections[1:] and closer.match(document.source, block.start):
+            ended = open_sections.pop()[1]
+            ended.blocks = range(ended.blocks.start, index + 1)
     return root.children
 
 

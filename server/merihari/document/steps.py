@@ -1,7 +1,7 @@
 """Moves by hand: one step up or down, or several parts of the outline to one place."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from merihari.document.blocks import Document, Kind
 from merihari.document.edits import Edit, apply
@@ -74,6 +74,8 @@ def gather(document: Document, parts: Iterable[range], before: int) -> tuple[tup
     runs = runs_of(parts)
     if sections := [run for run in runs if document.blocks[run.start].kind is Kind.HEADING]:
         before = _place_for_sections(document, sections, before)
+        runs = [range(run.start, _before_back_matter(document, run.stop)) if run in sections else run for run in runs]
+        before = _before_back_matter(document, before) if before >= runs[-1].stop else before
     runs = runs_of(range(_above_labels(document, run.start), _above_labels(document, run.stop)) for run in runs)
     before = _above_labels(document, before)
     if len(runs) == 1:
@@ -160,6 +162,12 @@ def _place_for_sections(document: Document, runs: Sequence[range], wanted: int) 
     if not document.syntax.levels_may_skip and deepest < levels[runs[0].start] <= _DEEPEST_LEVEL:
         raise RefusedError(_SKIPS_A_LEVEL)
     return place
+
+
+def _before_back_matter(document: Document, end: int) -> int:
+    """Where a section really ends, if a bibliography or the start of the appendices stands under its last heading."""
+    tail = takewhile(lambda index: document.blocks[index].kind is not Kind.HEADING, range(end - 1, -1, -1))
+    return min((at for at in tail if any(tie.bond is Bond.PART for tie in ties_of(document, at))), default=end)
 
 
 def _above_labels(document: Document, joint: int) -> int:

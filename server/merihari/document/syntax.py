@@ -63,6 +63,7 @@ class Syntax(ABC):
     containers: ClassVar[tuple[tuple[str, str], ...]] = ()  # patterns for an opener and its closer
     stays_between_units: ClassVar[re.Pattern[str]] = re.compile(r"\s*+")  # shows nothing, so a move may pass it
     verbatim: ClassVar[re.Pattern[str] | None] = None  # inline code, where comments and brackets are only quoted
+    closes_section: ClassVar[re.Pattern[str] | None] = None  # a block that ends one before the next heading
     hiding: ClassVar[re.Pattern[str] | None] = None  # a group named `hidden`, or else code that may quote one
     hides_passage: ClassVar[re.Pattern[str] | None] = None  # the opener of a container that may hide its blocks
     line_break_ends_paragraph: ClassVar[bool] = False
@@ -86,6 +87,9 @@ class Syntax(ABC):
     def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
         """What in a block is not known to reach its readers: comments, and hidden or conditional text."""
         return (each.span("hidden") for each in self.hiding.finditer(text) if each["hidden"]) if self.hiding else ()
+
+    def hides_passage_in(self, document: Document) -> re.Pattern[str] | None:
+        return self.hides_passage
 
     def can_stress_ruby(self, document: Document, notation: Notation) -> bool:
         return True

@@ -16,6 +16,7 @@ _SHOWN = 24  # characters of a tie, in a refusal
 
 class Bond(Enum):
     FOLLOWING = auto()  # a definition, a setting or an include. All that follows may depend on it, so nothing passes it
+    PART = auto()  # begins the appendices or the back matter. Nothing passes it, and a section ends before it
     UNKNOWN = auto()  # not known to be safe to carry, so it moves only with its whole section
     SECTION = auto()  # a label that names whichever section it is in
     PREVIOUS = auto()  # belongs to the block before
@@ -36,6 +37,10 @@ _REASONS = {
         "{place}の {text} は後の部分に影響するため、その前後は入れ替えられません。",
         "What follows {text} at {place} may depend on it, so nothing moves past it.",
     ),
+    Bond.PART: Message(
+        "{place}の {text} から文書の別の部分になるため、そこを越えては動かせません。",
+        "Another part of the work begins with {text} at {place}, so nothing moves past it.",
+    ),
     Bond.UNKNOWN: Message(
         "{place}の {text} を段落と一緒に動かしてよいか分からないため、移動しません。",
         "It is not known to be safe to carry {text} at {place} along, so the paragraph stays.",
@@ -53,8 +58,8 @@ _REASONS = {
         "The move would part {text} at {place} from what follows it.",
     ),
     Bond.SERIES: Message(
-        "{place}の {text} は出てくる順序で意味が決まるため、この移動はできません。",
-        "What {text} at {place} means depends on its order, which the move would change.",
+        "{place}の {text} は、同じ種類のものとの順序で意味が決まります。その順序が変わるため、移動できません。",
+        "The move would reorder {text} at {place} and another like it, and their order matters.",
     ),
 }
 
@@ -104,7 +109,7 @@ def refuse_exchanging(document: Document, earlier: range, later: range) -> None:
         changes_section = _above_headings(document, own) if _above_headings(document, other) != other else ()
         for index, tie in _ties(document, own):
             if (
-                tie.bond is Bond.FOLLOWING
+                tie.bond in (Bond.FOLLOWING, Bond.PART)
                 or (tie.bond is Bond.SERIES and tie.name in names)
                 or (tie.bond is Bond.SECTION and index in changes_section)
             ):

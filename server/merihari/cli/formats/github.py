@@ -62,7 +62,8 @@ def _summary(run: Run, rows: Sequence[str]) -> Iterator[str]:
     yield from (f"- {_literal(str(each))}" for each in run.not_read if not each.is_routine)
     if rows:
         headings = " | ".join([_("File"), _("Place"), _("Rule"), _("Findings")])
-        yield from ("", f"| {headings} |", "| - | - | - | - |", *rows)
+        yield from ("", f"| {headings} |", "| - | - | - | - |", *rows, "")
+    yield from (f"- {_literal(str(each))}" for each in run.not_read if each.is_routine)
 
 
 def _row(checked: Checked, file: str, finding: Finding) -> str:

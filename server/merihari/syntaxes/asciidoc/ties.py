@@ -15,8 +15,9 @@ _CONTINUES = re.compile(r"\+(?=[ \t]*+\n)|<(?:\d++|\.)>[ ]")  # a list, or a lis
 _FOOTNOTE = re.compile(r"footnote:([\w-]++)\[(\])?|footnoteref:\[([\w-]++)(\])?")
 
 HIDING = re.compile(
-    r"""^(?P<fence>-{4,}+|\.{4,}+)[ \t]*+\n[\s\S]*?^(?P=fence)[ \t]*+$
+    r"""^(?P<fence>-{4,}+|\.{4,}+)[ \t]*+\n(?:(?!if(?:n?def|eval)::).*+\n)*?(?P=fence)[ \t]*+$
       | (?P<hidden>^//(?!/).*+ | ^(?P<slashes>/{4,}+)[ \t]*+\n[\s\S]*?(?:^(?P=slashes)[ \t]*+$|\Z)
+          | ^\[(?:plantuml|ditaa|graphviz|mermaid)\b[\s\S]*+
           | ^\[comment\][ \t]*+\n(?:--[ \t]*+\n[\s\S]*?^--|(?>.++\n)*+)
           | ^if(?:n?def|eval)::(?:[^\[\n]*+\[\]|\[.*+)[\s\S]*?(?:^endif::.*+|\Z) | ^ifn?def::.*+
           | ^:!?\w[\w-]*+!?:[ ].*+ | <!--[\s\S]*?(?:-->|\Z) | \[\.(?:hidden|comment|todo)\]\#\#?+[^\#]*+)""",

@@ -26,6 +26,7 @@ _PREAMBLE = re.compile(
 _IN_A_LIST = re.compile(
     rf"{COMMENT}|{VERBATIM}|\\(?:(?P<begin>begin\b)|(?P<end>end\b)|(?P<item>item\b(?:\[[^\]]*+\])?)|.)", re.ASCII
 )
+_EXCLUDED = re.compile(r"\\exclude(?:comment|version)\{([^{}]++)\}")
 _TITLE = re.compile(r"^[ \t]*+\\j?title(?:\[[^\]\n]*+\])?[ ]*+(?=\{)", re.MULTILINE)
 
 
@@ -39,7 +40,6 @@ class Latex(ScannedSyntax):
         r"(?:\\(?:textbf|textgt|kenten|bou)\{|\{\\(?:bf|bfseries|gt)(?![A-Za-z])\s*+)((?>[^{}]|\{[^{}]*+\}){1,500}+)\}"
     )
     containers = ((r"\\if(?!f\b|thenelse)[a-z0]", r"\\fi(?![A-Za-z])"), (r"\\begingroup", r"\\endgroup"))
-    hides_passage = re.compile(r"\\if")
     verbatim = re.compile(rf"{VERBATIM}|\\[{{}}$%]|\$[^$\n]{{1,500}}\$|``|''")
     closed = re.compile(rf"(?>[^\\%{{]++|{COMMENT}|{GROUP}|{VERBATIM}|(?!\\begin *\{{|{SKIPPED})\\.?)*+")
     can_be_bold = re.compile(r"(?>[^\\%${}#&^_]++|\\[%&$#_]|\$[^$%]++\$|\\(?:texttt|ref|eqref)\{[^{}%]*+\})++")
@@ -66,6 +66,11 @@ class Latex(ScannedSyntax):
 
     def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
         return hidden(text, kind)
+
+    def hides_passage_in(self, document: Document) -> re.Pattern[str]:
+        """A conditional, or an environment that the preamble switches off."""
+        excluded = (rf"\\begin *\{{{re.escape(name)}\}}" for name in _EXCLUDED.findall(document.source))
+        return re.compile("|".join([r"\\if", *excluded]))
 
     def leaves_open(self, text: str) -> bool:
         return super().leaves_open(text[_body_start(text) :])

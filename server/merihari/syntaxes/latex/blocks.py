@@ -25,11 +25,14 @@ from merihari.syntaxes.scanner.syntax import BLANK_LINES, end_of, names
 
 LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 HEADING = rf"\\(?P<level>{'|'.join(LEVELS)})\*?[ ]*+(?:\[[^\]\n]*+\])?[ ]*+(?=\{{)"
+BACK_MATTER = names(
+    """appendix backmatter bibliography bibliographystyle printbibliography printindex printglossary printglossaries
+    theendnotes acknowledgment"""
+)
 # These bring in a file, or begin or print a part of the work.
-DIVIDERS = names(
-    """input include subfile subfileinclude import subimport includepdf maketitle titlepage appendix frontmatter
-    mainmatter backmatter tableofcontents listoffigures listoftables bibliography bibliographystyle printbibliography
-    printindex printglossary printglossaries theendnotes acknowledgment"""
+DIVIDERS = BACK_MATTER | names(
+    """input include subfile subfileinclude import subimport includepdf maketitle titlepage frontmatter mainmatter
+    tableofcontents listoffigures listoftables"""
 )
 KINDS = {
     **dict.fromkeys([*CODE, "algorithm", "algorithmic", "listing", "tabbing"], Kind.CODE),
@@ -41,7 +44,8 @@ KINDS = {
 }
 
 _STRUCTURE = (
-    rf"(?P<heading>{HEADING})|(?P<begin>\\begin{NAME})|(?P<edge>\\end[ ]*+\{{[^{{}}\n]*+\}})|(?P<skipped>{SKIPPED})"
+    rf"(?P<heading>{HEADING})|(?P<begin>\\begin{NAME})|(?P<skipped>{SKIPPED})"
+    r"|(?P<edge>\\end[ ]*+\{[^{}\n]*+\}|\\endinput(?![A-Za-z]))"
     r"|(?P<item>\\item(?![A-Za-z])\s*+(?:\[(?>[^\[\]]|\[[^\[\]]*+\]){0,300}+\])?)|(?P<par>\\par(?![A-Za-z]))"
     rf"|(?P<math>{DISPLAY})"
     rf"|(?P<command>\\(?:includegraphics|lstinputlisting|verbatiminput|inputminted|{'|'.join(DIVIDERS)})(?![A-Za-z]))"
@@ -57,7 +61,8 @@ _OPTIONS = re.compile(
 )
 _GROUPED = re.compile(rf"\{{[\s\S]{{0,200}}?\\begin{NAME}")
 _COMMENT_LINES = re.compile(rf"(?>\s*+{COMMENT})*+")
-_LABELS = re.compile(rf"(?>[ \t]*+\n?[ \t]*+(?:\\[a-z]*(?:label|index)(?>{GROUP})++|%(?=[ ]*\n)))*+")
+_NAMES_A_PLACE = "(?:[a-z]*(?:label|index)|addcontentsline|markboth|markright)"
+_LABELS = re.compile(rf"(?>[ \t]*+\n?[ \t]*+(?:\\{_NAMES_A_PLACE}(?>{GROUP})++|%(?=[ ]*\n)))*+")
 
 
 def parse(piece: str) -> list[Block]:
@@ -133,7 +138,7 @@ def _blocks(piece: str, part: str, start: int, end: int) -> Iterator[Block]:
         name = piece[start : start + 16]
         is_code = name.startswith(("\\lst", "\\verbatim", "\\inputminted"))
         yield Block(Kind.CODE if is_code else Kind.IMAGE if "graphics" in name else Kind.EDGE, start, end)
-    elif piece.startswith("\\end{document}", start):
+    elif piece.startswith(("\\end{document}", "\\endinput"), start):
         yield Block(Kind.MATTER, start, end)
     else:
         yield Block({"math": Kind.MATH, "edge": Kind.EDGE, "item": Kind.EDGE}.get(part, Kind.MARKUP), start, end)

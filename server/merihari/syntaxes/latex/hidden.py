@@ -29,6 +29,8 @@ def _hidden_by(text: str, kind: Kind, command: Command) -> Span | None:
         return (start, reach(text, start) or len(text)) if is_unknown or environment in _NOT_PRINTED else None
     if not name:
         return start, end
+    if name in ("color", "textcolor") and text.startswith("{white}", end):
+        return start, arguments_end(Run(text, 0), end, len(text)) if name == "textcolor" else len(text)
     if name in DEFINERS:
         return start, definition_end(text, name, end, len(text)) or len(text)
     if name.startswith("if") and name not in ("iff", "ifthenelse"):

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from merihari.document.blocks import Kind
 from merihari.document.ties import Bond, Tie
-from merihari.syntaxes.latex.blocks import DIVIDERS
+from merihari.syntaxes.latex.blocks import BACK_MATTER, DIVIDERS
 from merihari.syntaxes.latex.commands import KNOWN_COMMANDS, KNOWN_ENVIRONMENTS, Command, commands
 from merihari.syntaxes.latex.inline import arguments_end
 from merihari.syntaxes.latex.nesting import COMMENT, DEFINERS, GROUP
 from merihari.syntaxes.scanner.inline import Run
 
+_BACK_ENVIRONMENTS = ("thebibliography", "biography", "appendices", "appendix", "acknowledgment")
 # These outlast the group that they are in.
 _GLOBAL = re.compile(r"global|[gx]def|(?:new|set|addto|step|refstep)counter|newtheorem|newlength|defcitealias")
 # These hold to its end.
@@ -45,6 +46,8 @@ def _bond(text: str, kind: Kind, words: Sequence[int], command: Command) -> Bond
         return Bond.FOLLOWING
     if command.depth:
         return None
+    if name in BACK_MATTER or command.environment in _BACK_ENVIRONMENTS:
+        return Bond.PART
     if not name:
         return Bond.UNKNOWN if command.environment and command.environment not in KNOWN_ENVIRONMENTS else None
     is_assigned = _ASSIGNMENT.match(text, command.end) and not _FOR_ONE_PARAGRAPH.fullmatch(name)

@@ -8,17 +8,20 @@ from merihari.document.prose import Span
 from merihari.syntaxes.markdown.ties import QUOTED
 
 _HIDING_TAG = (
-    r"<(?:script|style|template)\b|<[A-Za-z][^<>]*?(?:[ \"']hidden\b|display:[ ]*+[\"']?none|:[ ]*+hidden|\bd-none)"
+    r"<(?:script|style|template)\b|<[A-Za-z][^<>]*?(?:[ \"']hidden\b|display:[ ]*+[\"']?none|:[ ]*+hidden|\bd-none"
+    r"|[ \"']notes[ \"'])"
 )
+_DIAGRAMS = r"(?:mermaid|plantuml|puml|dot|graphviz)\b"
 _HIDING_SHORTCODE = r"\{\{[<%][ ]*+(?P<hugo>comment|hidden|private|todo|memo)\b"
 _HIDING_LIQUID = r"\{%-?[ ]*+(?P<liquid>comment|if|unless|capture)\b"
 _HIDING = re.compile(
-    rf"""(?P<chunk>^[ \t>]*+(?P<opener>[`~:]{{3,}}+)[ ]*+\{{(?![.\#]|code(?:-block)?\}})
+    rf"""(?P<chunk>^[ \t>]*+(?P<opener>[`~:]{{3,}}+)[ ]*+(?:\{{(?![.\#]|code(?:-block)?\}})|{_DIAGRAMS})
           [\s\S]*?(?:^[ \t>]*+(?P=opener)|\Z))
       | {QUOTED}
-      | (?P<hidden><!--[\s\S]*?(?:-->|\Z) | \{{/\*[\s\S]*?(?:\*/\}}|\Z) | \{{\{{-?[ ]*+/\*[\s\S]*?\*/ | %%[\s\S]*?%%
+      | (?P<hidden><!--[\s\S]*?(?:-->|\Z) | \{{/\*[\s\S]*?(?:\*/\}}|\Z) | \{{\{{-?[ ]*+/\*[\s\S]*?\*/[ -]*+\}}*+
+          | %%[\s\S]*?%%
           | \{{\#[ ][\s\S]*?\#\}} | \{{::comment\}}[\s\S]*?(?:\{{:/\w*+\}}|\Z) | \{{>>[\s\S]*?<<\}}
-          | ^[ \t>]*+(?:%[ ].*+|\[[^\]^\n]++\]:[ ]*+(?:\#|<>)[ ].*+)
+          | ^[ \t>]*+(?:%[ ].*+|\[[^\]^\n]++\]:[ ]*+(?:\#|<>)[ ].*+) | (?<!!)\[\]\([^\n]*\) | <%[ ]?\#[\s\S]*?%>
           | (?={_HIDING_TAG})<(?P<tag>[\w-]++)(?:[\s\S]*</(?P=tag)>|[^<>]*+>)
           | {_HIDING_LIQUID}(?:[\s\S]*end(?P=liquid)[ -]*+%\}}|[\s\S]*+)
           | {_HIDING_SHORTCODE}(?:[\s\S]*/(?P=hugo)[ ]*+[>%]\}}\}}|[^{{}}]*+\}}*+)

@@ -39,7 +39,10 @@ _SENTENCE_END = re.compile("[。！？!?]")
 _UNSPACED_HEADING = re.compile("##+[^#]")
 _PICTURE_SIZE = re.compile(r"(?<=[^\s(]) =\d*x\d*(?=\))")  # Zenn's and Qiita's
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.]*+)[^<>]*+(?<!/)>|\{\{[<%] *+(/?)([\w-]++)|\{%-? *+(end)?(\w++)")
-_VOID_TAGS = {"br", "img", "hr", "wbr", "input", "rt", "rp"}
+_EXHIBIT = re.compile(
+    r"(?><(?:div|p|a|center|span)\b[^<>]*+>\s*+)*+<(?:(?P<table>table)|img|figure|picture|video|iframe|svg)\b"
+)
+_VOID_TAGS = {"source", "br", "img", "hr", "wbr", "input", "rt", "rp"}
 
 
 @cached_by_text
@@ -113,6 +116,8 @@ def _block(piece: str, kind: Kind, span: Span, runs: list[Prose], has_image: boo
         kind = _paragraph_kind(runs[0], has_image) if runs else Kind.MARKUP
         if kind is Kind.PARAGRAPH:
             return Block(Kind.EDGE if _holds_an_edge(piece[slice(*span)]) else kind, *span, (runs[0],))
+    if kind is Kind.MARKUP and (exhibit := _EXHIBIT.match(piece, *span)) and not _holds_an_edge(piece[slice(*span)]):
+        kind = Kind.TABLE if exhibit["table"] else Kind.IMAGE
     if kind is Kind.HEADING:
         return Block(kind, *span, tuple(run for run in runs if run.text))
     return Block(kind, *span, tuple(run for run in runs if kind in (Kind.LIST, Kind.QUOTE) and run.is_japanese()))

@@ -35,7 +35,7 @@ _LANDMARK = re.compile(
       | (?P<indent>[ \t]*+)(?=[!-~])(?:
             (?P<item>{_MARKER}[ ]*+)?(?P<fence>`{{3,}}+(?=[^`\n]*\n)|~{{3,}})
           | (?P<math>\$\$|\\begin\{{\w+\*?\}}|\\\[(?=[ ]*\n))
-          | (?P<comment><!--|(?:\{{/\*|%%(?![A-Za-z]))(?![^\n]*?(?:\*/\}}|%%)[ ]*+[^\s{{%]))
+          | (?P<comment><!--|\{{::comment\}}|(?:\{{/\*|%%(?![A-Za-z]))(?![^\n]*?(?:\*/\}}|%%)[ ]*+[^\s{{%]))
           | (?P<remark>%[ ][^\n]*|\([\w.:-]++\)=[ ]*(?=\n))
           | <(?P<raw>(?:pre|script|style|textarea)\b|{_CODE_COMPONENT}(?=[^<>]{{0,500}}+(?<!/)>[ ]*+\n))
           | \{{%-?[ ]*(?P<liquid>{_HOLDS_CODE})[^%\n]*%\}}(?=[ ]*\n)
@@ -59,6 +59,9 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _ITEM = re.compile(rf"\n[ \t]*+(?:{_MARKER}|\[\^[^\]\n]++\]:)")
 _INDENT = re.compile(r"[ \t]*")
 _PROSE = re.compile(r"[ぁ-ゖ][。．]")
+_PICTURE = re.compile(
+    r"\{\{?[<%]-? *+(?:\w++[-_])?(?:figure|fig|img|image|picture|photo|video|youtube|vimeo|tweet|gist)(?![\w-])"
+)
 _DOLLARS = re.compile(r"```[\s\S]*?```|`[^`\n]*+`|\\.|\$\$")
 _KINDS = {
     "fence": Kind.CODE, "math": Kind.MATH, "comment": Kind.MARKUP, "raw": Kind.CODE, "liquid": Kind.CODE,
@@ -110,7 +113,8 @@ class _Cutter:
                 position = padded.index("\n", self._closing(landmark, name))
                 if not (landmark["item"] or (landmark["indent"] and self._is_in_list(line))):
                     self._end_piece(line, position)
-                    self._regions.append((_KINDS[name], line, position))
+                    is_picture = name == "edge" and _PICTURE.match(landmark[name])
+                    self._regions.append((Kind.IMAGE if is_picture else _KINDS[name], line, position))
                     self._follow_containers(landmark, name)
         self._end_piece(len(text), len(text))
         return self._regions
@@ -203,5 +207,5 @@ def _closer(name: str, opener: str) -> str:
     if name == "math":
         return opener.replace("begin", "end").replace("[", "]")
     if name == "comment":
-        return {"<!--": "-->", "{/*": "*/}"}.get(opener, opener)
+        return {"<!--": "-->", "{/*": "*/}", "{::comment}": "{:/"}.get(opener, opener)
     return {"raw": "</", "liquid": "end", "hugo": "/"}[name] + opener

@@ -15,12 +15,14 @@ from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, tou
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _LEVEL = re.compile("=+")
 _TIES = re.compile(
-    r"(?P<next>\A//(?:noindent|label|tsize|olnum|firstlinenum))|(?P<following>\A//printendnotes|^#@(?:require|defvar))"
+    r"(?P<next>\A//(?:noindent|label|tsize|olnum|firstlinenum))"
+    r"|(?P<part>\A//printendnotes)|(?P<following>^#@(?:require|defvar))"
     rf"|(?P<unknown>\A//(?!(?:{'|'.join(blocks.KNOWN)})\b)[a-z]++)",
     re.MULTILINE,
 )
 _HIDING = re.compile(
-    rf"@<(?:{CODE})>{ARGUMENT}|(?P<hidden>^#@.*+|^//comment(?:.*\{{[ ]*+$[\s\S]*?^//\}}|.*+)"
+    rf"@<(?:{CODE})>{ARGUMENT}|(?P<hidden>^#@\+\+\+[\s\S]*?(?:^#@---|\Z)|^#@.*+"
+    r"|^//comment(?:.*\{[ ]*+$[\s\S]*?^//\}|.*+)"
     rf"|@<(?:comment|hidx|raw|embed)>{ARGUMENT}|\A//(?!(?:{'|'.join(blocks.KNOWN)})\b)[a-z]++.*\{{[ ]*+$[\s\S]*+)",
     re.MULTILINE,
 )
@@ -32,9 +34,11 @@ class Review(ScannedSyntax):
     language_ids = ("review",)
     comments = (("#@#", ""),)
     emphasis = re.compile(r"@<(?:b|strong|bou)>\{((?>[^\\}\n]|\\.){1,500}+)\}")
-    containers = ((r"^//beginchild", r"^//endchild"), (r"^#@map", r"^#@end"))
+    hides_passage = re.compile(r"#@\+\+\+")
+    containers = ((r"^#@\+\+\+", r"^#@---"), (r"^//beginchild", r"^//endchild"), (r"^#@map", r"^#@end"))
     verbatim = re.compile(rf"@<(?:{CODE})>{ARGUMENT}")
     hiding = _HIDING
+    closes_section = re.compile(r"=++\[/")
     closed = re.compile(rf"(?>(?!{blocks.OPENER})[^\n]*+\n)*+")
     can_be_bold = re.compile(r"[^@{}\\]++")
 

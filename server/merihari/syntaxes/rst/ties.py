@@ -7,6 +7,7 @@ from merihari.syntaxes.rst.inline import LITERAL
 
 _SETTINGS = r"include|role|default-[\w-]++|highlight|(?:\w++:)?(?:current)?module|program"
 _SHOWN = KNOWN - {"todo", "only", "raw", "meta", "index"}
+_SHOWN -= {"graphviz", "digraph", "uml", "mermaid", "blockdiag", "plot"}
 
 # docutils pairs each unnamed footnote or link with its target by counting both.
 TIES = re.compile(
@@ -16,7 +17,7 @@ TIES = re.compile(
           | (?P<series_targets>\.\.[ ]++__:|__[ ])
           | (?P<following>\.\.[ ]++(?:{_SETTINGS})[ ]?::)
           | (?P<series_run>\.\.[ ]++(?:doctest|test(?:code|setup|output)|plot|ipython|jupyter-execute)[ ]?::|>>>[ ]))
-      | \A(?P<next>\.\.[ ]++(?:index|tabularcolumns)::)
+      | \A(?>\.\.[ ]++_[^\n:]++:\s++)*+(?P<next>\.\.[ ]++(?:index|tabularcolumns)::)
       | ^(?P<unknown>\.\.[ ]++(?!(?:{"|".join(KNOWN)})[ ]?::)[\w.:+-]+?[ ]?::)
       | (?P<series_marks>\[[\#*]\]_)
       | `[^`<]*+<[^`<>]*[^_`<>]>`__
@@ -30,6 +31,7 @@ HIDING = re.compile(
         ^(?:(?P<indent>[ \t]*+)|[ \t]*+(?:[-*+]|\d++\.)[ ]++)\.\.(?=\s)
         (?![ ]++(?:\[[^\]\s]++\]|(?:{"|".join(_SHOWN)})[ ]?::|_)).*+
         (?>\n(?>[ \t]*+\n)*+(?(indent)(?P=indent))[ \t].*+)*+
+      | (?<=\|)[ ]*+\.\.[ ][\s\S]*?(?=\n[ \t]*+\+[-=]|\Z)
       | :(?:todo|comment|memo|hidden|raw-\w++):`[^`]++`)""",
     re.VERBOSE | re.MULTILINE,
 )

@@ -27,6 +27,7 @@ class Typst(ScannedSyntax):
     emphasis = re.compile(r"\*([^*]{1,500})\*|#(?:strong|kenten|bou)\[([^\[\]]{1,500})\];?")
     verbatim = re.compile(rf"{nesting.RAW}|{nesting.MATH}|\\.")
     indent_continues = True
+    displays_stay_in_paragraph = True
     closed = re.compile(rf"(?>{nesting.FLAT}|\n)*+")
     can_be_bold = re.compile(r"(?![-+=] |\d++\. )(?>[^\\#$`*_@<>\[\]/]++|/(?![/ ])|`[^`]++`|\$[^\s$][^$]*+\$)++(?<!/)")
 
@@ -45,7 +46,7 @@ class Typst(ScannedSyntax):
         return ties.ties(text, kind)
 
     def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
-        return ties.hidden(text)
+        return ties.hidden(text, kind)
 
     def parse(self, piece: str) -> Iterable[Block]:
         return with_tight_lists(piece, parse(piece, 0, len(piece)))

@@ -23,7 +23,7 @@ _LABEL = re.compile(LABEL)
 _WORDS = re.compile(rf"(?>\s|{LINE_COMMENT}|{LABEL})*+\S")
 _HIDING = re.compile(
     rf'{RAW}|{URL}|\\.|(?<=[(,:])\s*+"(?>[^"\\\n]++|\\.)*+"|(?P<comment>{LINE_COMMENT})|{_OPENS}'
-    r"|\b(?P<hide>hide|metadata)(?=[(\[])"
+    r"|(?<![\w.-])(?P<call>[A-Za-z][\w.-]*+)(?=\[|(?<=hide)\(|(?<=metadata)\()"
 )
 
 
@@ -37,7 +37,9 @@ def ties(text: str, kind: Kind) -> Iterator[Tie]:
         start, name = call.start(), call["name"]
         position = (reach(text, start, len(text)) or len(text)) if call["opens"] else call.end()
         is_unknown = name is not None and name not in _KNOWN and not _is_among_words(text, start, position)
-        if name in _STATEMENTS or name in ("outline", "bibliography"):
+        if name == "bibliography":
+            yield Tie(Bond.PART, start, position)
+        elif name in _STATEMENTS or name == "outline":
             yield Tie(Bond.FOLLOWING, start, position)
         elif is_unknown or (name in _DIVIDERS and kind is Kind.PARAGRAPH):
             yield Tie(Bond.UNKNOWN, start, position)
@@ -51,14 +53,14 @@ def _is_among_words(text: str, start: int, end: int) -> bool:
     return bool(_WORDS.match(text, 0, start) and _WORDS.match(text, end))
 
 
-def hidden(text: str) -> Iterator[Span]:
+def hidden(text: str, kind: Kind) -> Iterator[Span]:
     """An unknown function may do anything with its arguments."""
     position = 0
     while token := _HIDING.search(text, position):
         start, position = token.span()
         if token["comment"]:
             yield start, position
-        elif token["hide"]:
+        elif token["call"] and token["call"].partition(".")[0] not in _SHOWN and kind is not Kind.PARAGRAPH:
             yield position, (position := group_end(text, position, len(text)) or len(text))
         elif token["opens"] and token["name"] not in _SHOWN:
             yield position if token["name"] else start, (position := reach(text, start, len(text)) or len(text))

@@ -45,7 +45,9 @@ def _paragraphs(manuscript: Manuscript, blocks: Sequence[int], new_order: Sequen
     old_order = sorted(new_order)
     moved = max(old_order, key=lambda block: abs(new_order.index(block) - old_order.index(block)), default=None)
     for place, block in enumerate(blocks):
-        if place < _BLOCKS_SHOWN - 1 or place == len(blocks) - 1:
+        if manuscript.published.is_hidden(manuscript.document.blocks[block].span):
+            yield tag("p.gap", _("(hidden text)"))
+        elif place < _BLOCKS_SHOWN - 1 or place == len(blocks) - 1:
             kind = "first" if block == moved else "second.brief" if len(blocks) > 3 else "second"
             yield tag(f"div.paragraph.{kind}", manuscript.block(block), lang="ja")
         elif place == _BLOCKS_SHOWN - 1:

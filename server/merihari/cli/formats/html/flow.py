@@ -20,7 +20,11 @@ def outline_of(manuscript: Manuscript) -> Html:
 
 
 def _entries(manuscript: Manuscript, entries: Sequence[Entry]) -> Html:
-    return tag("ul", *(_entry(manuscript, entry) for entry in entries))
+    return tag("ul", *(_entry(manuscript, entry) for entry in entries if not _is_hidden(manuscript, entry)))
+
+
+def _is_hidden(manuscript: Manuscript, entry: Entry) -> bool:
+    return manuscript.published.is_hidden(manuscript.document.span_of(entry.blocks))
 
 
 def _entry(manuscript: Manuscript, entry: Entry) -> Html:
