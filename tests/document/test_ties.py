@@ -155,7 +155,8 @@ def test_nothing_enters_or_leaves_a_tagged_region_though_anything_may_pass_it(sy
 
 
 @pytest.mark.parametrize(
-    "comment", ["<!-- あとで直す -->", "<!-- TODO: start with the rice -->", "`<!-- BEGIN -->`です。"]
+    "comment",
+    ["<!-- あとで直す -->", "<!-- doctest:disable -->", "<!-- TODO: start with the rice -->", "`<!-- BEGIN -->`です。"],
 )
 def test_a_note_to_oneself_or_a_quoted_marker_is_no_region(comment):
     assert move_blocks(read(f"{A}\n\n{comment}\n\n{B}\n", "markdown"), range(1), 3)

@@ -12,7 +12,7 @@ _OPENS = r"tag(?=::)|ANCHOR(?=:)|(?i:region|begin|start|disable|off|range_begin)
 _CLOSES = r"ANCHOR_END|(?i:endregion|end|stop|enable|on|range_end)"
 # All in ASCII but its name, as a note to oneself seldom is.
 _MARKER = (
-    rf"(?!merihari-)(?:\#|[\w.-]{{1,40}}?[-_: ]??)??(?<![A-Za-z])(?:(?P<closes>{_CLOSES})|{_OPENS})(?![A-Za-z{{])"
+    rf"(?!merihari-)(?:\#|[\w.-]{{1,40}}?[-_ ]??)??(?<![A-Za-z])(?:(?P<closes>{_CLOSES})|{_OPENS})(?![A-Za-z{{])"
     r"(?!-(?:next-)?line|-next)(?:[:(]++[ ]?(?P<name>[^\s\[\]()]{1,60}))?|<(?:\*|(?P<slash>/))(?P<guard>[\w-]++)>"
 )
 
