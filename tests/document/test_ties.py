@@ -71,6 +71,7 @@ CARRIED = [
     ("markdown", "", 'A\n\n<img src="a.png" width="300">', 'B\n\n{{< figure src="b.png" >}}', ""),
     ("markdown", "", "A[^1]\n\n[^1]: 注。\n\n```\nx\n```", "B\n\n<!-- 例 -->\n```\ny\n```", ""),
     ("review", "", "A@<fn>{a}\n\n//footnote[a][注。]\n\n//list[a][例]{\nx\n//}", "B", "\n\n//footnote[b][注。]"),
+    ("latex", "", "A\n\n\\[ x \\]\nここで$x$は量です。", "B", ""),
     ("typst", "", "A\n$ x $ <x>\nここで$x$は量です。", "B", ""),
     ("latex", "\\section*{謝辞}\n\\addcontentsline{toc}{section}{謝辞}\n", "A", "B", ""),
     ("markdown", "", "A\n\n```{r}\nx <- 1\n```", "B\n\n```{r}\n#| eval: false\nx\n```", ""),

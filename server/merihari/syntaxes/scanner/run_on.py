@@ -40,6 +40,7 @@ def with_sentences_whole(text: str, blocks: list[Block], displays_stay: bool) ->
         if kinds == {Kind.MARKUP}:
             continue
         is_cut = Kind.MATH in kinds and not _FINISHED.search(blocks[first].prose[0].text[-9:])
+        is_cut |= displays_stay and blocks[index - 1].kind is Kind.MATH and _touch(text, blocks[index - 1 : index + 1])
         runs_on = is_cut or _OPENS_MIDWAY.match(blocks[index].prose[0].text)
         if kinds <= _INSIDE_A_PARAGRAPH and (runs_on or (displays_stay and _touch(text, blocks[first : index + 1]))):
             kind, first, _ = joins.pop() if joins and joins[-1][2] == first else (Kind.PARAGRAPH, first, index)
