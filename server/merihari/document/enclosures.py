@@ -23,7 +23,7 @@ _BRACKETS = (
 )
 # Marks that are the same at both ends, such as ** and ==.
 _SYMMETRIC = re.compile(r"""([*_~=+%|^$!@:;"'`§†])\1++|["`$]|(?<![\s\w])[*_]|(?<!\s)\*|\*(?!\s)""", re.ASCII)
-_BLANK_LINE = re.compile(r"\n\s*\n")
+_BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r")
 _NOT_SEARCHED = frozenset({Kind.CODE, Kind.MATH, Kind.TABLE, Kind.MATTER})
 
 

@@ -10,10 +10,8 @@ from merihari.document.syntax import ListItem
 from merihari.document.ties import Tie
 from merihari.syntaxes.latex import nesting
 from merihari.syntaxes.latex.blocks import HEADING, LEVELS, parse
-from merihari.syntaxes.latex.hidden import hidden
 from merihari.syntaxes.latex.inline import read_inline
 from merihari.syntaxes.latex.nesting import COMMENT, GROUP, SKIPPED, VERBATIM
-from merihari.syntaxes.latex.ties import ties
 from merihari.syntaxes.scanner.inline import Run, known_words, trimmed
 from merihari.syntaxes.scanner.syntax import ScannedSyntax, first_heading
 
@@ -62,9 +60,13 @@ class Latex(ScannedSyntax):
         return parse(piece)
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
+        from merihari.syntaxes.latex.ties import ties  # its patterns would slow every start
+
         return ties(text, kind)
 
     def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
+        from merihari.syntaxes.latex.hidden import hidden  # likewise
+
         return hidden(text, kind)
 
     def hides_passage_in(self, document: Document) -> re.Pattern[str]:

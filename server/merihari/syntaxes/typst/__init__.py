@@ -9,7 +9,7 @@ from merihari.document.prose import Span
 from merihari.document.ties import Tie
 from merihari.syntaxes.scanner.inline import Run, known_words, with_tight_lists
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, first_heading, touches
-from merihari.syntaxes.typst import nesting, ties
+from merihari.syntaxes.typst import nesting
 from merihari.syntaxes.typst.blocks import parse
 from merihari.syntaxes.typst.inline import IN_A_WORD, INLINE
 
@@ -43,10 +43,14 @@ class Typst(ScannedSyntax):
         return nesting.closes_at_an_opener(text, start, closes)
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
-        return ties.ties(text, kind)
+        from merihari.syntaxes.typst.ties import ties  # its patterns would slow every start
+
+        return ties(text, kind)
 
     def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
-        return ties.hidden(text, kind)
+        from merihari.syntaxes.typst.ties import hidden
+
+        return hidden(text, kind)
 
     def parse(self, piece: str) -> Iterable[Block]:
         return with_tight_lists(piece, parse(piece, 0, len(piece)))

@@ -8,8 +8,8 @@ from merihari.syntaxes.scanner.tokens import Tokens
 from merihari.syntaxes.typst.nesting import LINE_COMMENT, MATH, RAW, URL, group_end, reach
 
 _HAN = "一-鿿㐀-䶿\uf900-\ufaff\U00020000-\U000323af々〇〡-〩〻"
-_KANA_OR_HANGUL = "ぁ-ゖゝ-ゟァ-ヺヽ-ヿㇰ-ㇿｦ-ｯｱ-ﾝ\U0001b000-\U0001b16f\u1100-\u11ffㄱ-ㆎ가-힣"
-IN_A_WORD = rf"[^\W_{_HAN}{_KANA_OR_HANGUL}]"  # between two of these, * and _ are only text
+_KANA = "ぁ-ゖゝ-ゟァ-ヺヽ-ヿㇰ-ㇿｦ-ｯｱ-ﾝ\U0001b000-\U0001b16f"
+IN_A_WORD = rf"[^\W_{_HAN}{_KANA}]"  # between two of these, * and _ are only text
 LABEL = r"<[\w:.-]++>"
 
 # These show their content.
