@@ -12,6 +12,7 @@ import merihari
 from lsp.harness import PATIENCE, SERVE, started
 from lsp.texts import AWKWARD, FIRST, LAST, MISORDERED, NEXT, NOTE, ORDERED
 from merihari.analysis import Version
+from merihari.document.coverage import unread
 from merihari.document.syntax import MAX_CHARACTERS
 from merihari.syntaxes import read
 
@@ -129,10 +130,12 @@ async def assert_fresh(editor, tab):
     expected = merihari.analyze(tab.text)
     covered = [at for span in expected.emphasis for at in range(*span) if tab.text[at] not in "\r\n"]
     assert [at for span in await tab.highlights() for at in range(*span)] == covered
-    findings = Version.of(read(tab.text, "markdown")).findings()
-    assert [(each.code, tab.offset(each.range.start)) for each in await tab.diagnostics()] == [
-        (each.code, each.span[0]) for each in findings
-    ]
+    document = read(tab.text, "markdown")
+    findings = [(each.code, each.span[0]) for each in Version.of(document).findings()]
+    # This one waits while the writer types in the block that it is about.
+    warnings = [("not-checked", passed_over.offset)] if (passed_over := unread(document)) else []
+    shown = [(each.code, tab.offset(each.range.start)) for each in await tab.diagnostics()]
+    assert shown in (findings, findings + warnings)
 
 
 def framed(method, params, number=None):

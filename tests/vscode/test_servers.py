@@ -162,7 +162,8 @@ def test_a_warning_from_a_review_is_shown_as_one_and_stays_text(window, plain):
     warns = 'test "$1" = annotate && echo "merihari: [little](command:b) was read" >&2'
     write_script(plain.home / "shim", f'{warns}\nexec {plain.home}/own "$@"')
     window.review(write_word(plain.home / "cloned/empty.docx"))
-    window.notice("wrote 0 comments and 0 highlights")
+    window.notice("wrote 1 comment and 0 highlights")  # which says why there is no other
+    window.notice("no Japanese prose")
     notice = window.notice("Merihari: [little] (command:b) was read")
     expect(notice.locator(".codicon-warning")).to_be_visible()
     window.photograph("review-warning")
