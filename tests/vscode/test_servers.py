@@ -159,12 +159,10 @@ def test_a_server_that_never_answers_is_reported_and_restart_ends_it_behind_its_
 
 
 def test_a_warning_from_a_review_is_shown_as_one_and_stays_text(window, plain):
-    warns = 'test "$1" = annotate && echo "merihari: [little](command:b) was read" >&2'
-    write_script(plain.home / "shim", f'{warns}\nexec {plain.home}/own "$@"')
-    window.review(write_word(plain.home / "cloned/empty.docx"))
+    write_script(plain.home / "shim", f'exec {plain.home}/own "$@"')
+    window.review(write_word(plain.home / "cloned/[a](command:b).docx"))
     window.notice("wrote 1 comment and 0 highlights")  # which says why there is no other
-    window.notice("no Japanese prose")
-    notice = window.notice("Merihari: [little] (command:b) was read")
+    notice = window.notice("[a] (command:b).docx: It has no Japanese prose")
     expect(notice.locator(".codicon-warning")).to_be_visible()
     window.photograph("review-warning")
     window.clear_notices()
