@@ -6,6 +6,7 @@ written in English inside `_(…)`, and translated by the gettext catalogue in `
 
 import gettext
 import os
+import re
 import sys
 from contextlib import suppress
 from functools import cache
@@ -55,6 +56,10 @@ def _(message: str) -> str:
 def translatable(message: str) -> str:
     """Marks a constant for the catalogue. Pass it through `_` when it is shown, by which time the language is known."""
     return message
+
+
+def escaped_for_markdown(text: str) -> str:
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
 
 
 def os_reason(error: OSError) -> str:

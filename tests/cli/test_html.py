@@ -6,14 +6,14 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from command_line import ESSAY, FIRST, NEXT, RIGHT, WRONG, merihari, write
+from extras import need
 from merihari import analyze
 
 
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium")
+    need(chromium, "chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

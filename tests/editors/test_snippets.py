@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pytest
 
 import merihari
+from extras import need
 from formatted import draft as draft_in
 from lsp.texts import MISORDERED, NOTE, ORDERED
 
@@ -98,8 +99,7 @@ def install_snippets(heading, home):
 @pytest.fixture
 def terminal(editor, tmp_path):
     for program in ("tmux", editor.command[0]):
-        if not shutil.which(program):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+        need(shutil.which(program), program)
     install_snippets(editor.heading, tmp_path)
     terminal = Terminal(tmp_path)
     yield terminal

@@ -14,7 +14,7 @@ from merihari.errors import MerihariError
 from merihari.messages import _
 from merihari.syntaxes import DEFAULT, SYNTAXES
 from merihari.syntaxes.unread import unread_format
-from merihari.workspace.files import SavedText, read_stream
+from merihari.workspace.files import SavedText, from_folder, read_stream
 from merihari.workspace.manuscripts import read_manuscript, syntax_for
 
 STDIN = "-"
@@ -51,8 +51,7 @@ class Source:
 
     def from_here(self) -> Path:
         """The file itself, past any symlink: relative to the current folder if it lies inside, else absolute."""
-        real, folder = Path(os.path.realpath(self.name)), Path.cwd().resolve()
-        return real.relative_to(folder) if real.is_relative_to(folder) else real
+        return from_folder(Path(os.path.realpath(self.name)), Path.cwd().resolve())
 
     def size(self) -> int:
         try:

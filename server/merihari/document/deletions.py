@@ -36,9 +36,8 @@ def _markup(document: Document, block: Block) -> Iterator[str]:
     for letter, start, end, mark in zip(prose.text, prose.starts, prose.ends, prose.marks.tolist(), strict=True):
         if letter != ATOM and not mark & (Mark.LINK | Mark.OPAQUE):
             is_plain[start:end] = b"\1" * (end - start)
-    for match in document.syntax.emphasis.finditer(document.syntax.without_verbatim(source)):
-        inner_start, inner_end = match.span(match.lastindex or 0)
-        for start, end in ((match.start(), inner_start), (inner_end, match.end())):
+    for markers in document.syntax.emphasis_markers(source):
+        for start, end in markers:
             is_plain[start:end] = b"\1" * (end - start)
     for plain, letters in groupby(zip(is_plain, source, strict=True), lambda pair: pair[0]):
         if not plain and (markup := "".join(letter for _, letter in letters).strip()):

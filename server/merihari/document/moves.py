@@ -153,12 +153,11 @@ def refuse_tearing(document: Document, joints: Sequence[int]) -> None:
     refuse_cutting(document, joints)
     torn = (each for each in regions(document) if len({each.first_block < at <= each.last_block for at in joints}) > 1)
     if joints and (passage := next(torn, None) or torn_by(document, joints)):
-        *_, opener, offset = passage
-        place = document.syntax.place(document, offset)
+        place = document.syntax.place(document, passage.offset)
         raise RefusedError(
             Message(
-                f"{place.ja}の {opener} から始まる範囲が分断されるため、移動できません。",
-                f"The move would tear the passage that opens with {opener} at {place.en}.",
+                f"{place.ja}の {passage.opener} から始まる範囲が分断されるため、移動できません。",
+                f"The move would tear the passage that opens with {passage.opener} at {place.en}.",
             )
         )
 

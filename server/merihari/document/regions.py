@@ -6,7 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from merihari.document.blocks import Block, Document, nonempty, per_block
-from merihari.document.syntax import Syntax, readable
+from merihari.document.enclosures import Enclosure
+from merihari.document.hidden import hidden_in
+from merihari.document.syntax import Syntax
 
 _OPENS = r"tag(?=::)|ANCHOR(?=:)|(?i:region|begin|start|disable|off|range_begin)"
 _CLOSES = r"ANCHOR_END|(?i:endregion|end|stop|enable|on|range_end)"
@@ -17,13 +19,6 @@ _MARKER = (
 )
 
 
-class Region(NamedTuple):
-    first_block: int  # -1 if it is open from the top, and the number of blocks as `last_block` if it is never closed
-    last_block: int
-    marker: str
-    offset: int
-
-
 class _Edge(NamedTuple):
     name: str
     opens: bool
@@ -31,12 +26,13 @@ class _Edge(NamedTuple):
     end: int
 
 
-def regions(document: Document) -> Iterator[Region]:
-    still_open: dict[str, list[Region]] = {}
+def regions(document: Document) -> Iterator[Enclosure]:
+    """One that is never opened starts at block -1, and one that is never closed ends past the last block."""
+    still_open: dict[str, list[Enclosure]] = {}
     for index, edges in nonempty(_edges(document)):
         base = document.blocks[index].start
         for name, opens, start, end in edges:
-            region = Region(index, len(document.blocks), document.source[base + start : base + end], base + start)
+            region = Enclosure(index, len(document.blocks), document.source[base + start : base + end], base + start)
             if opens:
                 still_open.setdefault(name, []).append(region)
             elif opened := still_open.get(name) or still_open.get(""):
@@ -48,15 +44,17 @@ def regions(document: Document) -> Iterator[Region]:
 
 @per_block
 def _edges(document: Document, block: Block) -> list[_Edge]:
-    syntax = document.syntax
-    if not (found := list(_marker(type(syntax)).finditer(document.source, block.start, block.end))):
-        return []
-    comments = list(syntax.hidden(readable(document.source[block.start : block.end]), block.kind))
+    found = list(_marker(type(document.syntax)).finditer(document.source, block.start, block.end))
+    comments = hidden_in(document, block) if found else []
     return [
-        _Edge(each["name"] or each["guard"] or "", not (each["closes"] or each["slash"]), start, end)
+        _Edge(
+            name=each["name"] or each["guard"] or "",
+            opens=not (each["closes"] or each["slash"]),
+            start=each.start() - block.start,
+            end=each.end() - block.start,
+        )
         for each in found
-        for start, end in [(each.start() - block.start, each.end() - block.start)]
-        if any(low <= start < high for low, high in comments)
+        if any(low <= each.start() < high for low, high in comments)
     ]
 
 

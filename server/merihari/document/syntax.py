@@ -151,6 +151,12 @@ class Syntax(ABC):
                     marked_to = max(span[1], *(edit.end for edit in markers))
                     break
 
+    def emphasis_markers(self, source: str) -> Iterator[tuple[Span, Span]]:
+        """What stands before and after the words of each emphasis. Either may be empty."""
+        for match in self.emphasis.finditer(self.without_verbatim(source)):
+            start, end = match.span(match.lastindex or 0)
+            yield (match.start(), start), (end, match.end())
+
     def without_verbatim(self, source: str) -> str:
         """The same text at the same offsets, with inline code blanked."""
         return self.verbatim.sub(lambda code: "x" * len(code[0]), source) if self.verbatim else source

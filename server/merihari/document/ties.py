@@ -82,17 +82,13 @@ def _ties_in(text: str, kind: Kind, syntax: Syntax) -> tuple[Tie, ...]:
     return tuple(syntax.ties(readable(text), kind))
 
 
-def joined_to_neighbour(document: Document, joint: int) -> tuple[int, Tie] | None:
-    """What forbids a cut just before block `joint`, and its block."""
-    sides = {joint - 1: Bond.NEXT, joint: Bond.PREVIOUS}
-    present = (index for index in sides if 0 <= index < len(document.blocks))
-    return next(((index, tie) for index, tie in _ties(document, present) if tie.bond is sides[index]), None)
-
-
 def refuse_cutting(document: Document, joints: Iterable[int]) -> None:
+    """Joint `i` lies just before block `i`."""
     for joint in joints:
-        if joined := joined_to_neighbour(document, joint):
-            raise _refusal(document, *joined)
+        sides = {joint - 1: Bond.NEXT, joint: Bond.PREVIOUS}
+        for index, tie in _ties(document, (at for at in sides if 0 <= at < len(document.blocks))):
+            if tie.bond is sides[index]:
+                raise _refusal(document, index, tie)
 
 
 def refuse_carrying(document: Document, carried: range) -> None:

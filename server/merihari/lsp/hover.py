@@ -1,16 +1,13 @@
 """Why a phrase is highlighted, and how a passage would read once a fix has moved it."""
 
-import re
-
 from lsprotocol import types
 
 from merihari.lsp.session import Session
 from merihari.lsp.wording import excerpt
-from merihari.messages import Message
+from merihari.messages import Message, escaped_for_markdown
 
 _PREVIEW = Message("直すと、この順になります：", "After the fix, they read in this order:")
 _PREVIEW_LENGTH = 120
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 def register(ls: Session) -> None:
@@ -26,7 +23,7 @@ async def _hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     kind = next((each for each in formats if isinstance(each, types.MarkupKind)), types.MarkupKind.PlainText)
 
     def literal(text: str) -> str:
-        return _PUNCTUATION.sub(r"\\\g<0>", text) if kind is types.MarkupKind.Markdown else text
+        return escaped_for_markdown(text) if kind is types.MarkupKind.Markdown else text
 
     lines = snapshot.revision.lines
     offset = lines.offset(params.position)

@@ -96,17 +96,18 @@ def _one_for_each_slip(
             continue
         # If the best move is unsafe, a lesser one would only put the paragraph in another wrong place.
         refusal = None
-        for cure in ranked[:1]:
+        if ranked:
+            cure = ranked[0]
             margin = margins.get(cure.moved.start, cure.gain) if cure.before == cure.moved.start + 2 else cure.gain
             try:
                 slip = with_cure(document, doubt, cure, margin)
             except RefusedError as error:
                 refusal = error.reason
-                continue
-            explained.update((doubt.earlier, cure.moved.start, *cure.relieved))
-            explained.update((slip.second.first_block,) if isinstance(slip, SwappedUnits) else ())
-            unsettled.update(cure.exchange)
-            yield slip
+            else:
+                explained.update((doubt.earlier, cure.moved.start, *cure.relieved))
+                explained.update((slip.second.first_block,) if isinstance(slip, SwappedUnits) else ())
+                unsettled.update(cure.exchange)
+                yield slip
         if doubt.is_plain and (refusal or not ranked):
             explained.update((doubt.earlier, doubt.later[0]))
             yield without_cure(document, doubt, refusal)

@@ -69,11 +69,10 @@ def unbold(document: Document, index: int, spans: Sequence[Span]) -> tuple[Edit,
 @cached_by_text
 def _unbold(source: str, syntax: Syntax, places: tuple[Span, ...]) -> list[Edit]:
     edits = []
-    for match in syntax.emphasis.finditer(syntax.without_verbatim(source)):
+    for opener, closer in syntax.emphasis_markers(source):
         # A note that marks the words before it only touches them.
-        if any(match.start() <= high and low < match.end() for low, high in places):
-            start, end = match.span(match.lastindex or 0)
-            edits += [Edit(*cut, "") for cut in ((match.start(), start), (end, match.end())) if cut[0] < cut[1]]
+        if any(opener[0] <= high and low < closer[1] for low, high in places):
+            edits += [Edit(start, end, "") for start, end in (opener, closer) if start < end]
     wanted = [
         (letter, is_bold and not any(low <= at < high for low, high in places))
         for letter, is_bold, at in _letters(syntax.read(source))

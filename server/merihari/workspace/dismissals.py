@@ -50,8 +50,8 @@ def load_for(path: Path | None, workspace: Path | None = None) -> Dismissals:
 
 
 def stored_for(path: Path | None, workspace: Path | None) -> dict[Path, Dismissals]:
-    # Path's `is_file` raises in a folder that may not be searched.
     stores = (each for store in _stores(path, workspace) for each in (store, _private(store)))
+    # Path's `is_file` raises in a folder that may not be searched.
     statuses = {store: store.stat() for store in stores if os.path.isfile(store)}  # noqa: PTH113
     return {store: _cached(store, (each.st_ino, each.st_mtime_ns, each.st_size)) for store, each in statuses.items()}
 

@@ -97,6 +97,11 @@ def read_file(path: Path) -> SavedText:
         raise MerihariError(f"{path}: {os_reason(error)}") from error
 
 
+def from_folder(real: Path, folder: Path) -> Path:
+    """Relative if it lies inside the folder, else absolute. Both have their symlinks resolved already."""
+    return real.relative_to(folder) if real.is_relative_to(folder) else real
+
+
 def save_edits(path: Path, saved: SavedText, edits: Iterable[Edit]) -> None:
     """Apply edits that were worked out for `saved`, unless the file has moved on since."""
     data = saved.edited(edits)

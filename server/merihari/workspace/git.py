@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from merihari.workspace.configuration import absolute, composed
+from merihari.workspace.files import from_folder
 
 
 class IgnoreFile(NamedTuple):
@@ -35,8 +36,7 @@ def repository_of(path: Path) -> Path | None:
 def from_repository(path: Path) -> Path:
     """As code hosts name the file, whichever folder this runs in. Outside any repository, from the current folder."""
     real = Path(os.path.realpath(path))
-    root = repository_of(real) or Path.cwd().resolve()
-    return real.relative_to(root) if real.is_relative_to(root) else real
+    return from_folder(real, repository_of(real) or Path.cwd().resolve())
 
 
 def ignore_files_above(path: Path) -> list[IgnoreFile]:

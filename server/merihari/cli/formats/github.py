@@ -2,15 +2,16 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, takewhile
+from itertools import accumulate
 from pathlib import Path
 
 from merihari.cli.checked import Checked
 from merihari.cli.run import Run
 from merihari.cli.terminal import emit, visible
 from merihari.document.prose import Span
-from merihari.messages import Language, _, language
+from merihari.messages import Language, _, escaped_for_markdown, language
 from merihari.rules.finding import Finding
 from merihari.workspace.git import from_repository
 
@@ -72,11 +73,10 @@ def _row(checked: Checked, file: str, finding: Finding) -> str:
 
 
 def _literal(text: str) -> str:
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", visible(text))
+    return escaped_for_markdown(visible(text))
 
 
 def _within_limit(lines: Sequence[str]) -> str:
-    sizes = accumulate(len(line.encode()) + 1 for line in lines)
-    count = sum(1 for _size in takewhile(lambda size: size <= _SUMMARY_BYTES, sizes))
+    count = bisect_right(list(accumulate(len(line.encode()) + 1 for line in lines)), _SUMMARY_BYTES)
     ending = ["", _("The rest is in the step's log.")] if count < len(lines) else []
     return "\n".join([*lines[:count], *ending, ""])
