@@ -3,7 +3,7 @@
     python benchmarks/fresh_drafts.py order benchmarks/drafts/order-unseen
     python benchmarks/fresh_drafts.py structure benchmarks/drafts/structure-unseen
 
-`order` reads pairs: KIND-NN.md is sound, and KIND-NN.slip.md has one unit out of place. A slip is cured if one fix
+`order` puts one unit of each draft out of place. A slip is cured if one fix
 gives back the sound draft, and misled if there are fixes and none does. `structure` reads RULE-NN.md, which that rule
 should catch, and sound-NN.md.
 
@@ -20,27 +20,27 @@ from merihari.analysis import OpenDocument
 from merihari.document.edits import apply
 from merihari.rules.finding import Finding
 from merihari.workspace.manuscripts import syntax_for
+from order_drafts import drafts
 
 Outcome = tuple[Path, dict[str, bool], tuple[Finding, ...]]
 
 
-def findings(path: Path) -> tuple[Finding, ...]:
-    return OpenDocument(path.read_text("utf-8"), syntax_for(path)).current.findings()
+def findings(path: Path, text: str) -> tuple[Finding, ...]:
+    return OpenDocument(text, syntax_for(path)).current.findings()
 
 
 def order(folder: Path) -> Iterator[Outcome]:
-    for slip in sorted(folder.glob("*.slip.*")):
-        sound = slip.with_name(slip.name.replace(".slip", ""))
-        found, alarms = findings(slip), findings(sound)
+    for draft in drafts(folder):
+        path = folder / (draft.name + draft.suffix)
+        found, alarms = findings(path, draft.slipped), findings(path, draft.right)
         fixes = [each.preferred_fix for each in found if each.preferred_fix]
-        results = [apply(slip.read_text("utf-8"), fix.edits).split() for fix in fixes]
-        cured = sound.read_text("utf-8").split() in results
-        yield slip, {"cured": cured, "misled": bool(fixes) and not cured, "sound flagged": bool(alarms)}, found + alarms
+        cured = draft.right.split() in [apply(draft.slipped, fix.edits).split() for fix in fixes]
+        yield path, {"cured": cured, "misled": bool(fixes) and not cured, "sound flagged": bool(alarms)}, found + alarms
 
 
 def structure(folder: Path) -> Iterator[Outcome]:
     for path in sorted(folder.glob("*.md")):
-        found = findings(path)
+        found = findings(path, path.read_text("utf-8"))
         codes = [each.code for each in found]
         yield path, {"caught": kind_of(path) in codes, "other findings": bool(set(codes) - {kind_of(path)})}, found
 

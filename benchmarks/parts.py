@@ -2,7 +2,7 @@
 
     python benchmarks/parts.py FOLDER [--cache DIR]
 
-The blend is refitted each time, so run it on `dev/`. Short prose is the folder's openings and `unseen_drafts.txt`.
+The blend is refitted each time, so run it on `dev/`. Short prose is the folder's openings and `short-unseen.txt`.
 """
 
 import argparse
@@ -14,10 +14,12 @@ from sklearn.linear_model import LogisticRegression
 
 from merihari.order.model import OrderModel
 from merihari.order.model.flat_blocks import Floats
+from merihari.syntaxes import read
 from merihari.training import corpus
 from merihari.training.order.calibration import judge
-from merihari.training.order.short_texts import as_document, drafts_in, openings
+from merihari.training.order.short_texts import openings
 from merihari.workspace import model_files
+from order_drafts import UNSEEN_SHORT, short_drafts
 
 PARTS = ("the trees", "the network of form", "the network of vocabulary", "the short network", "the linear model")
 
@@ -48,8 +50,7 @@ def main() -> None:
     )
     report("Articles", [document.opinions for document in judge(model, samples, "Judging")])
     report("Openings", [model.short_opinions(text) for text in openings(samples)])
-    drafts = drafts_in(Path(__file__).with_name("unseen_drafts.txt"))
-    texts = [as_document([paragraph.removeprefix("> ") for paragraph in draft]) for draft in drafts]
+    texts = [read(draft.source(), "markdown") for draft in short_drafts(UNSEEN_SHORT)]
     report("Drafts", [model.short_opinions(text) for text in texts])
 
 

@@ -2,7 +2,7 @@
 
     python benchmarks/short_texts.py FOLDER [--cache DIR]
 
-The drafts in `unseen_drafts.txt` are model-written and right as they stand. `> ` marks the first of two paragraphs
+The drafts in `short-unseen.txt` are model-written and right as they stand. `> ` marks the first of two paragraphs
 whose swap a reader would notice. Never change a cue or a model to suit them.
 """
 
@@ -11,9 +11,8 @@ from pathlib import Path
 
 import merihari
 from merihari.training import corpus
-from merihari.training.order.short_texts import as_document, drafts_in, openings
-
-MARK = "> "
+from merihari.training.order.short_texts import openings
+from order_drafts import UNSEEN_SHORT, short_drafts
 
 
 def flagged(source: str) -> list[int]:
@@ -27,12 +26,10 @@ def main() -> None:
     arguments = parser.parse_args()
 
     alarms, caught = [], []
-    for title, *marked in drafts_in(Path(__file__).with_name("unseen_drafts.txt")):
-        paragraphs = [paragraph.removeprefix(MARK) for paragraph in marked]
-        alarms.append(bool(flagged(as_document([title, *paragraphs]).source)))
-        for first in (index for index, paragraph in enumerate(marked) if paragraph.startswith(MARK)):
-            paragraphs[first : first + 2] = reversed(paragraphs[first : first + 2])
-            caught.append(first in flagged(as_document([title, *paragraphs]).source))
+    for draft in short_drafts(UNSEEN_SHORT):
+        alarms.append(bool(flagged(draft.source())))
+        if draft.pair is not None:
+            caught.append(draft.pair in flagged(draft.source(draft.pair)))
     print(f"Drafts: {sum(caught)} of {len(caught)} swaps caught, {sum(alarms)} of {len(alarms)} right texts flagged")
 
     texts = list(openings(corpus.load([arguments.folder], arguments.cache)))

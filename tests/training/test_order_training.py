@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from benchmarks.order_drafts import UNSEEN_SHORT, short_drafts
 from command_line import merihari, train, write
 from drafts import DRAFTS
 from extras import needs_torch
@@ -21,7 +22,7 @@ from merihari.syntaxes import read
 from merihari.training import order
 from merihari.training.corpus import load
 from merihari.training.order.examples import adjacent, distant, split_paragraphs
-from merihari.training.order.short_texts import drafts, drafts_in, openings, variations
+from merihari.training.order.short_texts import drafts, openings, variations
 from merihari.training.order.stack import as_arrays
 from merihari.workspace import model_files
 
@@ -119,9 +120,7 @@ def test_an_opening_is_the_sentences_before_the_first_other_block(tmp_path):
 
 
 def test_no_draft_that_is_measured_on_is_learnt_from():
-    unseen = drafts_in(ROOT / "benchmarks" / "unseen_drafts.txt")
-    measured = [*(draft[1:] for draft in unseen), *(draft.paragraphs for draft in DRAFTS)]
-    pairs = {pair for draft in measured for pair in pairwise(line.removeprefix("> ") for line in draft)}
+    pairs = {pair for draft in (*short_drafts(UNSEEN_SHORT), *DRAFTS) for pair in pairwise(draft.paragraphs)}
     assert len(LEARNT) > 1000 and pairs.isdisjoint(pair for draft in LEARNT for pair in pairwise(draft[1:]))
 
 
