@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from operator import or_
 from pathlib import Path
-from typing import Any
 
 from merihari.errors import MerihariError
 from merihari.messages import _, os_reason
@@ -126,22 +125,22 @@ def _read(store: Path) -> Dismissals:
         case {"version": int(version)} if version > VERSION:
             newer = _("{path}: version {found} is newer than {known}; upgrade Merihari")
             raise MerihariError(newer.format(path=store, found=version, known=VERSION))
-        case {"version": 1 | 2 as version, "keep_order": list(pairs), "muted_phrases": list(phrases), **rest}:
-            others: Any = rest.pop("findings", []) if version == 2 else []
-            if not rest and _all_text(phrases) and _all_rows(pairs, range(2, 3)) and _all_rows(others, range(2, 10)):
+        case {"version": 1 | 2} if "findings" not in content:  # version 1 never has them
+            content = {**content, "version": 2, "findings": []}
+    match content:
+        case {"version": 2, "keep_order": pairs, "findings": others, "muted_phrases": phrases, **rest} if not rest:
+            if _all_text(phrases) and _all_rows(pairs, range(2, 3)) and _all_rows(others, range(2, 10)):
                 rows = [*([paragraph_order.CODE, *pair] for pair in pairs), *others]
                 return Dismissals(tuple(Fingerprint(code, tuple(texts)) for code, *texts in rows), frozenset(phrases))
     raise MerihariError(damaged)
 
 
 def _content(dismissed: Dismissals) -> dict[str, object]:
-    """In version 1 for as long as that can hold it, since a co-author may have the first release."""
     # Sorted, so that two branches seldom add theirs at the same line.
     ordered = sorted(dismissed.fingerprints)
     pairs = [texts for code, texts in ordered if code == paragraph_order.CODE]
     others = [(code, *texts) for code, texts in ordered if code != paragraph_order.CODE]
-    content: dict[str, object] = {"version": 1, "keep_order": pairs, "muted_phrases": sorted(dismissed.phrases)}
-    return content | {"version": VERSION, "findings": others} if others else content
+    return {"version": VERSION, "keep_order": pairs, "muted_phrases": sorted(dismissed.phrases), "findings": others}
 
 
 def _all_rows(rows: object, lengths: range) -> bool:

@@ -28,6 +28,21 @@ _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parents[1] / "models"
 _LARGEST_UNPACKED = 200 << 20
 
+# Arrays that older models lack, by file name. Loading fills them in, so no other code meets an older model.
+_ADDED_LATER: dict[str, Arrays] = {
+    # These suit the networks that were shipped without them.
+    "order.npz": {
+        "threshold.swap_low": np.array(7.5),
+        "threshold.swap_normal": np.array(6.5),
+        "threshold.swap_high": np.array(4.0),
+        "threshold.move_low": np.array(8.0),
+        "threshold.move_normal": np.array(7.0),
+        "threshold.move_high": np.array(5.0),
+    },
+    # No cue changes a word's score.
+    "emphasis.npz": {"cue_weights": np.zeros((24, 2))},
+}
+
 
 def locate(name: Name, folder: Path | None) -> Path:
     """The model's file in `folder`, or the shipped one if the folder's manifest does not list it."""
@@ -43,7 +58,7 @@ def load(path: Path, build: Callable[[Arrays], Model]) -> Model:
             arrays = dict(file)
         if not all(np.isfinite(array).all() for name, array in arrays.items() if not name.endswith("_names")):
             raise ValueError("a weight is not a number")
-        return build(arrays)
+        return build({**_ADDED_LATER.get(path.name, {}), **arrays})
     except OSError as error:
         raise ModelError(
             _("{path}: cannot read the model: {reason}").format(path=path, reason=os_reason(error))

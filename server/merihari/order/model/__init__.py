@@ -23,10 +23,6 @@ from merihari.settings import Level
 
 NETWORKS = ("network0", "network1")
 SHORT_NETWORK = "short_network"
-# Its models have no thresholds for moves. These suit the networks that it shipped.
-_FIRST_RELEASE_THRESHOLDS = {
-    "swap_low": 7.5, "swap_normal": 6.5, "swap_high": 4.0, "move_low": 8.0, "move_normal": 7.0, "move_high": 5.0,
-}  # fmt: skip
 
 
 class OrderModel:
@@ -68,8 +64,8 @@ class OrderModel:
 
     def move_threshold(self, sensitivity: Level, places: int) -> float:
         """The gain that a swap of units (1 or -1), or a longer move, needs on statistics alone."""
-        name = f"{'swap' if abs(places) == 1 else 'move'}_{sensitivity}"
-        return self.thresholds.get(name, _FIRST_RELEASE_THRESHOLDS[name])
+        kind = "swap" if abs(places) == 1 else "move"
+        return self.thresholds[f"{kind}_{sensitivity}"]
 
     def evidence(self, document: Document, firsts: Sequence[int], words: Sequence[Sequence[Words]] = ()) -> Evidence:
         """`words` are those of every block, if the caller has them already."""
