@@ -1,32 +1,49 @@
-"""Writes `recorded.tar.xz`: files that the first release made, and what it said.
+"""Writes `COMMIT.tar.xz`: files that a release stored, and what it printed.
 
-Run it with that release's code, commit cbb2415, and the `train` extra:
+Run it with that release's code and the `train` extra:
 
-    PYTHONPATH=CHECKOUT/server:CHECKOUT/tests python tests/first_release/record.py
+    PYTHONPATH=CHECKOUT/server:CHECKOUT/tests python tests/releases/record.py COMMIT
 
 The networks are narrowed and trained on the tests' own drafts, which keeps the archive small. The formats are the same.
 """
 
 import json
 import os
+import sys
 import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 import joblib
-from merihari.text.reader import read
 
 from command_line import ESSAY, WRONG, merihari, write
 from drafts import DRAFTS
 from emphasis_texts import post
-from merihari import dismissals, storage
 from merihari.cli import main
+from merihari.order.model import OrderModel
 from merihari.training import order
 from merihari.training.emphasis import student
 from merihari.training.order import lexicon, network, short_model
 
-ARCHIVE = Path(__file__).resolve().with_name("recorded.tar.xz")
+RELEASE = sys.argv[1]
+IS_FIRST = RELEASE == "cbb2415"
+if IS_FIRST:
+    from merihari.text.reader import read
+
+    from merihari import dismissals
+    from merihari import storage as model_files
+
+    margins = OrderModel.margins
+else:
+    from merihari.order.margins import margins
+    from merihari.rules.finding import Fingerprint
+    from merihari.rules.paragraph_order import kept_order
+    from merihari.syntaxes import read
+    from merihari.workspace import dismissals, model_files
+
+ARCHIVE = Path(__file__).resolve().with_name(f"{RELEASE}.tar.xz")
+BROKEN_BOLD = "茶葉は**「ほうじ茶」**を選びます。\n"
 LINES = [
     "check tea.md",
     "check --strict tea.md",
@@ -79,16 +96,24 @@ def make_models(corpus):
     student.WIDTH = network.WIDTH = lexicon.TOPIC_SIZE = 4
     network.BLOCK = network.JOIN = network.TERM = network.PLACE = network.HIDDEN = 8
     order.REGIMENS = [regimen._replace(epochs=6) for regimen in order.REGIMENS]
-    every = short_model.drafts()
-    short_model.drafts = lambda: every[::40]
+    if IS_FIRST:
+        every = short_model.drafts()
+        short_model.drafts = lambda: every[::40]
     for number, draft in enumerate(DRAFTS[::3]):
         write(corpus / f"author{number % 2}/{number}.md", draft.source())
     for number in range(24):
         write(corpus / f"cook/{number}.md", post(number))
     make("train", corpus, "--out", "trained")
-    shipped, storage.SHIPPED = storage.SHIPPED, Path("trained").resolve()
+    shipped, model_files.SHIPPED = model_files.SHIPPED, Path("trained").resolve()
     make("learn", corpus / "cook", "--out", "learnt")
-    storage.SHIPPED = shipped
+    model_files.SHIPPED = shipped
+
+
+def statistical_margins():
+    """The trained model's own, before any cue is added."""
+    model = model_files.load(Path("trained/order.npz"), OrderModel)
+    documents = {name: read(Path(name).read_text("utf-8"), "markdown") for name in ("recipe.md", "story.md")}
+    return {name: sorted(margins(model, document).items()) for name, document in documents.items()}
 
 
 def make_drafts():
@@ -98,15 +123,27 @@ def make_drafts():
         write(name, ESSAY)
     write("recipe.md", post(99).replace("**", ""))
     write("story.md", DRAFTS[1].source())
-    write(
-        "settings/merihari.toml",
+
+
+def make_settings():
+    settings = (
         'exclude = ["old/"]\nmodels = "../learnt"\n[order]\nenabled = true\nsensitivity = "low"\n'
-        '[emphasis]\nenabled = true\namount = "high"\nnotation = "aozora"\n',
+        '[emphasis]\nenabled = true\namount = "high"\nnotation = "aozora"\n'
     )
+    write("settings/merihari.toml", settings if IS_FIRST else f"{settings}[rules]\nbroken-bold = false\n")
     write("project/pyproject.toml", "[tool.merihari]\norder.enabled = false\n")
-    kept = Path("kept").resolve()
-    dismissals.keep_order(kept / "tea.md", kept, read(WRONG, "markdown"), 2)
+
+
+def make_dismissals():
+    kept, tea = Path("kept").resolve(), read(WRONG, "markdown")
     dismissals.mute_phrase(kept / "essay.md", kept, "冷却期間")
+    if IS_FIRST:
+        dismissals.keep_order(kept / "tea.md", kept, tea, 2)
+        return
+    write("bold.md", BROKEN_BOLD)
+    write("kept/bold.md", BROKEN_BOLD)
+    broken = Fingerprint.of("broken-bold", "**「ほうじ茶」**")
+    dismissals.dismiss(kept / "tea.md", kept, [kept_order(tea, 2, 3), broken])
 
 
 def anonymous(entry):
@@ -118,7 +155,11 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder, TemporaryDirectory() as corpus, joblib.parallel_config("sequential"):
         os.chdir(folder)
         make_drafts()
+        make_settings()
+        make_dismissals()
         make_models(Path(corpus))
-        write("said.json", json.dumps({"options": dict(options(main)), "lines": {line: run(line) for line in LINES}}))
+        lines = {line: run(line) for line in LINES}
+        said = {"options": dict(options(main)), "lines": lines, "margins": statistical_margins()}
+        write("said.json", json.dumps(said))
         with tarfile.open(ARCHIVE, "w:xz") as archive:
             archive.add(".", filter=anonymous)
