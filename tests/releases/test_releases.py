@@ -71,10 +71,9 @@ def test_its_emphasis_models_score_words_as_they_did(said, line):
         assert [word[2] for word in now["words"]] == pytest.approx([word[2] for word in then["words"]], abs=1e-3)
 
 
-def test_its_learnt_model_still_has_the_writers_habit(release):
-    text = Path("recipe.md").read_text("utf-8")
-    scored = json.loads(merihari("score", "--models", "learnt", "recipe.md").stdout)
-    assert {text[start:end][-2:] for start, end in scored["emphasis"]} == {"分間"}
+def test_its_learnt_model_highlights_what_it_did(said):
+    (then,), (now,) = json_then_and_now(said, "score --models learnt recipe.md")
+    assert now["emphasis"] == then["emphasis"] != []
 
 
 def test_its_order_model_gives_the_margins_that_it_gave(said):
