@@ -7,7 +7,10 @@ import re
 import sys
 from re import _parser
 
+import pytest
+
 import merihari
+from merihari.patterns import LazyPattern, lazy_regex
 
 
 def possessive_bodies(parsed):
@@ -30,7 +33,15 @@ def test_every_group_that_repeats_possessively_is_atomic():
     held = [value for names in modules for value in names.values()]
     for _depth in range(2):  # those in a class, a tuple or a table too
         held += gc.get_referents(*(each for each in held if issubclass(type(each), type | tuple | list | dict)))
-    patterns = {each for each in held if type(each) is re.Pattern}
+    patterns = {each for each in held if type(each) in (re.Pattern, LazyPattern)}
     bodies = [(each, body) for each in patterns for body in possessive_bodies(_parser.parse(each.pattern, each.flags))]
     assert len(bodies) > 100
     assert {each.pattern for each, body in bodies if not is_safe(body)} == set()
+
+
+def test_a_lazy_pattern_is_compiled_only_when_it_is_used():
+    broken = lazy_regex("(")
+    assert broken.pattern == "("
+    with pytest.raises(re.error):
+        broken.search("")
+    assert lazy_regex("a+", re.IGNORECASE).findall("aA b a") == ["aA", "a"]

@@ -1,6 +1,5 @@
 """What a reader yields: a document of blocks, each holding the prose that it shows."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,13 +9,14 @@ from itertools import compress, count
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from merihari.document.prose import Prose, Span
+from merihari.patterns import lazy_regex
 
 if TYPE_CHECKING:
     from merihari.document.syntax import Syntax
 
 Result = TypeVar("Result")
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = lazy_regex(r"\r\n?|\n")
 
 
 class Kind(IntEnum):

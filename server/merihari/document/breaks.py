@@ -1,6 +1,5 @@
 """Breaks of one paragraph into two that tear nothing, and change nothing else that a reader sees."""
 
-import re
 from typing import TYPE_CHECKING
 
 from merihari.document.blocks import Block, Document, Kind, per_document
@@ -8,13 +7,14 @@ from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit, apply
 from merihari.document.enclosures import enclosures
 from merihari.document.prose import Mark
+from merihari.patterns import lazy_regex
 
 if TYPE_CHECKING:
     from merihari.document.syntax import Syntax
 
-_LINE_END = re.compile(r"\r\n?|\n")
-_INDENT = re.compile(r"[ \t　]*")
-_CLOSER = re.compile(r"[\]})］》]|</")
+_LINE_END = lazy_regex(r"\r\n?|\n")
+_INDENT = lazy_regex(r"[ \t　]*")
+_CLOSER = lazy_regex(r"[\]})］》]|</")
 
 
 def break_before(document: Document, index: int, position: int) -> Edit | None:

@@ -8,17 +8,18 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from merihari.document.prose import ATOM, Mark, Prose, Span
+from merihari.patterns import lazy_regex
 
 _SELECTOR = "\ufe00-\ufe0f\U000e0100-\U000e01ef\u200b-\u200d\u2060\ufeff"
 _LINE_END = "\n\r\x0b\x0c\x85\u2028\u2029"
-_SELECTORS = re.compile(f"[{_SELECTOR}]+")
-_LINE_BREAK = re.compile(rf"[{_LINE_END}]\s*|\s(?<!\s\s)[^\S{_LINE_END}]*+[{_LINE_END}]\s*")
-_COMPOSABLE = re.compile("[ぁ-ヾ][\u3099\u309a]|[ｦ-ﾝ][ﾞﾟ]?|[｡-･]")
-_SCHOLARLY_STOP = re.compile("[，．](?:(?<![0-9０-９].)|(?![0-9０-９]))")
+_SELECTORS = lazy_regex(f"[{_SELECTOR}]+")
+_LINE_BREAK = lazy_regex(rf"[{_LINE_END}]\s*|\s(?<!\s\s)[^\S{_LINE_END}]*+[{_LINE_END}]\s*")
+_COMPOSABLE = lazy_regex("[ぁ-ヾ][\u3099\u309a]|[ｦ-ﾝ][ﾞﾟ]?|[｡-･]")
+_SCHOLARLY_STOP = lazy_regex("[，．](?:(?<![0-9０-９].)|(?![0-9０-９]))")
 # Shift_JIS and EUC-JP decode the same mark to different characters.
 _TWINS = dict(zip("〜−‖¢£¬—", "～－∥￠￡￢―", strict=True))
-_TWIN = re.compile(f"[{''.join(_TWINS)}]")
-_SECOND_SPELLING = re.compile(f"[{_SELECTOR}\u3099\u309a｡-ﾝ，．{''.join(_TWINS)}]")
+_TWIN = lazy_regex(f"[{''.join(_TWINS)}]")
+_SECOND_SPELLING = lazy_regex(f"[{_SELECTOR}\u3099\u309a｡-ﾝ，．{''.join(_TWINS)}]")
 _OFFSETS = array("i", range(1 << 13))  # slicing this is many times faster than counting
 
 

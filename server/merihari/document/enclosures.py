@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
 from merihari.document.silence import silenced_passages
 from merihari.document.tags import tags_in
+from merihari.patterns import lazy_regex
 
 if TYPE_CHECKING:
     from merihari.document.syntax import Syntax
@@ -22,8 +23,8 @@ _BRACKETS = (
     ("〝", "[〟〞]"),
 )
 # Marks that are the same at both ends, such as ** and ==.
-_SYMMETRIC = re.compile(r"""([*_~=+%|^$!@:;"'`§†])\1++|["`$]|(?<![\s\w])[*_]|(?<!\s)\*|\*(?!\s)""", re.ASCII)
-_BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r")
+_SYMMETRIC = lazy_regex(r"""([*_~=+%|^$!@:;"'`§†])\1++|["`$]|(?<![\s\w])[*_]|(?<!\s)\*|\*(?!\s)""", re.ASCII)
+_BLANK_LINE = lazy_regex(r"\n\s*\n|\r\s*\r")
 _NOT_SEARCHED = frozenset({Kind.CODE, Kind.MATH, Kind.TABLE, Kind.MATTER})
 
 

@@ -1,16 +1,16 @@
 """The parts of a source that are not known to reach its readers, and so must stay out of a report."""
 
-import re
 from collections.abc import Iterator
 
 from merihari.document.blocks import Block, Document, Kind
 from merihari.document.enclosures import enclosures
 from merihari.document.prose import Span
 from merihari.document.syntax import readable
+from merihari.patterns import lazy_regex
 
 # A footnote that nothing cites is not printed, and a picture's source is full of notes on what to draw.
 _ONLY_MARKUP = (Kind.MATTER, Kind.MARKUP, Kind.EDGE, Kind.NOTE, Kind.IMAGE)
-_TEX_COMMENT = re.compile(r"(?<!\\)%.*")
+_TEX_COMMENT = lazy_regex(r"(?<!\\)%.*")
 
 
 def hidden_spans(document: Document) -> Iterator[Span]:

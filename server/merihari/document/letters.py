@@ -5,32 +5,33 @@ from typing import NamedTuple
 
 from merihari.document.blocks import Document, Kind, per_document
 from merihari.document.units import ATTACHED
+from merihari.patterns import lazy_regex
 
 LONGEST_LETTER = 400  # blocks
 # It ends in a predicate, as no name or title does.
-LACKS_ONLY_A_STOP = re.compile(
+LACKS_ONLY_A_STOP = lazy_regex(
     r"(?:[でま]す|ません|[でま]した|ましょう|ください)[かねよ]?\s*$|[はがをに、].*[^\W\dA-Za-z][うくぐすつぶむるただい]\s*$",
     re.MULTILINE,
 )
 
 _OPENING_BLOCKS, _SIGNATURE_BLOCKS = 12, 24
-_ADDRESSEE = re.compile(
+_ADDRESSEE = lazy_regex(
     r"(?:(?<![仕多模同異疲労れ])(?:様|さま)|さん|殿|御中|各位|先生|くん|君|ちゃん|[部課社係室店]長|教授)へ?[、,]?\s*$"
 )
-_ORGANISATION = re.compile(r"株式会社|有限会社|合同会社|[（(]株[）)]|法人|(?:[部課室局]|大学|センター|事務所|御中)\s*$")
-_COURTESY = re.compile(
+_ORGANISATION = lazy_regex(r"株式会社|有限会社|合同会社|[（(]株[）)]|法人|(?:[部課室局]|大学|センター|事務所|御中)\s*$")
+_COURTESY = lazy_regex(
     "お世話にな[っり]|お(?:疲|つか)れ(?:様|さま)です|(?:よろしく|宜しく)お(?:願|ねが)い(?:いた|致|申|し)|拝啓|謹啓|前略|敬具|ご自愛"
 )
-_SENTENCE = re.compile(r"[。．！？]|[ぁ-ゖ][!?.]|\A\s*「.*」\Z")
-_FORMULA = re.compile(r"\s*(?:拝啓|謹啓|前略|拝復|敬具|敬白|謹白|草々|かしこ|追伸|(?:以上|記)\s*$)")
-_PARTICULAR = re.compile(
+_SENTENCE = lazy_regex(r"[。．！？]|[ぁ-ゖ][!?.]|\A\s*「.*」\Z")
+_FORMULA = lazy_regex(r"\s*(?:拝啓|謹啓|前略|拝復|敬具|敬白|謹白|草々|かしこ|追伸|(?:以上|記)\s*$)")
+_PARTICULAR = lazy_regex(
     r"[^：:\n]{0,4}(?:日時|日程|期[日間限]|場所|会場|内容|議題|対象|[会加]費|費用|持ち物|定員|締切|金額|納期)[：:\s]"
 )
-_RULE = re.compile(r"^[ \t　]*(?:--|(?:[^\w\s。、…・「」`|>]|[_ー]){4,})[ \t　\r]*$", re.MULTILINE)
-_CONTACT = re.compile(
+_RULE = lazy_regex(r"^[ \t　]*(?:--|(?:[^\w\s。、…・「」`|>]|[_ー]){4,})[ \t　\r]*$", re.MULTILINE)
+_CONTACT = lazy_regex(
     r"(?i:tel|fax|e-?mail|mobile)\s?[:：.]|〒\s?\d|\d{2,4}[-‐−]\d{2,4}[-‐−]\d{4}|\w@\w|内線|から送信|Sent from my"
 )
-_REPLY = re.compile(
+_REPLY = lazy_regex(
     r"[>\s]*-{2,}\s*(?:Original Message|Forwarded message|元のメッセージ|転送(?:された)?メッセージ)"
     r"|(?:From|差出人|送信者)\s?[:：](?=.{0,200}\n\s*(?:Sent|Date|送信日時))"
     r"|On .{5,200}wrote:|\d{4}[年/].{3,200}(?:@.{1,100}|wrote|書きました|のメール|メッセージ)[:：]\s*?$",

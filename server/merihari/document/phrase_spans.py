@@ -8,14 +8,15 @@ from itertools import chain
 from merihari.document.blocks import Document
 from merihari.document.prose import Mark, Prose, Span
 from merihari.document.words import Tag, Words, words_of
+from merihari.patterns import lazy_regex
 
 _MOST_WORDS_ADDED = 3
 _MOST_WORDS_CUT = 12
 _LONGEST_NOTATION = 1000
 # Such as `a.b` or `key=value`, which may be a path, an option or an attribute.
-_INSIDE_A_NAME = re.compile(r"(?<=\w)[-./:+=@#]*+\w|(?<=\w[-./:+=@#])\w", re.ASCII)
+_INSIDE_A_NAME = lazy_regex(r"(?<=\w)[-./:+=@#]*+\w|(?<=\w[-./:+=@#])\w", re.ASCII)
 _BRACKETS = tuple(zip("「『（(【〈《［[“〔", "」』）)】〉》］]”〕", strict=True))
-_STOP = re.compile("[。、！？!?]")
+_STOP = lazy_regex("[。、！？!?]")
 _BOUND_TO_PREVIOUS = (Tag.AUXILIARY, Tag.SUFFIX)
 
 

@@ -7,16 +7,18 @@ from enum import IntFlag
 import numpy as np
 from numpy.typing import NDArray
 
+from merihari.patterns import lazy_regex
+
 Span = tuple[int, int]
 
 # One character stands for a thing that is read as a noun but is not prose: code, math, a URL.
 ATOM = "\ufffc"
 
-_KANA = re.compile("[ぁ-ゖァ-ヺ]")
-_JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々]")
-_CLEARLY_JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々]{9}[ぁ-ゖ]|[ぁ-ゖ]。")
-_CHINESE = re.compile("[的了是們這嗎]")
-_LETTER = re.compile(r"[^\W\d_]")
+_KANA = lazy_regex("[ぁ-ゖァ-ヺ]")
+_JAPANESE = lazy_regex("[ぁ-ゖァ-ヺー一-鿿々]")
+_CLEARLY_JAPANESE = lazy_regex("[ぁ-ゖァ-ヺー一-鿿々]{9}[ぁ-ゖ]|[ぁ-ゖ]。")
+_CHINESE = lazy_regex("[的了是們這嗎]")
+_LETTER = lazy_regex(r"[^\W\d_]")
 
 
 class Mark(IntFlag):

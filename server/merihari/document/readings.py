@@ -1,15 +1,15 @@
 """The readings of a run's ruby. Prose holds only the bases, so they are looked up in the source when wanted."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from merihari.document.prose import Mark, Prose
+from merihari.patterns import lazy_regex
 
 # In every dialect the reading is the first text after its base.
-_READING = re.compile(r"(?><rp>.{0,3}?</rp>|<[^<>]{1,20}>|[^\w・]){0,8}+([^《》（）(){}\[\]<>\n]{1,60})")
+_READING = lazy_regex(r"(?><rp>.{0,3}?</rp>|<[^<>]{1,20}>|[^\w・]){0,8}+([^《》（）(){}\[\]<>\n]{1,60})")
 
 
 class Ruby(NamedTuple):

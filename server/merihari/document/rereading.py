@@ -14,6 +14,7 @@ from merihari.document.edits import Edit
 from merihari.document.garbling import is_garbled
 from merihari.document.syntax import MAX_CHARACTERS, readable
 from merihari.document.units import ATTACHED
+from merihari.patterns import lazy_regex
 
 _TOUCHED = 1  # blocks on each side of an edit that it may join or part
 _CHECKED = 1  # and beyond those, blocks that must read as they did
@@ -21,9 +22,9 @@ _UNCHECKED = 2  # and beyond those, blocks that may read otherwise out of their 
 _LONGEST_INSERTION = 10_000
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
-_PLAIN_LINE = re.compile(rf"^(?![ \t]++\S)[^\n{_PUNCTUATION}]*+\n", re.MULTILINE)
+_PLAIN_LINE = lazy_regex(rf"^(?![ \t]++\S)[^\n{_PUNCTUATION}]*+\n", re.MULTILINE)
 _LETTERS = rf"(?<![!-~])[0-9A-Za-z]++(?![ ]*+[{_PUNCTUATION}])"  # that are no part of a tag or a command
-_WORDS = re.compile(rf"(?:[^\s!-~]|{_LETTERS})(?>[ ]*+(?:[^\s!-~]|{_LETTERS}))*+")
+_WORDS = lazy_regex(rf"(?:[^\s!-~]|{_LETTERS})(?>[ ]*+(?:[^\s!-~]|{_LETTERS}))*+")
 
 
 class Earlier(NamedTuple):

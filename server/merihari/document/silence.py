@@ -1,15 +1,15 @@
 """Comments with which the writer silences a passage, for every rule or for those that they name."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from merihari.document.blocks import Block, Document, Kind, per_document
+from merihari.patterns import lazy_regex
 
 EMPHASIS = "emphasis"  # names the highlights, as a rule's code names its findings
 
-_DIRECTIVE = re.compile(r"merihari-(disable-next|disable|enable)((?:[ \t,]{1,20}[a-z]+(?:-[a-z]+)*){0,20})[ \t]{0,20}")
-_LINE_END = re.compile(r"[\r\n]|\Z")
+_DIRECTIVE = lazy_regex(r"merihari-(disable-next|disable|enable)((?:[ \t,]{1,20}[a-z]+(?:-[a-z]+)*){0,20})[ \t]{0,20}")
+_LINE_END = lazy_regex(r"[\r\n]|\Z")
 _LOOK_AROUND = 24  # characters, for the comment's marks
 _LOOK_BACK = 2000  # and for inline code
 

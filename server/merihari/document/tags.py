@@ -1,17 +1,18 @@
 """Tags that open and close by name, in any dialect: <a>, [b], {{< c >}}, {% d %}, {{#e}}, \\begin{f}, ［＃太字］."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_TAG = re.compile(
+from merihari.patterns import lazy_regex
+
+_TAG = lazy_regex(
     r"<<?(?P<html>/?[A-Za-z][\w.:-]*+)(?=[\s>])(?>=>|[^<>]){0,2000}+(?<!/)>"
     r"|\[(?P<square>/?[A-Za-z][\w-]*+)(?:[\s=][^\[\]]{0,500}+)?\](?!\()"
     r"|\{\{?[<%#]? *+(?P<brace>/? ?[A-Za-z][\w-]*+)[^{}]{0,2000}+\}"
     r"|\\(?P<tex>(?:begin|end)\{[^{}]{1,40})\}"
     r"|［＃(?P<aozora>[^「［］\d][^「［］]{0,60}+)］"
 )
-_CLOSES = re.compile(r"\A(?:/ ?|end\{?)|終わり\Z")
+_CLOSES = lazy_regex(r"\A(?:/ ?|end\{?)|終わり\Z")
 
 
 class Tag(NamedTuple):

@@ -1,6 +1,5 @@
 """Prose into sentences and Sudachi words."""
 
-import re
 import threading
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -17,13 +16,14 @@ from sudachipy import Dictionary, Morpheme, Tokenizer
 
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import ATOM, Prose
+from merihari.patterns import lazy_regex
 
 # Sudachi refuses over 49,149 bytes, or 65,535 once normalised; one character can grow to 33.
 _LONGEST_INPUT = 1900
-_SPACE = re.compile(r"\s")
-_ATOM = re.compile(ATOM)
-_STOP_OR_BRACKET = re.compile(r"[。！？!?「『（(」』）)](?:(?<=[。！？!?])[。！？!?]*)?")
-_QUOTATION_GOES_ON = re.compile(
+_SPACE = lazy_regex(r"\s")
+_ATOM = lazy_regex(ATOM)
+_STOP_OR_BRACKET = lazy_regex(r"[。！？!?「『（(」』）)](?:(?<=[。！？!?])[。！？!?]*)?")
+_QUOTATION_GOES_ON = lazy_regex(
     "と(?!ころ|ても|にかく|りあえず|はいえ|もかく|き|く)|って|は(?![いじ])|も(?![うしちっ])|や(?![はっが])"
     "|で[すし]|など|なんて|みたい|[がをのに、。]|$"
 )

@@ -1,37 +1,36 @@
 """Ruby, notes and 傍点 as Aozora Bunko, Narou, Kakuyomu, pixiv and Denden Markdown write them."""
 
-import re
-
 from merihari.document.builder import ProseBuilder
 from merihari.document.prose import Mark
+from merihari.patterns import lazy_regex
 
 _BOLD, _RUBY_MARK = int(Mark.BOLD), int(Mark.RUBY)  # flags are slow to combine
-SIDE_DOTS = re.compile(
+SIDE_DOTS = lazy_regex(
     "《《([^《》\n]{1,200})》》|[｜|]([^｜|《》\n]{1,50}+)《[・﹅]+》"
     r"|\[\[emphasismark: ?([^\[\]>\n]{1,200}?) ?>[^\]\n]{1,5}\]\]"
 )
-SIDE_DOTS_NOTE = re.compile("［＃「([^［］\n]{1,200})」に[^］\n]{0,8}傍[点線]］")
-_SIDE_DOTS_RANGE = re.compile("［＃[^［］\n]{0,6}傍[点線]］([^［\n]{1,200})［＃[^［］\n]{0,6}傍[点線]終わり］")
-_MISSING_CHARACTER = re.compile("※［＃[^［］\n]{0,300}］")
-_NOTE = re.compile("［＃(?:[^［］\n]|［[^［］\n]{0,300}］){0,300}］")
+SIDE_DOTS_NOTE = lazy_regex("［＃「([^［］\n]{1,200})」に[^］\n]{0,8}傍[点線]］")
+_SIDE_DOTS_RANGE = lazy_regex("［＃[^［］\n]{0,6}傍[点線]］([^［\n]{1,200})［＃[^［］\n]{0,6}傍[点線]終わり］")
+_MISSING_CHARACTER = lazy_regex("※［＃[^［］\n]{0,300}］")
+_NOTE = lazy_regex("［＃(?:[^［］\n]|［[^［］\n]{0,300}］){0,300}］")
 _KANJI = "[一-鿿㐀-䶿\uf900-\ufaff\U00020000-\U0003ffff々〆〇ヶ〓\ufe00-\ufe0f\U000e0100-\U000e01ef]"
 # Without a ｜, the base is the run of one script before the reading.
 _BASE = f"{_KANJI}{{1,20}}+|[A-Za-zＡ-Ｚａ-ｚ0-9０-９Α-ωА-я]{{1,30}}+|〔[^〔〕\n]{{1,50}}〕"
-_RUBY = re.compile(
+_RUBY = lazy_regex(
     "[｜|]([^｜|《》\n]{1,50}+)《[^《》\n]{1,60}》"
     "|[｜|]([^｜|（）()\n]{1,20}+)[（(][ぁ-ヺー]{1,30}[）)]"
     f"|({_BASE})《[ぁ-ヺーゝゞヽヾ・／″＼ 　\u3099\u309aｦ-ﾟ]{{1,60}}》"
     r"|\[\[rb: ?([^\[\]>\n]{1,50}?) ?>[^\[\]\n]{1,60}\]\]|\{([^{}|\n]{1,50}+)\|[ぁ-ヺー|]{1,60}\}"
 )
 # Narou's shorthand. In Markdown, and with katakana, the same form is an ordinary gloss.
-_BRACKETED_READING = re.compile(f"({_KANJI}{{1,20}}+)[（(][ぁ-ゖー\u3099\u309a]{{1,20}}[）)]")
-_READING_OPENS = re.compile("[（(][ぁ-ゖ]")
+_BRACKETED_READING = lazy_regex(f"({_KANJI}{{1,20}}+)[（(][ぁ-ゖー\u3099\u309a]{{1,20}}[）)]")
+_READING_OPENS = lazy_regex("[（(][ぁ-ゖ]")
 # Any of them, whole: nothing may be inserted into one.
-NOTATION = re.compile(
+NOTATION = lazy_regex(
     "|".join(part.pattern for part in (SIDE_DOTS, _RUBY))
     + f"|{_KANJI}{{0,20}}+(?:※?{_NOTE.pattern}{_KANJI}{{0,20}}+){{1,9}}《[^《》\n]{{1,60}}》|※?{_NOTE.pattern}"
 )
-PLAIN_NOTATION = re.compile(f"{NOTATION.pattern}|{_BRACKETED_READING.pattern}")
+PLAIN_NOTATION = lazy_regex(f"{NOTATION.pattern}|{_BRACKETED_READING.pattern}")
 
 
 def without_ruby(text: str) -> str:

@@ -9,12 +9,13 @@ from collections.abc import Iterable, Iterator
 
 from merihari.document.prose import Span
 from merihari.document.tags import tags_in
+from merihari.patterns import lazy_regex
 
 KNOWN = "\ue000"  # stands in for each character of markup that the reader understood
 
 # Brackets that Japanese prose has no use for, or that hold ruby and notes.
 _CLOSERS = dict(zip("{[<｛［《⟦«‹⟨⟪〖〘〚｟⦃⌈⌊", "}]>｝］》⟧»›⟩⟫〗〙〛｠⦄⌉⌋", strict=True))
-_BRACKET = re.compile(f"<(?=[^\\s=])|[{re.escape(''.join([*_CLOSERS, *_CLOSERS.values()]).replace('<', ''))}]")
+_BRACKET = lazy_regex(f"<(?=[^\\s=])|[{re.escape(''.join([*_CLOSERS, *_CLOSERS.values()]).replace('<', ''))}]")
 _PUNCTUATION = "、。，．・…‥―─ー～〜！？「」『』（）【】〈〉〔〕“”‘’"
 _ARGUMENTS = r"(?>\([^()]{0,300}+\))*+"
 _SHAPES = (
@@ -27,11 +28,11 @@ _SHAPES = (
     r"(?<![A-Za-z0-9０-９])([$^~|=+%:/@_*`\\])(?=\S)[^。]{1,100}?(?<![\s\d])\1",  # between single ones
     r"\$[^$。]{1,300}\$",
 )
-_BY_SIGIL = [re.compile(shape, re.DOTALL) for shape in _SHAPES]
-_HAS_SIGN = re.compile(rf"[^\w\s{KNOWN}{_PUNCTUATION}]|_")
-_READING = re.compile("[^ぁ-ヺ]{0,20}+[ぁ-ヺ]")
-_WORD_BEFORE = re.compile(r"(?:[一-鿿㐀-䶿々〆〇ヶ]{1,20}|[ァ-ヺー]{1,20}|[!-~]{1,40}|\S)\Z")
-_GLUED_AFTER = re.compile(rf"[_^:=]?{_ARGUMENTS};?(?:`[^`]{{1,300}}`)?{KNOWN}*+")  # a role may take code
+_BY_SIGIL = [lazy_regex(shape, re.DOTALL) for shape in _SHAPES]
+_HAS_SIGN = lazy_regex(rf"[^\w\s{KNOWN}{_PUNCTUATION}]|_")
+_READING = lazy_regex("[^ぁ-ヺ]{0,20}+[ぁ-ヺ]")
+_WORD_BEFORE = lazy_regex(r"(?:[一-鿿㐀-䶿々〆〇ヶ]{1,20}|[ァ-ヺー]{1,20}|[!-~]{1,40}|\S)\Z")
+_GLUED_AFTER = lazy_regex(rf"[_^:=]?{_ARGUMENTS};?(?:`[^`]{{1,300}}`)?{KNOWN}*+")  # a role may take code
 
 
 def unknown_notation(source: str, known: Iterable[re.Pattern[str]] = ()) -> list[Span]:

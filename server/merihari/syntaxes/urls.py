@@ -3,8 +3,9 @@
 import re
 
 from merihari.document.builder import ProseBuilder
+from merihari.patterns import lazy_regex
 
-URL = re.compile(r"https?://[!#-'*-;=?-Z^-z|~]+|(?<![\w.+-])[\w.+-]{1,64}+@[a-z0-9-]++\.[a-z0-9.-]+", re.ASCII)
+URL = lazy_regex(r"https?://[!#-'*-;=?-Z^-z|~]+|(?<![\w.+-])[\w.+-]{1,64}+@[a-z0-9-]++\.[a-z0-9.-]+", re.ASCII)
 
 
 def atomise_urls(builder: ProseBuilder) -> None:

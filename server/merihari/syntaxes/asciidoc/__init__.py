@@ -7,13 +7,14 @@ from merihari.document.blocks import Block, Document, Kind
 from merihari.document.edits import Edit
 from merihari.document.syntax import Markers
 from merihari.document.ties import Tie
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.asciidoc import blocks, ties
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
 
-_LEVEL = re.compile(r"^(?:([=#]{1,6})[ \t]|([=~^+-])\2++\Z)", re.MULTILINE)
+_LEVEL = lazy_regex(r"^(?:([=#]{1,6})[ \t]|([=~^+-])\2++\Z)", re.MULTILINE)
 _UNDERLINES = "=-~^+"
-_ABOVE = re.compile(r"\n[ \t\r]*+\n")
-_IN_A_URL = re.compile(r"://[^ \t\n\[]*+\Z")
+_ABOVE = lazy_regex(r"\n[ \t\r]*+\n")
+_IN_A_URL = lazy_regex(r"://[^ \t\n\[]*+\Z")
 _LOOK_BACK = 5000
 
 
@@ -22,17 +23,17 @@ class AsciiDoc(ScannedSyntax):
     suffixes = (".adoc", ".asciidoc")
     language_ids = ("asciidoc",)
     comments = (("//", ""),)
-    emphasis = re.compile(
+    emphasis = lazy_regex(
         r"(?:\{empty\})?\*\*([^*]{1,500})\*\*|(?<!\w)\*([^*]{1,500})\*(?!\w)|\[\.(?:bou|kenten)\]##?([^#]{1,500})##?"
     )
-    meant_as_bold = re.compile(r"\*(?<!\*\*)(?=[^\s*][^*]{0,500}+(?<!\s)(?P<closer>\*)(?!\*))")
+    meant_as_bold = lazy_regex(r"\*(?<!\*\*)(?=[^\s*][^*]{0,500}+(?<!\s)(?P<closer>\*)(?!\*))")
     containers = ((r"^if(?:n?def::[^\[\n]*+\[\]|eval::)", r"^endif::"),)
-    verbatim = re.compile(r"`[^`\n]{1,500}`|\+\+\+[^\n]{1,500}?\+\+\+")
+    verbatim = lazy_regex(r"`[^`\n]{1,500}`|\+\+\+[^\n]{1,500}?\+\+\+")
     hiding = ties.HIDING
-    hides_passage = re.compile("if")
+    hides_passage = lazy_regex("if")
     levels_may_skip = False
-    closed = re.compile(rf"(?>(?!{blocks.DELIMITER}|{blocks.LEADS_ON}\Z)[^\n]*+\n)*+")
-    can_be_bold = re.compile(r"(?>[^*`_#^~+\\\[\]{}<>/:]++|[/:](?![/:])|``[^*`]++``)++")
+    closed = lazy_regex(rf"(?>(?!{blocks.DELIMITER}|{blocks.LEADS_ON}\Z)[^\n]*+\n)*+")
+    can_be_bold = lazy_regex(r"(?>[^*`_#^~+\\\[\]{}<>/:]++|[/:](?![/:])|``[^*`]++``)++")
 
     def reach(self, text: str, start: int) -> int | None:
         return blocks.reach(text, start)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from merihari.document.blocks import Block, Kind
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.asciidoc.inline import INLINE
 from merihari.syntaxes.scanner.inline import Run, heading, japanese, paragraph, prose_in, trimmed, widened
 from merihari.syntaxes.scanner.syntax import DEEPEST, end_of, names
@@ -18,10 +19,10 @@ LEADS_ON = rf"(?:{_LABEL}|[^\n]*?::{_END})"  # it takes the next block, even pas
 _MARKER = r"[ \t]*+(?:-|\*{1,5}+|•|\.{1,5}+|\d++\.|[A-Za-z]\.|[ivxIVX]++\)|<(?:\d++|\.)>)[ \t]"
 _MORE_LINES = rf"(?>(?!{DELIMITER}|{_ATTRIBUTES}|\+{_END})[ \t]*+[^\n]++\n)*+"
 
-_LABELS = re.compile(rf"(?>{_LABEL}(?>{_END})*+(?>(?=//(?!/))(?!.*merihari-)[^\n]*+\n)*+)*+")
-_BLANKS = re.compile(rf"(?>{_END})*+")
-_DELIMITER = re.compile(DELIMITER)
-_BLOCK = re.compile(
+_LABELS = lazy_regex(rf"(?>{_LABEL}(?>{_END})*+(?>(?=//(?!/))(?!.*merihari-)[^\n]*+\n)*+)*+")
+_BLANKS = lazy_regex(rf"(?>{_END})*+")
+_DELIMITER = lazy_regex(DELIMITER)
+_BLOCK = lazy_regex(
     rf"""(?P<delimited>{DELIMITER})
       | (?P<markup>(?>//(?!/)[^\n]*+\n)++)
       | (?P<matter>(?>:!?\w[^:\n]*+:(?:[ \t](?>[^\n]*?[ ]\\{_END})*+[^\n]*+)?\n)++)
@@ -35,12 +36,12 @@ _BLOCK = re.compile(
       | (?P<paragraph>[^\n]++\n{_MORE_LINES})""",
     re.VERBOSE,
 )
-_UNDERLINED = re.compile(rf"(?!\.)(?=[^\n]*?\w)([^\n]*[^ \t\n]){_END}(=++|-++|~++|\^++|\+++){_END}")
-_BYLINE = re.compile(r"(?>(?![:/])[ \t]*+[^\n]++\n){0,2}+")  # the author and the revision, under the title
-_ITEM = re.compile(rf"^(?:{_MARKER}(?:\[[ x*]\][ ])?|{_TERM})?(.*+(?>\n(?!{_MARKER}|{_TERM}).++)*+)", re.MULTILINE)
-_STYLE = re.compile(r"^\[([A-Za-z][\w-]*+)(?![=\x80-\U0010ffff])", re.MULTILINE | re.ASCII)  # [注意] is only text
-_CONTINUES_A_LIST = re.compile(rf"^\+{_END}", re.MULTILINE)
-_STANDS_AS_AN_OPENER = re.compile(rf"\n(?:\[source[^\n]*+|[ \t]*+)\n[^\n]++\n(?!{DELIMITER})[ \t]*+[^\s<+\[]")
+_UNDERLINED = lazy_regex(rf"(?!\.)(?=[^\n]*?\w)([^\n]*[^ \t\n]){_END}(=++|-++|~++|\^++|\+++){_END}")
+_BYLINE = lazy_regex(r"(?>(?![:/])[ \t]*+[^\n]++\n){0,2}+")  # the author and the revision, under the title
+_ITEM = lazy_regex(rf"^(?:{_MARKER}(?:\[[ x*]\][ ])?|{_TERM})?(.*+(?>\n(?!{_MARKER}|{_TERM}).++)*+)", re.MULTILINE)
+_STYLE = lazy_regex(r"^\[([A-Za-z][\w-]*+)(?![=\x80-\U0010ffff])", re.MULTILINE | re.ASCII)  # [注意] is only text
+_CONTINUES_A_LIST = lazy_regex(rf"^\+{_END}", re.MULTILINE)
+_STANDS_AS_AN_OPENER = lazy_regex(rf"\n(?:\[source[^\n]*+|[ \t]*+)\n[^\n]++\n(?!{DELIMITER})[ \t]*+[^\s<+\[]")
 
 _HOLD_PROSE = names("NOTE TIP IMPORTANT WARNING CAUTION quote sidebar example abstract partintro open")
 _STYLES = {"comment": Kind.MARKUP, "pass": Kind.MARKUP} | dict.fromkeys(names("stem latexmath asciimath"), Kind.MATH)

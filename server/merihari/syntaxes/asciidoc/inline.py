@@ -2,6 +2,7 @@
 
 import re
 
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.scanner.tokens import Tokens
 
 _TEXT = r"(?>[^\]\\]|\\.){0,1000}+"
@@ -10,7 +11,7 @@ _ROLE = r"(?:\[[.#][\w.#-]{1,100}+\])?"
 _NAME_OPENS = r"(?<![A-Za-z])"
 
 INLINE = Tokens(
-    re.compile(
+    lazy_regex(
         rf"""(?=[!-~]|[ ]\+)(?:
             (?P<comment>(?<![^\n])//(?!/)[^\n]*+\n?)
           | (?P<broken>(?<![^\n])(?:ifn?def|ifeval|endif|include)::)

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from merihari.document.blocks import Kind
 from merihari.document.ties import Bond, Tie, ties_matching
+from merihari.patterns import lazy_regex
 
-_TIES = re.compile(
+_TIES = lazy_regex(
     r"^//.*+|(?P<following>^:!?\w[\w-]*+!?:(?=\s)|^include::|\{set:)|(?P<series_counters>\{counter2?:[^}]*+\})"
     r"|(?P<reader_counters>\{[\w-]++\})",
     re.MULTILINE,
 )
-_CONTINUES = re.compile(r"\+(?=[ \t]*+\n)|<(?:\d++|\.)>[ ]")  # a list, or a listing's callouts
-_FOOTNOTE = re.compile(r"footnote:([\w-]++)\[(\])?|footnoteref:\[([\w-]++)(\])?")
+_CONTINUES = lazy_regex(r"\+(?=[ \t]*+\n)|<(?:\d++|\.)>[ ]")  # a list, or a listing's callouts
+_FOOTNOTE = lazy_regex(r"footnote:([\w-]++)\[(\])?|footnoteref:\[([\w-]++)(\])?")
 
-HIDING = re.compile(
+HIDING = lazy_regex(
     r"""^(?P<fence>-{4,}+|\.{4,}+)[ \t]*+\n(?:(?!if(?:n?def|eval)::).*+\n)*?(?P=fence)[ \t]*+$
       | (?P<hidden>^//(?!/).*+ | ^(?P<slashes>/{4,}+)[ \t]*+\n[\s\S]*?(?:^(?P=slashes)[ \t]*+$|\Z)
           | ^\[(?:plantuml|ditaa|graphviz|mermaid)\b[\s\S]*+

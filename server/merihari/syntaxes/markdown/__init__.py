@@ -8,6 +8,7 @@ from merihari.document.phrase_spans import markable_spans
 from merihari.document.prose import Span
 from merihari.document.syntax import BrokenEmphasis, Markers, Part, Syntax
 from merihari.document.ties import Tie
+from merihari.patterns import lazy_regex
 from merihari.settings import Notation
 from merihari.syntaxes.markdown import bold
 from merihari.syntaxes.markdown.blocks import read_markdown
@@ -18,7 +19,7 @@ from merihari.syntaxes.markdown.regions import leaves_open
 from merihari.syntaxes.markdown.ties import ties
 
 _BOLD_LINE_LEVEL = 7
-_NAMED = re.compile(r"(?:\\(?:begin|end)\{|</|\{\{?[<%][ /-]*+)[\w*-]*+")
+_NAMED = lazy_regex(r"(?:\\(?:begin|end)\{|</|\{\{?[<%][ /-]*+)[\w*-]*+")
 
 
 class Markdown(Syntax):
@@ -27,9 +28,9 @@ class Markdown(Syntax):
     language_ids = ("markdown", "mdx", "quarto", "rmd", "myst")
     other_language_ids = ("markdown.mdx", "gfm", "rmarkdown", "pandoc")
     comments = (("<!--", "-->"), ("{/*", "*/}"), ("%%", "%%"))
-    emphasis = re.compile(r"\*\*(.{1,500}?)\*\*|__(.{1,500}?)__|<(?:b|strong)>(.{1,500}?)</(?:b|strong)>", re.DOTALL)
+    emphasis = lazy_regex(r"\*\*(.{1,500}?)\*\*|__(.{1,500}?)__|<(?:b|strong)>(.{1,500}?)</(?:b|strong)>", re.DOTALL)
     containers = ((r"^[ \t]*:{3,}+[ \t]*+\S", r"^[ \t]*:{3,}[ \t]*$"), (r"^[`~]{3,}\{", r"^[`~]{3,}[ \t]*$"))
-    stays_between_units = re.compile(r"(?>\s*+\[[^\]\n]++\]:[^\n]*+)*+\s*+")  # definitions of links
+    stays_between_units = lazy_regex(r"(?>\s*+\[[^\]\n]++\]:[^\n]*+)*+\s*+")  # definitions of links
     verbatim = CODE_SPAN
     hides_passage = HIDES_PASSAGE
 

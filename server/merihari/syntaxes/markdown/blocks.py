@@ -3,16 +3,17 @@
 import re
 
 from merihari.document.blocks import Block, Kind
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.markdown.pieces import parse, trimmed
 from merihari.syntaxes.markdown.regions import regions
 from merihari.syntaxes.title import is_title
 
-_FRONT_MATTER = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n((?:[^\n]*+\n){0,1000}?)(?:\1|\.\.\.)[ \t]*(?=\n)")
-_FIELD = re.compile(r"""\s*+\Z|^[ \t]*+(?:[^\s:=]{1,100}+[ \t]*+[:=]|[{#])""", re.MULTILINE)
-_TITLE = re.compile(
+_FRONT_MATTER = lazy_regex(r"\s*+(---|\+\+\+)[ \t]*\n((?:[^\n]*+\n){0,1000}?)(?:\1|\.\.\.)[ \t]*(?=\n)")
+_FIELD = lazy_regex(r"""\s*+\Z|^[ \t]*+(?:[^\s:=]{1,100}+[ \t]*+[:=]|[{#])""", re.MULTILINE)
+_TITLE = lazy_regex(
     r"""^title[ \t]*+[:=][ \t]*+(?:[>|]-?\s++)?(?:"(.*?)"|'(.*?)'|(.*?))(?:[ \t]++#.*|[ \t]*+)$""", re.MULTILINE
 )
-_CAPTION = re.compile(r"(?:[Tt]able)?: ")
+_CAPTION = lazy_regex(r"(?:[Tt]able)?: ")
 
 
 def read_markdown(text: str) -> tuple[list[Block], str]:

@@ -1,6 +1,5 @@
 """Where `**` goes."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -10,12 +9,13 @@ from merihari.document.enclosures import enclosures
 from merihari.document.phrase_spans import widened
 from merihari.document.prose import Span
 from merihari.document.syntax import Markers
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.markdown import commonmark
 from merihari.syntaxes.ruby import NOTATION
 from merihari.syntaxes.urls import URL
 
 # What a dialect reads as one thing, though CommonMark would let a marker into it.
-_WHOLE = re.compile(
+_WHOLE = lazy_regex(
     rf"{NOTATION.pattern}|<ruby>.{{0,300}}?</ruby>|!?\[\[[^\[\]]{{1,300}}\]\]"
     r"|\[[^\[\]]{1,1000}\](?:\[[^\[\]]{0,200}\]|(?!\())|(?<=\^)\[[^\[\]]{1,500}\]"
 )

@@ -10,6 +10,7 @@ import pyromark
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
 from merihari.document.edits import Edit, apply
 from merihari.document.syntax import BrokenEmphasis
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.markdown.pieces import events
 
 _LITERAL = frozenset({Kind.CODE, Kind.MATH, Kind.MATTER, Kind.MARKUP, Kind.BREAK})
@@ -18,8 +19,8 @@ _LONGEST = 1000  # characters between two markers
 
 # Four asterisks are a mask, unless a bracket or a stop shows that one bold ends there and another begins.
 _JOINT = r"(?<=[」』）)】〉》。！？、])\*{4}(?=[^\s*])|(?<=[^\s*])\*{4}(?=[「『（(【〈《])"
-_MARKER = re.compile(rf"(?<![*\\])\*{{2,3}}(?!\*)|(?<![_\\])__(?!_)|(?={_JOINT})\*\*|(?<=\*\*)(?<=(?={_JOINT})..)\*\*")
-_OTHER_USE = re.compile(
+_MARKER = lazy_regex(rf"(?<![*\\])\*{{2,3}}(?!\*)|(?<![_\\])__(?!_)|(?={_JOINT})\*\*|(?<=\*\*)(?<=(?={_JOINT})..)\*\*")
+_OTHER_USE = lazy_regex(
     r"(?<=\b[0-9a-z] )\*\* [-(]?(?:\d|[a-z]\b)|(?<=\d )\*\* [-(]?\d"  # a power
     r"|(?<=/)\*\*(?![^\x00-\x7f])|\*\*/[\w*.]"  # a glob
     r"|\*\*(?:kw|args\b|argv\b)"
@@ -27,16 +28,16 @@ _OTHER_USE = re.compile(
     re.ASCII,
 )
 # A mask, a footnote's mark or an operator, with the sentence going on after it.
-_CANNOT_OPEN = re.compile(r"[、。，．,」』）)]|\s+(?:[をはがのとでにやも](?![ぁ-ゖ])|さん|様|演算子)|\s*\n")
-_OPENS_A_NAME = re.compile(r"(?<= )\*+[a-z_]")
-_JAPANESE = re.compile("[ぁ-ヺ一-鿿]")
-_WORD = re.compile(r"[^\W_]")
+_CANNOT_OPEN = lazy_regex(r"[、。，．,」』）)]|\s+(?:[をはがのとでにやも](?![ぁ-ゖ])|さん|様|演算子)|\s*\n")
+_OPENS_A_NAME = lazy_regex(r"(?<= )\*+[a-z_]")
+_JAPANESE = lazy_regex("[ぁ-ヺ一-鿿]")
+_WORD = lazy_regex(r"[^\W_]")
 _STOPS = "。、．，！？：；…‥・.,!?:"
 _BRACKETS = dict(zip("「『（(【〈《［〔“‘\"'", "」』）)】〉》］〕”’\"'", strict=True))
-_LINK = re.compile(r"\[([^\[\]]+)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]+\])")
-_UNSEEN = re.compile(r"</?(?:strong|em)>|[\s*_]")
-_CODE = re.compile("<code.*?</code>", re.DOTALL)
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_LINK = lazy_regex(r"\[([^\[\]]+)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]+\])")
+_UNSEEN = lazy_regex(r"</?(?:strong|em)>|[\s*_]")
+_CODE = lazy_regex("<code.*?</code>", re.DOTALL)
+_SURROGATE = lazy_regex("[\ud800-\udfff]")
 
 
 class _Pair(NamedTuple):

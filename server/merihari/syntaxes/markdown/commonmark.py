@@ -1,6 +1,5 @@
 """Asks a stock CommonMark parser where `**` would render as bold and change nothing else."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -10,13 +9,14 @@ import pyromark
 from merihari.document.blocks import Document, Kind, per_document
 from merihari.document.edits import Edit, apply
 from merihari.document.prose import Span
+from merihari.patterns import lazy_regex
 
 _INLINE = {"Emphasis", "Strong", "Link", "Image"}
 _LITERAL = {"CodeBlock", "HtmlBlock", "Heading"}
-_FENCE = re.compile("```|~~~")
-_NOT_ASCII = re.compile(r"[^\x01-\x7f]+")
+_FENCE = lazy_regex("```|~~~")
+_NOT_ASCII = lazy_regex(r"[^\x01-\x7f]+")
 # The parser refuses surrogates, and takes the rest for spaces where CommonMark does not.
-_MISREAD = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
+_MISREAD = lazy_regex("[\ud800-\udfff\x85\u2028\u2029]")
 
 
 @per_document

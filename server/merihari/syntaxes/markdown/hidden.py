@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from merihari.document.blocks import Kind
 from merihari.document.prose import Span
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.markdown.ties import QUOTED
 
 _HIDING_TAG = (
@@ -14,7 +15,7 @@ _HIDING_TAG = (
 _DIAGRAMS = r"(?:mermaid|plantuml|puml|dot|graphviz)\b"
 _HIDING_SHORTCODE = r"\{\{[<%][ ]*+(?P<hugo>comment|hidden|private|todo|memo)\b"
 _HIDING_LIQUID = r"\{%-?[ ]*+(?P<liquid>comment|if|unless|capture)\b"
-_HIDING = re.compile(
+_HIDING = lazy_regex(
     rf"""(?P<chunk>^[ \t>]*+(?P<opener>[`~:]{{3,}}+)[ ]*+(?:\{{(?![.\#]|code(?:-block)?\}})|{_DIAGRAMS})
           [\s\S]*?(?:^[ \t>]*+(?P=opener)|\Z))
       | {QUOTED}
@@ -28,9 +29,9 @@ _HIDING = re.compile(
           | \[[^\[\]]*+\]\{{[^{{}}]*\.(?:hidden|content-hidden|content-visible)\b[^{{}}]*+\}})""",
     re.VERBOSE | re.MULTILINE,
 )
-_INDENTED_CODE = re.compile(r"(?![`~:]{3}|[<{])")
+_INDENTED_CODE = lazy_regex(r"(?![`~:]{3}|[<{])")
 
-HIDES_PASSAGE = re.compile(
+HIDES_PASSAGE = lazy_regex(
     rf"<!--|\{{/\*|%%|\{{\#[ ]|{_HIDING_TAG}|{_HIDING_LIQUID}|{_HIDING_SHORTCODE}"
     r"|[ \t]*+:::[^\n]*?(?:\bhidden|content-visible|\bnotes\b|\bcomment|display:[ ]*+none)"
 )

@@ -5,12 +5,13 @@ from typing import Any
 
 from merihari.document.builder import ProseBuilder
 from merihari.document.prose import ATOM, Mark, Prose, Span
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.ruby import NOTATION, strip_notation
 from merihari.syntaxes.unknown_notation import KNOWN, unknown_notation
 from merihari.syntaxes.urls import URL, atomise_urls
 
-CODE_SPAN = re.compile(r"(?<!`)(`++)(?:[^`]|(?!\1(?!`))`++){1,2000}?\1(?!`)")
-TEMPLATE_TAG = re.compile(r"\{\{(?:(?!\{\{).){0,1000}?\}\}|\{%(?:(?!\{%).){0,1000}?%\}")
+CODE_SPAN = lazy_regex(r"(?<!`)(`++)(?:[^`]|(?!\1(?!`))`++){1,2000}?\1(?!`)")
+TEMPLATE_TAG = lazy_regex(r"\{\{(?:(?!\{\{).){0,1000}?\}\}|\{%(?:(?!\{%).){0,1000}?%\}")
 
 _BOLD, _LINK, _STYLED = int(Mark.BOLD), int(Mark.LINK), int(Mark.STYLED)
 _STRUCK = int(Mark.STYLED | Mark.STRUCK)
@@ -26,17 +27,17 @@ _TAG_MARKS = {
 }
 _HIDING_TAGS = {"rt", "rp", "sup", "code", "kbd"}
 _KNOWN_TAGS = {*_TAG_MARKS, *_HIDING_TAGS, "br", "wbr", "img", "em", "i", "u", "small", "sub"}
-_TAG = re.compile(r"<(/?)(\w+)")
-_FOOTNOTE = re.compile(r"\[\^[^\[\]]{1,100}\]|\^\[[^\[\]]{1,500}\]|!\[\[[^\[\]]{1,300}\]\]")
-_ANCHOR_OR_COMMENT = re.compile(r"\{[#:/][^{}]{1,200}\}|%%(?:(?!%%).){1,1000}%%", re.DOTALL)
-_EMOJI = re.compile(r":(?<![\w:]:)[a-z][a-z0-9_]{2,30}:(?![\w:])", re.ASCII)
-_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]]{1,200})\]\]")
+_TAG = lazy_regex(r"<(/?)(\w+)")
+_FOOTNOTE = lazy_regex(r"\[\^[^\[\]]{1,100}\]|\^\[[^\[\]]{1,500}\]|!\[\[[^\[\]]{1,300}\]\]")
+_ANCHOR_OR_COMMENT = lazy_regex(r"\{[#:/][^{}]{1,200}\}|%%(?:(?!%%).){1,1000}%%", re.DOTALL)
+_EMOJI = lazy_regex(r":(?<![\w:]:)[a-z][a-z0-9_]{2,30}:(?![\w:])", re.ASCII)
+_WIKI_LINK = lazy_regex(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]]{1,200})\]\]")
 # Its definition is in another block, so the parser took it for text.
-_REFERENCE_LINK = re.compile(r"!?\[([^\[\]]{1,300})\](?:\[[^\[\]]{0,200}\])?")
+_REFERENCE_LINK = lazy_regex(r"!?\[([^\[\]]{1,300})\](?:\[[^\[\]]{0,200}\])?")
 # What CommonMark refuses, such as `**(a)**b`, the author still meant as bold.
-_MEANT_BOLD = re.compile(r"\*\*([^*]{1,500})\*\*")
-_SPACE = re.compile(" +")
-_KNOWN = (NOTATION, URL, _WIKI_LINK, re.compile(r"\*\*|\[\^[^\[\]]{1,100}\]|\[[^\[\]]{1,300}\]\[[^\[\]]{0,200}\]"))
+_MEANT_BOLD = lazy_regex(r"\*\*([^*]{1,500})\*\*")
+_SPACE = lazy_regex(" +")
+_KNOWN = (NOTATION, URL, _WIKI_LINK, lazy_regex(r"\*\*|\[\^[^\[\]]{1,100}\]|\[[^\[\]]{1,300}\]\[[^\[\]]{0,200}\]"))
 
 
 def finish(builder: ProseBuilder, source: str, offset: int = 0) -> Prose:

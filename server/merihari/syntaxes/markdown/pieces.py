@@ -13,6 +13,7 @@ from merihari.document.builder import ProseBuilder
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import ATOM, Mark, Prose, Span
 from merihari.errors import LimitError
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.markdown.inline import CODE_SPAN, TEMPLATE_TAG, InlineReader, finish
 from merihari.syntaxes.markdown.regions import MAX_NESTING, TOO_DEEP
 
@@ -29,17 +30,17 @@ _KINDS = {
     "BlockQuote": Kind.QUOTE, "Table": Kind.TABLE, "CodeBlock": Kind.CODE, "HtmlBlock": Kind.MARKUP,
     "FootnoteDefinition": Kind.NOTE,
 }  # fmt: skip
-_NO_MARKUP = re.compile(r"(?>(?:[^\x00-\x7f]|[A-Za-z])[^\n*_`~$\[<&\\|]*+\n)++")
-_PARAGRAPH_LINE = re.compile(r"\n(?=　)|(?<=[。！？」』*])\\? *+\n(?=\**[「『])")
-_HARD_BREAK = re.compile(r"\\ ?\n\Z")
-_NOT_A_TAG = re.compile(r"""<(?=/?[^\x00-\x7f]|\w++ [^<>="'\x80-\U0010ffff]*+[^\x00-\x7f])""", re.ASCII)
-_WIDE_BLANK_LINE = re.compile(r"\n[^\S\n]++(?=\n)")
-_CONTAINER_LINE = re.compile(r"(\n[ \t>]*+):::")
-_SENTENCE_END = re.compile("[。！？!?]")
-_UNSPACED_HEADING = re.compile("##+[^#]")
-_PICTURE_SIZE = re.compile(r"(?<=[^\s(]) =\d*x\d*(?=\))")  # Zenn's and Qiita's
-_TAG = re.compile(r"<(/?)([A-Za-z][\w.]*+)[^<>]*+(?<!/)>|\{\{[<%] *+(/?)([\w-]++)|\{%-? *+(end)?(\w++)")
-_EXHIBIT = re.compile(
+_NO_MARKUP = lazy_regex(r"(?>(?:[^\x00-\x7f]|[A-Za-z])[^\n*_`~$\[<&\\|]*+\n)++")
+_PARAGRAPH_LINE = lazy_regex(r"\n(?=　)|(?<=[。！？」』*])\\? *+\n(?=\**[「『])")
+_HARD_BREAK = lazy_regex(r"\\ ?\n\Z")
+_NOT_A_TAG = lazy_regex(r"""<(?=/?[^\x00-\x7f]|\w++ [^<>="'\x80-\U0010ffff]*+[^\x00-\x7f])""", re.ASCII)
+_WIDE_BLANK_LINE = lazy_regex(r"\n[^\S\n]++(?=\n)")
+_CONTAINER_LINE = lazy_regex(r"(\n[ \t>]*+):::")
+_SENTENCE_END = lazy_regex("[。！？!?]")
+_UNSPACED_HEADING = lazy_regex("##+[^#]")
+_PICTURE_SIZE = lazy_regex(r"(?<=[^\s(]) =\d*x\d*(?=\))")  # Zenn's and Qiita's
+_TAG = lazy_regex(r"<(/?)([A-Za-z][\w.]*+)[^<>]*+(?<!/)>|\{\{[<%] *+(/?)([\w-]++)|\{%-? *+(end)?(\w++)")
+_EXHIBIT = lazy_regex(
     r"(?><(?:div|p|a|center|span)\b[^<>]*+>\s*+)*+<(?:(?P<table>table)|img|figure|picture|video|iframe|svg)\b"
 )
 _VOID_TAGS = {"source", "br", "img", "hr", "wbr", "input", "rt", "rp"}

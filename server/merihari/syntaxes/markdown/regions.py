@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from merihari.document.blocks import Kind
 from merihari.errors import LimitError
+from merihari.patterns import lazy_regex
 
 MAX_NESTING = 100
 TOO_DEEP = f"lists or quotes are nested more than {MAX_NESTING} deep"
@@ -29,7 +30,7 @@ _PROSE_NAMES = (
     r"\{(?:admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|margin|sidebar|topic"
     r"|epigraph|dropdown|card|tab-item|tab-set|grid|grid-item-card|exercise|solution)\}"
 )
-_LANDMARK = re.compile(
+_LANDMARK = lazy_regex(
     rf"""\n(?:
         (?P<blank>\s*(?=\n))
       | (?P<indent>[ \t]*+)(?=[!-~])(?:
@@ -51,18 +52,18 @@ _LANDMARK = re.compile(
     )""",
     re.VERBOSE,
 )
-_PROSE_DIRECTIVE = re.compile(
+_PROSE_DIRECTIVE = lazy_regex(
     rf"[ ]*{_PROSE_NAMES}[^\n]*+"
     r"(?>\n:[\w-]++:[^\n]*+)*+(?:\n---[ ]*\n[^`]{0,1000}?\n---[ ]*(?=\n))?"  # its options
 )
-_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
-_ITEM = re.compile(rf"\n[ \t]*+(?:{_MARKER}|\[\^[^\]\n]++\]:)")
-_INDENT = re.compile(r"[ \t]*")
-_PROSE = re.compile(r"[ぁ-ゖ][。．]")
-_PICTURE = re.compile(
+_BLANK_LINE = lazy_regex(r"\n[^\S\n]*+\n")
+_ITEM = lazy_regex(rf"\n[ \t]*+(?:{_MARKER}|\[\^[^\]\n]++\]:)")
+_INDENT = lazy_regex(r"[ \t]*")
+_PROSE = lazy_regex(r"[ぁ-ゖ][。．]")
+_PICTURE = lazy_regex(
     r"\{\{?[<%]-? *+(?:\w++[-_])?(?:figure|fig|img|image|picture|photo|video|youtube|vimeo|tweet|gist)(?![\w-])"
 )
-_DOLLARS = re.compile(r"```[\s\S]*?```|`[^`\n]*+`|\\.|\$\$")
+_DOLLARS = lazy_regex(r"```[\s\S]*?```|`[^`\n]*+`|\\.|\$\$")
 _KINDS = {
     "fence": Kind.CODE, "math": Kind.MATH, "comment": Kind.MARKUP, "raw": Kind.CODE, "liquid": Kind.CODE,
     "hugo": Kind.CODE, "admonition": Kind.EDGE, "edge": Kind.EDGE, "component": Kind.EDGE, "card": Kind.LINK,

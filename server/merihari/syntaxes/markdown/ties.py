@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from merihari.document.blocks import Kind
 from merihari.document.ties import Bond, Tie, ties_matching
+from merihari.patterns import lazy_regex
 
 # Code, where a dialect's markup is only quoted.
 QUOTED = (
@@ -17,8 +18,8 @@ _RUN = (
     r"(?P<series_run>^[ \t>]*+[`~:]{3,}+[ ]*+\{(?:r|R|python|julia|bash|sh|sql|stan|Rcpp|code-cell)\b"
     r"(?!.*?eval[ ]*+=[ ]*+F|.*+(?:\n[ \t]*+[#]\|.*+)*?\n[ \t]*+[#]\|[ ]*+eval:[ ]*+false).*+)"
 )
-_IN_CODE = re.compile(rf"\A(?:{_RUN}|(?P<following>[`:]{{3,}}+\{{include\}}|\{{%-?[ ]*+capture\b))")
-_TIES = re.compile(
+_IN_CODE = lazy_regex(rf"\A(?:{_RUN}|(?P<following>[`:]{{3,}}+\{{include\}}|\{{%-?[ ]*+capture\b))")
+_TIES = lazy_regex(
     rf"""{_RUN} | (?P<reader_run>`(?:r|\{{(?:r|python|julia)\}})[ ][^`]*+`) | {QUOTED}
       | \A(?P<next>\([\w.:-]++\)=|<(?:a|span|div)[ ](?:id|name)=[^<>]*+></\w++>(?=\s*+\Z)
           | <!--[ ]*+[\w-]+-(?:ignore|next-line)\b(?!-)[^<>]*+>(?=\s*+\Z))

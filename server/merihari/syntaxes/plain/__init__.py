@@ -1,11 +1,11 @@
 """Plain text, with the ruby and notes of Aozora Bunko and the novel sites."""
 
-import re
 from types import MappingProxyType
 
 from merihari.document.blocks import Block, Document
 from merihari.document.prose import Span
 from merihari.document.syntax import Markers, Part, Syntax
+from merihari.patterns import lazy_regex
 from merihari.settings import Notation
 from merihari.syntaxes.plain.blocks import read_plain, read_plain_part
 from merihari.syntaxes.plain.lines import heading_level
@@ -19,9 +19,9 @@ class Plain(Syntax):
     language_ids = ("plaintext", "novel")
     other_language_ids = ("text", "txt", "")
     comments = (("<!--", "-->"), ("{/*", "*/}"))
-    emphasis = re.compile(f"{SIDE_DOTS.pattern}|{SIDE_DOTS_NOTE.pattern}()")
-    hiding = re.compile(r"(?P<hidden><!--[\s\S]*?(?:-->|\Z)|\{/\*[\s\S]*?(?:\*/\}|\Z))")
-    hides_passage = re.compile(r"<!--|\{/\*")
+    emphasis = lazy_regex(f"{SIDE_DOTS.pattern}|{SIDE_DOTS_NOTE.pattern}()")
+    hiding = lazy_regex(r"(?P<hidden><!--[\s\S]*?(?:-->|\Z)|\{/\*[\s\S]*?(?:\*/\}|\Z))")
+    hides_passage = lazy_regex(r"<!--|\{/\*")
     legacy_marks = MappingProxyType({ord("﹅"): "・"})
     line_break_ends_paragraph = True
 

@@ -10,14 +10,15 @@ from merihari.document.blocks import Block, Document, Kind, per_document
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Prose
 from merihari.document.syntax import Part, readable
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.plain.lines import Line, read_line, read_prose
 from merihari.syntaxes.title import is_title
 
-_LEGEND = re.compile(r"\n-{20,}\s+(?:【テキスト中に現れる記号について】|《》：).*?\n-{20,}", re.DOTALL)
-_FOOTER = re.compile(r"\n(?:底本[：:]|［＃本文終わり］)")
-_CREDITS = re.compile(r"(?:\n[^\n。]*[^\s。] ?){1,4}(?=\n\s*\n)")
-_LABEL = re.compile("[^、。]{1,14}[^ぁ-ゖ、。:：]")
-_PARTICLE_ENDS = re.compile("(?:[をがでな]|(?<!こ)と|(?<!も)の|(?<!と)は)$")
+_LEGEND = lazy_regex(r"\n-{20,}\s+(?:【テキスト中に現れる記号について】|《》：).*?\n-{20,}", re.DOTALL)
+_FOOTER = lazy_regex(r"\n(?:底本[：:]|［＃本文終わり］)")
+_CREDITS = lazy_regex(r"(?:\n[^\n。]*[^\s。] ?){1,4}(?=\n\s*\n)")
+_LABEL = lazy_regex("[^、。]{1,14}[^ぁ-ゖ、。:：]")
+_PARTICLE_ENDS = lazy_regex("(?:[をがでな]|(?<!こ)と|(?<!も)の|(?<!と)は)$")
 _LONGEST_MATTER = 20_000  # so that in an anthology, the first footer does not hide the other works
 _LONGEST_NAME = 15
 _LONGEST_GROUP = 10  # lines, on average

@@ -1,31 +1,31 @@
 """One line of plain text: what it is, and whether its sentence goes on."""
 
-import re
 from typing import NamedTuple
 
 from merihari.document.blocks import Kind
 from merihari.document.builder import ProseBuilder
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import ATOM, Mark, Prose
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.ruby import PLAIN_NOTATION, strip_bracketed_readings, strip_notation
 from merihari.syntaxes.title import is_formula
 from merihari.syntaxes.unknown_notation import unknown_notation
 from merihari.syntaxes.urls import URL, atomise_urls
 
-_COMMENT = re.compile(r"<!--(?:(?!<!--).){0,1000}?-->")
-_PIXIV_LINK = re.compile(r"\[\[jumpuri: ?([^\[\]>]{1,200}?) ?>[^\[\]]{1,500}\]\]")
-_PIXIV_CHAPTER = re.compile(r"\A\[chapter:(.{1,200})\]\Z")
-_TAG_LINE = re.compile(r"\[/?[a-z]++(?:[:= ].*)?\]")  # such as [newpage]
+_COMMENT = lazy_regex(r"<!--(?:(?!<!--).){0,1000}?-->")
+_PIXIV_LINK = lazy_regex(r"\[\[jumpuri: ?([^\[\]>]{1,200}?) ?>[^\[\]]{1,500}\]\]")
+_PIXIV_CHAPTER = lazy_regex(r"\A\[chapter:(.{1,200})\]\Z")
+_TAG_LINE = lazy_regex(r"\[/?[a-z]++(?:[:= ].*)?\]")  # such as [newpage]
 _KNOWN = (PLAIN_NOTATION, URL)
 _NUMBER = "[0-9０-９一二三四五六七八九十百〇]+"
-_HEADING_NOTE = re.compile("見出し(?:終わり)?］")
-_RANGE_NOTE = re.compile("［＃ここ(?:から|で|まで)")
-_HEADING = re.compile(
+_HEADING_NOTE = lazy_regex("見出し(?:終わり)?］")
+_RANGE_NOTE = lazy_regex("［＃ここ(?:から|で|まで)")
+_HEADING = lazy_regex(
     rf"[■□◆◇▼▽★☆◎【]|#{{1,6}} |[〈＜<].*[〉＞>]$|第{_NUMBER}[章節話部幕回](?:$|[\s:：「])|[（(]?{_NUMBER}[）)]?$"
     "|(?:はじめに|おわりに|終わりに|まとめ|まえがき|あとがき|プロローグ|エピローグ)$"
 )
 _LEVELS = [
-    re.compile(signs)
+    lazy_regex(signs)
     for signs in (
         f"^第{_NUMBER}部",
         f"大見出し|^第{_NUMBER}[章幕]",
@@ -34,14 +34,14 @@ _LEVELS = [
     )
 ]
 _USUAL_LEVEL = 3
-_ITEM = re.compile(r"[・●○•■□◆◇](?![・●○•])|[-*] ")
-_NUMBERED = re.compile(r"[0-9０-９]{1,2}[.。)）](?![0-9０-９])|[（(][0-9０-９]{1,2}[)）]|[①-⑳]")
-_WORD = re.compile(r"\w")
-_STOP_INSIDE = re.compile("。[^」』）)]")
-_ENDS_SENTENCE = re.compile(r"(?:[。！？!?…‥♪]|[ぁ-ゖ]\.)[」』）)]*$|[（(]笑[）)]$|[☀-➿\U0001f300-\U0001faff]$")
-_ENDS_WITHOUT_STOP = re.compile("(?:[でま]す|ません|[でま]した|しょう|ください)[ねよ]?$|[:：]$")
-OPENS_MIDWAY = re.compile("[。、」』）ぁぃぅぇぉっゃゅょーを](?![っーて])|ので|が、")
-_ENDS_PHRASE = re.compile("(?:[をがはにでとのもへやてばしりきくるたないずどす]|から|たら|がら)$")
+_ITEM = lazy_regex(r"[・●○•■□◆◇](?![・●○•])|[-*] ")
+_NUMBERED = lazy_regex(r"[0-9０-９]{1,2}[.。)）](?![0-9０-９])|[（(][0-9０-９]{1,2}[)）]|[①-⑳]")
+_WORD = lazy_regex(r"\w")
+_STOP_INSIDE = lazy_regex("。[^」』）)]")
+_ENDS_SENTENCE = lazy_regex(r"(?:[。！？!?…‥♪]|[ぁ-ゖ]\.)[」』）)]*$|[（(]笑[）)]$|[☀-➿\U0001f300-\U0001faff]$")
+_ENDS_WITHOUT_STOP = lazy_regex("(?:[でま]す|ません|[でま]した|しょう|ください)[ねよ]?$|[:：]$")
+OPENS_MIDWAY = lazy_regex("[。、」』）ぁぃぅぇぉっゃゅょーを](?![っーて])|ので|が、")
+_ENDS_PHRASE = lazy_regex("(?:[をがはにでとのもへやてばしりきくるたないずどす]|から|たら|がら)$")
 _WIDEST_WRAP = 150  # in UTF-8 bytes, which stand in for columns: 50 full-width characters
 _USUAL_WRAP = 105
 _NARROWEST_WRAP = 54

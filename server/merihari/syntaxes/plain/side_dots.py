@@ -7,12 +7,13 @@ from merihari.document.edits import Edit
 from merihari.document.phrase_spans import widened
 from merihari.document.prose import Span
 from merihari.document.syntax import Markers
+from merihari.patterns import lazy_regex
 from merihari.settings import Notation
 from merihari.syntaxes.ruby import PLAIN_NOTATION, without_ruby
 
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_LETTER = re.compile(r"\S[\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]*")
-_NOTATION_MARKS = re.compile(r"[《》［］｜|\[\]>]|<!--")
+_LINE = lazy_regex(r"\S(?:[^\r\n]*\S)?")
+_LETTER = lazy_regex(r"\S[\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]*")
+_NOTATION_MARKS = lazy_regex(r"[《》［］｜|\[\]>]|<!--")
 _LONGEST = 200
 # The file's own 傍点 say most. Failing those, its other notation shows which site it is for.
 _SIGNS: tuple[tuple[Notation, str], ...] = (

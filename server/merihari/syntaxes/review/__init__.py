@@ -7,20 +7,21 @@ from merihari.document.blocks import Block, Document, Kind
 from merihari.document.prose import Span
 from merihari.document.syntax import Markers
 from merihari.document.ties import Tie, ties_matching
+from merihari.patterns import lazy_regex
 from merihari.settings import Notation
 from merihari.syntaxes.review import blocks
 from merihari.syntaxes.review.inline import ARGUMENT, CODE
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
 
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_LEVEL = re.compile("=+")
-_TIES = re.compile(
+_LINE = lazy_regex(r"\S(?:[^\r\n]*\S)?")
+_LEVEL = lazy_regex("=+")
+_TIES = lazy_regex(
     r"(?P<next>\A//(?:noindent|label|tsize|olnum|firstlinenum))"
     r"|(?P<part>\A//printendnotes)|(?P<following>^#@(?:require|defvar))"
     rf"|(?P<unknown>\A//(?!(?:{'|'.join(blocks.KNOWN)})\b)[a-z]++)",
     re.MULTILINE,
 )
-_HIDING = re.compile(
+_HIDING = lazy_regex(
     rf"@<(?:{CODE})>{ARGUMENT}|(?P<hidden>^#@\+\+\+[\s\S]*?(?:^#@---|\Z)|^#@.*+"
     r"|^//comment(?:.*\{[ ]*+$[\s\S]*?^//\}|.*+)"
     rf"|@<(?:comment|hidx|raw|embed)>{ARGUMENT}|\A//(?!(?:{'|'.join(blocks.KNOWN)})\b)[a-z]++.*\{{[ ]*+$[\s\S]*+)",
@@ -33,14 +34,14 @@ class Review(ScannedSyntax):
     suffixes = (".re",)
     language_ids = ("review",)
     comments = (("#@#", ""),)
-    emphasis = re.compile(r"@<(?:b|strong|bou)>\{((?>[^\\}\n]|\\.){1,500}+)\}")
-    hides_passage = re.compile(r"#@\+\+\+")
+    emphasis = lazy_regex(r"@<(?:b|strong|bou)>\{((?>[^\\}\n]|\\.){1,500}+)\}")
+    hides_passage = lazy_regex(r"#@\+\+\+")
     containers = ((r"^#@\+\+\+", r"^#@---"), (r"^//beginchild", r"^//endchild"), (r"^#@map", r"^#@end"))
-    verbatim = re.compile(rf"@<(?:{CODE})>{ARGUMENT}")
+    verbatim = lazy_regex(rf"@<(?:{CODE})>{ARGUMENT}")
     hiding = _HIDING
-    closes_section = re.compile(r"=++\[/")
-    closed = re.compile(rf"(?>(?!{blocks.OPENER})[^\n]*+\n)*+")
-    can_be_bold = re.compile(r"[^@{}\\]++")
+    closes_section = lazy_regex(r"=++\[/")
+    closed = lazy_regex(rf"(?>(?!{blocks.OPENER})[^\n]*+\n)*+")
+    can_be_bold = lazy_regex(r"[^@{}\\]++")
 
     def reach(self, text: str, start: int) -> int | None:
         return blocks.reach(text, start)

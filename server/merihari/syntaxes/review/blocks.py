@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from merihari.document.blocks import Block, Kind
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.review.inline import INLINE
 from merihari.syntaxes.scanner.inline import Run, heading, japanese, paragraph, prose_in, trimmed
 from merihari.syntaxes.scanner.syntax import names
@@ -26,12 +27,12 @@ _KINDS = {
 KNOWN = {*_BOXES, *_QUOTES, *_KINDS} | names("centering flushright box talk address")
 
 OPENER = r"//[a-z]++(?:\[[^\n]*\])?[ ]*+\{[ \t]*+\n"
-_OPENER = re.compile(OPENER)
-_NAME = re.compile(r"//([a-z]*+)")
-_CLOSER = re.compile(r"\n//\}[^\n]*+\n")
+_OPENER = lazy_regex(OPENER)
+_NAME = lazy_regex(r"//([a-z]*+)")
+_CLOSER = lazy_regex(r"\n//\}[^\n]*+\n")
 _MARKER = r"(?:[ \t]++(?:\*++|\d++\.)|[ \t]*+:(?=[ \t]))"
 _FILLED = r"[ \t]*+[^\n]++\n"
-_BLOCK = re.compile(
+_BLOCK = lazy_regex(
     rf"""(?>[ \t]*+\n)*+(?:
         (?P<comment>(?>\#@[^\n]*+\n)++)
       | (?P<edge>(?:=++\[/|//\}})[^\n]*+\n)
@@ -42,7 +43,7 @@ _BLOCK = re.compile(
     )""",
     re.VERBOSE,
 )
-_ITEM = re.compile(rf"^(?:[ \t]*+:[ \t]([^\n]*+)|{_MARKER}?((?!#@)[^\n]*+(?>\n(?!{_MARKER}|#@)[^\n]++)*+))", re.M)
+_ITEM = lazy_regex(rf"^(?:[ \t]*+:[ \t]([^\n]*+)|{_MARKER}?((?!#@)[^\n]*+(?>\n(?!{_MARKER}|#@)[^\n]++)*+))", re.M)
 
 
 def reach(text: str, start: int) -> int | None:

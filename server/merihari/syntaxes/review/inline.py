@@ -2,6 +2,7 @@
 
 import re
 
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.scanner.tokens import Tokens
 
 CODE = "tt|code|tti|ttb|m|kbd|samp|var"
@@ -11,7 +12,7 @@ ARGUMENT = rf"(?:\{{{_TEXT}\}}|\$[^$\n]*+\$|\|[^|\n]*+\|)"
 _REFERENCES = "img|list|table|eq|chap|chapref|title|hd|sec|secref|sectitle|column|pageref|imgref|href|icon|uchar|w|wb"
 
 INLINE = Tokens(
-    re.compile(
+    lazy_regex(
         rf"""@<(?:
             href>\{{{_FIRST},[ ]*+(?!https?:)(?P<link>{_TEXT})\}}
           | (?:{CODE}|{_REFERENCES})>(?:\{{(?P<atom>{_TEXT})\}}|\$(?P<atom2>[^$\n]*+)\$|\|(?P<atom3>[^|\n]*+)\|)

@@ -8,6 +8,7 @@ from merihari.document.blocks import Block, Document, Kind, per_document
 from merihari.document.edits import Edit
 from merihari.document.syntax import Markers
 from merihari.document.ties import Tie, ties_matching
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.rst.blocks import ADORNMENT, BORDER, parse, table_end
 from merihari.syntaxes.rst.inline import LITERAL
 from merihari.syntaxes.rst.ties import HIDING, TIES
@@ -15,9 +16,9 @@ from merihari.syntaxes.scanner.inline import with_tight_lists
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
 
 _LEADS_ON = r"(?:\.\. _[^\n:]++|[^\n]*:):[ \t]*+\n"
-_LED_TO = re.compile(rf"{_LEADS_ON}\s*+(?=\S)")
-_REST_OF_A_REFERENCE = re.compile(r"[\w.+:-]{0,200}_(?!\w)")
-_STYLE = re.compile(rf"^{ADORNMENT}[ \t\r]*+$", re.MULTILINE)
+_LED_TO = lazy_regex(rf"{_LEADS_ON}\s*+(?=\S)")
+_REST_OF_A_REFERENCE = lazy_regex(r"[\w.+:-]{0,200}_(?!\w)")
+_STYLE = lazy_regex(rf"^{ADORNMENT}[ \t\r]*+$", re.MULTILINE)
 
 
 class Rst(ScannedSyntax):
@@ -26,15 +27,15 @@ class Rst(ScannedSyntax):
     language_ids = ("restructuredtext",)
     other_language_ids = ("rst",)
     comments = (("..", ""),)
-    emphasis = re.compile(r"(?:\\ )?\*\*([^*]{1,500})\*\*(?:\\ )?")
-    meant_as_bold = re.compile(r"\*\*(?=[^\s*][^*]{0,500}+(?<!\s)(?P<closer>\*\*))")
-    verbatim = re.compile(LITERAL)
-    gap = re.compile(r"\n(?>[^\S\n]*+\n)++")
+    emphasis = lazy_regex(r"(?:\\ )?\*\*([^*]{1,500})\*\*(?:\\ )?")
+    meant_as_bold = lazy_regex(r"\*\*(?=[^\s*][^*]{0,500}+(?<!\s)(?P<closer>\*\*))")
+    verbatim = lazy_regex(LITERAL)
+    gap = lazy_regex(r"\n(?>[^\S\n]*+\n)++")
     hiding = HIDING
     indent_continues = True
     levels_may_skip = False
-    closed = re.compile(rf"(?>(?!{BORDER}[ \t]*+\n|(?=[^\n]*+\n\Z){_LEADS_ON})[^\n]*+\n)*+")
-    can_be_bold = re.compile(r"[^*`|_\\\[\]]++(?<!:)")
+    closed = lazy_regex(rf"(?>(?!{BORDER}[ \t]*+\n|(?=[^\n]*+\n\Z){_LEADS_ON})[^\n]*+\n)*+")
+    can_be_bold = lazy_regex(r"[^*`|_\\\[\]]++(?<!:)")
 
     def reach(self, text: str, start: int) -> int | None:
         """A label goes with what it names, and `::` with its literal block. Those stand after a blank line."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from merihari.document.blocks import Block, Kind
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.rst.inline import INLINE
 from merihari.syntaxes.scanner.inline import Run, heading, paragraph, prose_in, widened
 from merihari.syntaxes.scanner.syntax import DEEPEST, names
@@ -14,7 +15,7 @@ ADORNMENT = r"([!-/:-@\[-`{-~])\1++"
 
 BORDER = r"=++(?>[ ]++=++)++"  # of a simple table, which may hold blank lines
 
-_BORDER = re.compile(rf"{BORDER}(?=[ \t]*+\n)")
+_BORDER = lazy_regex(rf"{BORDER}(?=[ \t]*+\n)")
 _LONGEST_TABLE = 20_000
 _HOLD_PROSE = names(
     "note tip hint important attention caution danger error warning seealso epigraph highlights pull-quote"
@@ -32,9 +33,9 @@ _KINDS = {
 }
 KNOWN = {*_HOLD_PROSE, *_TITLED, *_KINDS} | names("class rst-class centered glossary hlist compound line-block")
 
-_LINE = re.compile(r"^([ \t]*+)(?=[^\n]*?\S)([^\n]*[^ \t\n])", re.MULTILINE)
-_ADORNMENT = re.compile(ADORNMENT)
-_OPENING = re.compile(
+_LINE = lazy_regex(r"^([ \t]*+)(?=[^\n]*?\S)([^\n]*[^ \t\n])", re.MULTILINE)
+_ADORNMENT = lazy_regex(ADORNMENT)
+_OPENING = lazy_regex(
     r"""\.\.[ ]++(?:
           (?P<label>(?:_[^\n:]++:|(?:rst-)?class::.*)\Z)
         | (?P<note>\[[^\]\s]++\]|_|\|)
@@ -48,8 +49,8 @@ _OPENING = re.compile(
     re.VERBOSE,
 )
 _OPAQUE = {"field": Kind.MARKUP, "table": Kind.TABLE, "code": Kind.CODE, "verse": Kind.QUOTE}
-_OPTION = re.compile(r":[\w-]++:(?:\s|\Z)")
-_SIGN = re.compile(r"[!-/:-@\[-`{-~]")
+_OPTION = lazy_regex(r":[\w-]++:(?:\s|\Z)")
+_SIGN = lazy_regex(r"[!-/:-@\[-`{-~]")
 
 
 class _Line(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.scanner.tokens import Tokens
 
 LITERAL = r"``(?>[^`]|`(?!`)){1,2000}+``+"
@@ -10,7 +11,7 @@ _TEXT = r"[^`]{1,1000}+"
 _NOUNS = "code|math|file|command|kbd|samp|literal|program|option|envvar|guilabel|menuselection|numref|eq|ref|doc|term"
 
 INLINE = Tokens(
-    re.compile(
+    lazy_regex(
         rf"""(?=[\\`*:|\[_])(?:
             (?P<hidden>\\\s|\[(?:\d++|\#[\w-]*+|\*|[\w.-]++)\]_|:(?:cite(?::\w++)?|footcite):`{_TEXT}`)
           | \\(?P<escaped>.)

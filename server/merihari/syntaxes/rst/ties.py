@@ -2,6 +2,7 @@
 
 import re
 
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.rst.blocks import KNOWN
 from merihari.syntaxes.rst.inline import LITERAL
 
@@ -10,7 +11,7 @@ _SHOWN = KNOWN - {"todo", "only", "raw", "meta", "index"}
 _SHOWN -= {"graphviz", "digraph", "uml", "mermaid", "blockdiag", "plot"}
 
 # docutils pairs each unnamed footnote or link with its target by counting both.
-TIES = re.compile(
+TIES = lazy_regex(
     rf"""{LITERAL} | \\.
       | ^[ \t]*+(?:
             (?P<series_notes>\.\.[ ]++\[[\#*]\])
@@ -26,7 +27,7 @@ TIES = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 # A comment, or a directive that is not known to show its content, with all that is indented under it.
-HIDING = re.compile(
+HIDING = lazy_regex(
     rf"""{LITERAL} | (?P<hidden>
         ^(?:(?P<indent>[ \t]*+)|[ \t]*+(?:[-*+]|\d++\.)[ ]++)\.\.(?=\s)
         (?![ ]++(?:\[[^\]\s]++\]|(?:{"|".join(_SHOWN)})[ ]?::|_)).*+

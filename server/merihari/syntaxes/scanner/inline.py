@@ -7,12 +7,13 @@ from dataclasses import replace
 from merihari.document.blocks import Block, Kind
 from merihari.document.builder import ProseBuilder
 from merihari.document.prose import ATOM, Mark, Prose, Span
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.urls import atomise_urls
 
 BOLD, LINK, RUBY, STYLED = int(Mark.BOLD), int(Mark.LINK), int(Mark.RUBY), int(Mark.STYLED)  # flags are slow
 STRUCK = int(Mark.STYLED | Mark.STRUCK)
-_SPACES = re.compile(" +")
-_SENTENCE_END = re.compile("[。！？!?]")
+_SPACES = lazy_regex(" +")
+_SENTENCE_END = lazy_regex("[。！？!?]")
 _LONGEST_ATOM = 200
 
 

@@ -1,15 +1,15 @@
 """Whether a span of source is plain prose at both ends, clear of any notation that the reader does not know."""
 
-import re
 from bisect import bisect_right
 
 from merihari.document.blocks import Document, Kind
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Mark, Prose, Span
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.unknown_notation import KNOWN, unknown_notation
 from merihari.syntaxes.urls import URL
 
-_BLANK_LINE = re.compile(r"(?:\r\n?+|\n)[ \t]*+[\r\n]")
+_BLANK_LINE = lazy_regex(r"(?:\r\n?+|\n)[ \t]*+[\r\n]")
 
 
 def is_markable(document: Document, span: Span) -> bool:

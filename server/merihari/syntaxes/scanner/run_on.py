@@ -1,6 +1,5 @@
 """A sentence that runs on past an equation, a listing or a list is never parted by a move."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -10,16 +9,17 @@ from merihari.document.blocks import Block, Kind
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Prose
 from merihari.document.units import ATTACHED
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.scanner.inline import Run, shifted
 
 _BETWEEN = ATTACHED | {Kind.MARKUP}
 _INSIDE_A_PARAGRAPH = frozenset({Kind.MATH, Kind.IMAGE, Kind.TABLE, Kind.MARKUP})
-_FINISHED = re.compile(r"[。！？!?.:：][」』）)\s]*\Z")
-_OPENS_MIDWAY = re.compile(
+_FINISHED = lazy_regex(r"[。！？!?.:：][」』）)\s]*\Z")
+_OPENS_MIDWAY = lazy_regex(
     r"[を、]|と(?:な[るりっら]|いう|いっ|す[るれ]|し[てたま]|お[くけ]|[、一-鿿])|[がはにでの][、一-鿿]|であ[るりっ]|です。"
     r"|の(?:よう|とき)|が(?:あ[るり]|でき)|にな[るりっ]|のいずれ|など"
 )
-_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_BLANK_LINE = lazy_regex(r"\n[ \t]*+\n")
 
 
 def with_sentences_whole(text: str, blocks: list[Block], displays_stay: bool) -> list[Block]:

@@ -10,6 +10,7 @@ from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
 from merihari.document.syntax import BrokenEmphasis, Markers, Part, Syntax, readable
+from merihari.patterns import lazy_regex
 from merihari.settings import Notation
 from merihari.syntaxes.scanner.markable import is_markable, opens_bold
 from merihari.syntaxes.scanner.run_on import with_sentences_whole
@@ -26,7 +27,7 @@ class _Cut(NamedTuple):
 
 
 class ScannedSyntax(Syntax):
-    gap: ClassVar[re.Pattern[str]] = re.compile(BLANK_LINES)  # where a piece ends, unless something is open
+    gap: ClassVar[re.Pattern[str]] = lazy_regex(BLANK_LINES)  # where a piece ends, unless something is open
     closed: ClassVar[re.Pattern[str]]  # a stretch that leaves nothing open. It matches anywhere, if only emptily
     can_be_bold: ClassVar[re.Pattern[str]]  # source that markers may enclose
     # An opener that may fail to render. It looks ahead to a group named `closer`.

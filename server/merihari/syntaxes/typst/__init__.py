@@ -1,22 +1,23 @@
 """Typst. Its code is not run."""
 
-import re
 from collections.abc import Iterable
 
 from merihari.document.blocks import Block, Document, Kind
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Span
 from merihari.document.ties import Tie
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.scanner.inline import Run, known_words, with_tight_lists
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, first_heading, touches
 from merihari.syntaxes.typst import nesting
 from merihari.syntaxes.typst.blocks import parse
 from merihari.syntaxes.typst.inline import IN_A_WORD, INLINE
+from merihari.syntaxes.typst.ties import hidden, ties
 
-_LEVEL = re.compile(r"(=++)|#heading(?:\([^()]*?(?:level|depth): *+(\d))?")
-_TITLE = re.compile(r'(?:(?<![\w-])title: *+|#title)(?:"([^"\n]*+)"|(?=\[))')
-_COMMENT = re.compile(rf'(?P<kept>"[^"\n]*+"|{nesting.URL})|{nesting.LINE_COMMENT}|/\*[\s\S]*?\*/')
-_IN_A_WORD = re.compile(IN_A_WORD * 2)
+_LEVEL = lazy_regex(r"(=++)|#heading(?:\([^()]*?(?:level|depth): *+(\d))?")
+_TITLE = lazy_regex(r'(?:(?<![\w-])title: *+|#title)(?:"([^"\n]*+)"|(?=\[))')
+_COMMENT = lazy_regex(rf'(?P<kept>"[^"\n]*+"|{nesting.URL})|{nesting.LINE_COMMENT}|/\*[\s\S]*?\*/')
+_IN_A_WORD = lazy_regex(IN_A_WORD * 2)
 
 
 class Typst(ScannedSyntax):
@@ -24,12 +25,12 @@ class Typst(ScannedSyntax):
     suffixes = (".typ",)
     language_ids = ("typst",)
     comments = (("//", ""), ("/*", "*/"))
-    emphasis = re.compile(r"\*([^*]{1,500})\*|#(?:strong|kenten|bou)\[([^\[\]]{1,500})\];?")
-    verbatim = re.compile(rf"{nesting.RAW}|{nesting.MATH}|\\.")
+    emphasis = lazy_regex(r"\*([^*]{1,500})\*|#(?:strong|kenten|bou)\[([^\[\]]{1,500})\];?")
+    verbatim = lazy_regex(rf"{nesting.RAW}|{nesting.MATH}|\\.")
     indent_continues = True
     displays_stay_in_paragraph = True
-    closed = re.compile(rf"(?>{nesting.FLAT}|\n)*+")
-    can_be_bold = re.compile(r"(?![-+=] |\d++\. )(?>[^\\#$`*_@<>\[\]/]++|/(?![/ ])|`[^`]++`|\$[^\s$][^$]*+\$)++(?<!/)")
+    closed = lazy_regex(rf"(?>{nesting.FLAT}|\n)*+")
+    can_be_bold = lazy_regex(r"(?![-+=] |\d++\. )(?>[^\\#$`*_@<>\[\]/]++|/(?![/ ])|`[^`]++`|\$[^\s$][^$]*+\$)++(?<!/)")
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
         blocks = self.scan(text, 0)
@@ -43,13 +44,9 @@ class Typst(ScannedSyntax):
         return nesting.closes_at_an_opener(text, start, closes)
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
-        from merihari.syntaxes.typst.ties import ties  # its patterns would slow every start
-
         return ties(text, kind)
 
     def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
-        from merihari.syntaxes.typst.ties import hidden
-
         return hidden(text, kind)
 
     def parse(self, piece: str) -> Iterable[Block]:

@@ -1,10 +1,10 @@
 """One piece of Typst into blocks."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from merihari.document.blocks import Block, Kind
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.scanner.inline import Run, heading, paragraph, prose_in, trimmed
 from merihari.syntaxes.scanner.syntax import DEEPEST, end_of, names
 from merihari.syntaxes.typst.inline import INLINE, LABEL, call
@@ -28,11 +28,11 @@ _KINDS = {
 }
 KNOWN_BLOCKS = frozenset(_KINDS)
 
-_FLAT = re.compile(rf"(?>{FLAT})*+")
-_SPACES = re.compile(r"[ \t]*+")
-_OPENING = re.compile(r"(?P<heading>=++\s)|(?P<list>(?:[-+/]|\d++\.)\s)|(?P<markup>//)|(?P<alone>#|```|\$\s|/\*)")
-_NOTHING_MORE = re.compile(rf"[ \t]*+(?:{LABEL}[ \t]*+)?(?:{LINE_COMMENT})?")
-_LABEL = re.compile(LABEL)
+_FLAT = lazy_regex(rf"(?>{FLAT})*+")
+_SPACES = lazy_regex(r"[ \t]*+")
+_OPENING = lazy_regex(r"(?P<heading>=++\s)|(?P<list>(?:[-+/]|\d++\.)\s)|(?P<markup>//)|(?P<alone>#|```|\$\s|/\*)")
+_NOTHING_MORE = lazy_regex(rf"[ \t]*+(?:{LABEL}[ \t]*+)?(?:{LINE_COMMENT})?")
+_LABEL = lazy_regex(LABEL)
 
 
 class _Line(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.scanner.inline import BOLD, LINK, RUBY, STRUCK, STYLED, Run
 from merihari.syntaxes.scanner.syntax import names
 from merihari.syntaxes.scanner.tokens import Tokens
@@ -23,7 +24,7 @@ _WRAPPERS = {
 }
 _SILENT = names("footnote cite index h label metadata todo")
 KNOWN_INLINE = {*_WRAPPERS, *_SILENT} | names("ref raw linebreak")
-_NAME = re.compile(r"#([\w.-]*+)")
+_NAME = lazy_regex(r"#([\w.-]*+)")
 
 
 def _delimited(sign: str, role: str) -> str:
@@ -66,7 +67,7 @@ def call(source: str, start: int, end: int) -> tuple[str, tuple[int, int] | None
 
 
 INLINE = _WithCalls(
-    re.compile(
+    lazy_regex(
         r"(?=[\\#$`/*_@<~h])(?:"
         rf"(?P<comment>{LINE_COMMENT}\n?)|(?P<code>{RAW}|{MATH}|{URL}|@\w(?:[\w:.-]*[\w-])?(?:\[[^\[\]]*+\])?)"
         rf"|(?P<opens>#|/\*)|(?P<hidden>{LABEL})|(?P<space>~|\\(?=\s|\Z))"

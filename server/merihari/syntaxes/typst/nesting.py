@@ -1,7 +1,6 @@
 """Where Typst's code, raw text, math and comments end."""
 
-import re
-
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.scanner.syntax import end_of
 
 _STRING = r'"(?>[^"\\]++|\\.){0,1000}+"'
@@ -14,23 +13,23 @@ LINE_COMMENT = r"//[^\n]*+"
 # Markup within a line that leaves nothing open.
 FLAT = rf"[^\\#$`/:\n]++|\\[^\n]?|:(?:(?:(?<=http:)|(?<=https:))//[!-#%-Z_a-z~]*+)?|{LINE_COMMENT}|/(?!\*)|{RAW}|{MATH}"
 
-_STATEMENT = re.compile(r"(?:let|set|show|import|include|return)(?![\w-])")
-_CONTEXT = re.compile(r"context(?![\w-])[ \t]*+")
-_CONTROL = re.compile(r"(?:if|for|while)(?![\w-])")
-_CONDITION = re.compile(rf'(?>[^(\[{{"\n]++|{_STRING})*+')
-_ELSE = re.compile(r"[ \t]*+else(?![\w-])")
-_HOLDS_A_PARAGRAPH = re.compile(r'\n[ \t]*+\n[^\n$"]*?[ぁ-ゖ]')
-_LANGUAGE = re.compile(r"[A-Za-z]++[ ]*+\n")
-_HEAD = re.compile(rf"{_NAME}|{_STRING}|\d[\w.%]*+")
-_FIELDS = re.compile(rf"(?>\.{_NAME})*+")
+_STATEMENT = lazy_regex(r"(?:let|set|show|import|include|return)(?![\w-])")
+_CONTEXT = lazy_regex(r"context(?![\w-])[ \t]*+")
+_CONTROL = lazy_regex(r"(?:if|for|while)(?![\w-])")
+_CONDITION = lazy_regex(rf'(?>[^(\[{{"\n]++|{_STRING})*+')
+_ELSE = lazy_regex(r"[ \t]*+else(?![\w-])")
+_HOLDS_A_PARAGRAPH = lazy_regex(r'\n[ \t]*+\n[^\n$"]*?[ぁ-ゖ]')
+_LANGUAGE = lazy_regex(r"[A-Za-z]++[ ]*+\n")
+_HEAD = lazy_regex(rf"{_NAME}|{_STRING}|\d[\w.%]*+")
+_FIELDS = lazy_regex(rf"(?>\.{_NAME})*+")
 _CODE = rf'[^()\[\]{{}}"`$/;\n]++|{_STRING}|{RAW}|{MATH}|{LINE_COMMENT}|/(?!\*)'
-_IN_A_STATEMENT = re.compile(rf"(?>{_CODE})*+")
-_IN_CODE = re.compile(rf"(?>{_CODE}|[;\n])*+")
-_IN_CONTENT = re.compile(
+_IN_A_STATEMENT = lazy_regex(rf"(?>{_CODE})*+")
+_IN_CODE = lazy_regex(rf"(?>{_CODE}|[;\n])*+")
+_IN_CONTENT = lazy_regex(
     rf"(?>[^\\#$`/h\[\]]++|\\[\s\S]|{URL}|h|{LINE_COMMENT}|/(?!\*)|{RAW}|{MATH}|#(?![\w.-]*+[({{]))*+(?:#[\w.-]*+)?"
 )
-_RAW_OR_MATH = re.compile(f"{RAW}|{MATH}")
-_COMMENT_EDGE = re.compile(r"/\*|\*/")
+_RAW_OR_MATH = lazy_regex(f"{RAW}|{MATH}")
+_COMMENT_EDGE = lazy_regex(r"/\*|\*/")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _LONGEST = 200_000
 

@@ -1,11 +1,11 @@
 """What binds a block of Typst to its place, and what in it is not known to reach its readers."""
 
-import re
 from collections.abc import Iterator
 
 from merihari.document.blocks import Kind
 from merihari.document.prose import Span
 from merihari.document.ties import Bond, Tie
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.scanner.syntax import names
 from merihari.syntaxes.typst.blocks import KNOWN_BLOCKS
 from merihari.syntaxes.typst.inline import KNOWN_INLINE, LABEL
@@ -17,11 +17,11 @@ _KNOWN = KNOWN_BLOCKS | KNOWN_INLINE
 _SHOWN = _KNOWN - _STATEMENTS - names("metadata todo")
 
 _OPENS = r"(?P<opens>/\*|#(?P<name>[\w.-]*+))"
-_CALL = re.compile(rf"{RAW}|{MATH}|{URL}|\\.|{LINE_COMMENT}|{_OPENS}")
-_UPDATE = re.compile(rf"{RAW}|(?P<update>\.(?:update|step)\()")
-_LABEL = re.compile(LABEL)
-_WORDS = re.compile(rf"(?>\s|{LINE_COMMENT}|{LABEL})*+\S")
-_HIDING = re.compile(
+_CALL = lazy_regex(rf"{RAW}|{MATH}|{URL}|\\.|{LINE_COMMENT}|{_OPENS}")
+_UPDATE = lazy_regex(rf"{RAW}|(?P<update>\.(?:update|step)\()")
+_LABEL = lazy_regex(LABEL)
+_WORDS = lazy_regex(rf"(?>\s|{LINE_COMMENT}|{LABEL})*+\S")
+_HIDING = lazy_regex(
     rf'{RAW}|{URL}|\\.|(?<=[(,:])\s*+"(?>[^"\\\n]++|\\.)*+"|(?P<comment>{LINE_COMMENT})|{_OPENS}'
     r"|(?<![\w.-])(?P<call>[A-Za-z][\w.-]*+)(?=\[|(?<=hide)\(|(?<=metadata)\()"
 )
