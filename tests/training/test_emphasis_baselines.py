@@ -12,6 +12,8 @@ from merihari.syntaxes import read
 from merihari.training.experiments import baselines
 from merihari.training.experiments.marking import Truth
 
+pytestmark = pytest.mark.slow
+
 # An IDF of 1 for 犬, and of 3 for any other word.
 IDF = IdfTable(np.array([key("犬")], np.uint32), np.array([30, 10], np.uint8))
 

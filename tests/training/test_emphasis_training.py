@@ -12,6 +12,8 @@ from merihari.training.emphasis.examples import examples_of
 from merihari.training.emphasis.lesson import Lesson, fingerprint
 from merihari.workspace import model_files
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def corpus(tmp_path):

@@ -12,6 +12,8 @@ from merihari.syntaxes import read
 from merihari.training.emphasis.crf import BOLD, PLAIN, crf_arrays, items
 from merihari.training.experiments import nbest
 
+pytestmark = pytest.mark.slow
+
 FREE = [[0, 0], [0, 0]]
 
 

@@ -20,24 +20,29 @@ from merihari.order.model.trees import DEPTH
 from merihari.settings import Settings
 from merihari.syntaxes import read
 from merihari.training import order
+from merihari.training.checkpoints import Checkpoints
 from merihari.training.corpus import load
+from merihari.training.order import batches
+from merihari.training.order.batches import pieces_of
 from merihari.training.order.examples import adjacent, distant, split_paragraphs
 from merihari.training.order.short_texts import drafts, openings, variations
 from merihari.training.order.stack import as_arrays
 from merihari.workspace import model_files
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 LEARNT = drafts(ROOT / "data" / "order-drafts")
 
 
-def sheet_of(source):
+def flat_of(source):
     document = read(source, "markdown")
     return flatten(document, document.blocks, block_words(document.blocks))
 
 
 @pytest.fixture
 def corpus(tmp_path, monkeypatch):
-    monkeypatch.setattr(order, "REGIMENS", [regimen._replace(epochs=2) for regimen in order.REGIMENS])
+    monkeypatch.setattr(order, "FOR_NETWORKS", [hyper._replace(epochs=2) for hyper in order.FOR_NETWORKS])
     for number, draft in enumerate(DRAFTS[::3]):
         write(tmp_path / "corpus" / f"author{number % 2}" / f"{number}.md", draft.source())
     return tmp_path / "corpus"
@@ -52,51 +57,49 @@ def test_trees_as_arrays_predict_what_scikit_learn_does():
 
 @needs_torch
 def test_the_network_gives_the_same_scores_in_torch_and_numpy():
-    import torch
+    from merihari.training.order.torch_network import TorchNetwork, as_tensors
 
-    from merihari.training.order.tensors import LearningNetwork, as_tensors
-
-    model, flat = model_files.load(model_files.locate("order", None), OrderModel), sheet_of(DRAFTS[0].source())
+    model, flat = model_files.load(model_files.locate("order", None), OrderModel), flat_of(DRAFTS[0].source())
     placed = Placements(Mentions(flat, model.lexicon), both_orders(*adjacent(flat))[0])
     given = network_input(placed, model.lexicon, measures(placed))
-    weights = {name: torch.from_numpy(weight) for name, weight in model.networks[0].weights.items()}
-    learning = LearningNetwork(weights, 0, np.random.default_rng(0)).run(as_tensors(given))
-    assert learning.scores.float().numpy() == pytest.approx(model.networks[0].run(given).scores, abs=0.1)
+    served = model.networks[0]
+    trained = TorchNetwork(served.weights, dropout=0)
+    scores = trained.run(as_tensors(given)).scores.detach().float().numpy()
+    assert scores == pytest.approx(served.run(given).scores, abs=0.1)
+    assert all(np.array_equal(trained.arrays()[name], weight) for name, weight in served.weights.items())
 
 
 @needs_torch
-def test_the_written_out_gradients_match_torchs_own(monkeypatch):
-    import torch
+def test_a_run_that_is_stopped_and_resumed_ends_with_the_same_weights(tmp_path, monkeypatch):
+    from merihari.training.order import network
 
-    from merihari.order.model.network import Network
-    from merihari.training.order import tensors
+    lexicon = model_files.load(model_files.locate("order", None), OrderModel).lexicon
+    pieces = pieces_of(["author"], [flat_of(DRAFTS[0].source())])
+    monkeypatch.setattr(network, "WORDS_IN_BATCH", pieces[0].words)
+    monkeypatch.setattr(batches, "WORDS_IN_BATCH", pieces[0].words)
+    monkeypatch.setattr(network, "STEPS_BETWEEN_CHECKPOINTS", 2)
+    hyper = order.FOR_NETWORKS[0]._replace(epochs=3, learning_rate=0.1)
+    taken = []
 
-    monkeypatch.setattr(tensors, "PRECISION", torch.float32)
-    torch.manual_seed(0)
-    weights = {"embedding": torch.randn(7, 4), "layer": torch.randn(3, 4, 4), "layer_bias": torch.randn(4)}
-    ids, index, shares = torch.randint(7, (9, 2)), torch.tensor([1, 0, 1]), torch.rand(9)
-    inputs = [weight.requires_grad_() for weight in weights.values()]
+    def run(folder, most_steps=None):
+        monkeypatch.setattr(network, "progress", lambda steps, _: taken.append(steps) or steps[:most_steps])
+        return network.train_network(pieces, lexicon, hyper, 0, {}, Checkpoints(folder))
 
-    learning = tensors.LearningNetwork(weights, 0, np.random.default_rng(0))
-    rows = learning.convolve("layer", learning.embed(ids), 2)
-    ours = learning.take(learning.pool(rows, [shares], torch.tensor([0, 4, 9]))[0], index)
-    rows = Network(weights).convolve("layer", weights["embedding"][ids].sum(1), 2) * shares[:, None]
-    theirs = torch.stack([rows[:4].sum(0), rows[4:].sum(0)])[index]
-    for one, other in zip(
-        *(torch.autograd.grad(result.square().sum(), inputs) for result in (ours, theirs)), strict=True
-    ):
-        assert torch.allclose(one, other, atol=1e-2, rtol=1e-4)
+    straight, stopped, resumed = run(None), run(tmp_path, most_steps=3), run(tmp_path)
+    assert taken == [range(4), range(4), range(2, 4)]
+    assert not np.array_equal(stopped["place"], straight["place"])
+    assert all(np.array_equal(resumed[name], straight[name]) for name in straight)
 
 
 def test_splitting_makes_a_paragraph_of_each_sentence_and_leaves_lists_alone():
-    flat = sheet_of("雨だ。風だ。\n\n- 猫だ。犬だ。\n\n朝だ。昼だ。夜だ。\n")
+    flat = flat_of("雨だ。風だ。\n\n- 猫だ。犬だ。\n\n朝だ。昼だ。夜だ。\n")
     split = split_paragraphs(flat, 1, np.random.default_rng(0))
     assert split.kinds[3:-3].tolist() == [0, 0, 2, 0, 0, 0]
     assert np.diff(split.offsets)[3:-3].tolist() == [3, 3, 6, 3, 3, 3]
 
 
 def test_any_two_paragraphs_come_from_one_section():
-    flat = sheet_of("あ。\n\nい。\n\nう。\n\n## 節\n\nえ。\n\nお。\n")
+    flat = flat_of("あ。\n\nい。\n\nう。\n\n## 節\n\nえ。\n\nお。\n")
     windows = set(zip(*(column.tolist() for column in distant(flat, 200, np.random.default_rng(0))), strict=True))
     assert windows == {(2, 3, 4, 6), (2, 3, 5, 6), (2, 4, 5, 6)}
 

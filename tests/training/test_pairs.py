@@ -7,6 +7,8 @@ from merihari.order.model.paper_features import describe, row_of, unit_of
 from merihari.training import corpus
 from merihari.training.experiments import pairs
 
+pytestmark = pytest.mark.slow
+
 TEXT = """\
 # 村
 

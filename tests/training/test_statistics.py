@@ -2,6 +2,8 @@ import pytest
 
 from merihari.training.experiments.statistics import ratio, sign_test
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_ratio_pools_its_documents():
     assert ratio([1, 9], [2, 10], seed=0) == pytest.approx((10 / 12, 1 / 2, 9 / 10))

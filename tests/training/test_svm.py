@@ -4,6 +4,8 @@ from sklearn.svm import SVC
 
 from merihari.training.experiments import svm
 
+pytestmark = pytest.mark.slow
+
 WORDS = 400  # on each side, so that the kernel has dense columns and sparse ones
 
 

@@ -51,7 +51,7 @@ def command(
     require_training(crf=only != "order")
     from merihari.training.corpus import load
     from merihari.training.emphasis import train_emphasis
-    from merihari.training.order import Recipe, require_pairs, train_order
+    from merihari.training.order import TrainingOptions, require_pairs, train_order
 
     out.mkdir(parents=True, exist_ok=True)  # fail now rather than after an hour
     samples = load(folders, cache)
@@ -69,5 +69,5 @@ def command(
         model_files.save("emphasis", out, train_emphasis(samples, held_out, seed, teacher, say))
         say(_("Wrote the emphasis model to {folder}.").format(folder=visible(str(out))))
     if only != "emphasis":
-        model_files.save("order", out, train_order(samples, held_out, Recipe(seed, drafts, start, cache), say))
+        model_files.save("order", out, train_order(samples, held_out, TrainingOptions(seed, drafts, start, cache), say))
         say(_("Wrote the order model to {folder}.").format(folder=visible(str(out))))

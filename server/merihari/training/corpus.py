@@ -39,9 +39,13 @@ def load(folders: Iterable[Path], cache: Path | None = None, limit: int | None =
     if limit is not None and len(entries) > limit:
         entries = sorted(random.Random(seed).sample(entries, limit))
     batches = [entries[start : start + _BATCH] for start in range(0, len(entries), _BATCH)]
-    stores = [cache / f"{_fingerprint(batch)}.pickle" if cache else None for batch in batches]
-    samples = [sample for store in stores if store and store.exists() for sample in pickle.loads(store.read_bytes())]
-    missing = [job for job in zip(batches, stores, strict=True) if not (job[1] and job[1].exists())]
+    samples, missing = [], []
+    for batch in batches:
+        store = cache / f"{_fingerprint(batch)}.pickle" if cache else None
+        if store and store.exists():
+            samples += pickle.loads(store.read_bytes())
+        else:
+            missing.append((batch, store))
     samples += [sample for batch in parallel(_read_batch, missing, _("Reading")) for sample in batch]
     return sorted(samples, key=lambda sample: (sample.source, sample.name))
 

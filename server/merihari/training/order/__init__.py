@@ -19,8 +19,8 @@ from merihari.training.checkpoints import Checkpoints
 from merihari.training.corpus import Sample
 from merihari.training.order import calibration
 from merihari.training.order.batches import Piece, pieces_of
+from merihari.training.order.hyperparameters import FOR_NETWORKS
 from merihari.training.order.lexicon import learn_lexicon
-from merihari.training.order.regimens import REGIMENS
 from merihari.training.order.short_model import train_short
 from merihari.training.order.short_texts import drafts
 from merihari.training.order.stack import train_stack
@@ -30,7 +30,7 @@ from merihari.workspace import model_files
 _FEWEST_DOCUMENTS, _PAIRS_IN_EACH = 4, 10
 
 
-class Recipe(NamedTuple):
+class TrainingOptions(NamedTuple):
     seed: int = 0
     drafts: Path | None = None  # a folder of short texts
     start: Path | None = None  # a model folder, whose words are kept and whose networks are trained further
@@ -38,18 +38,23 @@ class Recipe(NamedTuple):
 
 
 def train_order(
-    samples: Sequence[Sample], held_out: Sequence[Sample], recipe: Recipe, tell: Callable[[str], None]
+    samples: Sequence[Sample], held_out: Sequence[Sample], options: TrainingOptions, tell: Callable[[str], None]
 ) -> Arrays:
-    every_draft, seed, has_torch = drafts(recipe.drafts), recipe.seed, bool(find_spec("torch"))
-    start = model_files.load(model_files.locate("order", recipe.start), dict) if recipe.start or not has_torch else {}
+    seed = options.seed
+    every_draft = drafts(options.drafts)
+    has_torch = find_spec("torch") is not None
+    start: Arrays = {}
+    if options.start or not has_torch:
+        start = model_files.load(model_files.locate("order", options.start), dict)
     flattened = [flatten(s.document, s.document.blocks, s.words) for s in progress(samples, _("Order: laying out"))]
-    sources, whole = [sample.source for sample in samples], joined(flattened)
-    checkpoints = Checkpoints(recipe.checkpoints).given(
-        seed, " ".join(sources), whole.terms, whole.offsets, whole.kinds
-    )
+    sources = [sample.source for sample in samples]
+    whole = joined(flattened)
+    checkpoints = Checkpoints(options.checkpoints)
+    checkpoints = checkpoints.given(seed, " ".join(sources), whole.terms, whole.offsets, whole.kinds)
 
     words = group(start, "lexicon") or checkpoints.stage("lexicon", lambda: _lexicon(sources, flattened, seed))
-    lexicon, checkpoints = Lexicon(**words), checkpoints.given(words)
+    lexicon = Lexicon(**words)
+    checkpoints = checkpoints.given(words)
     arrays = prefixed("lexicon", words)
     if has_torch:
         arrays |= _networks(pieces_of(sources, flattened), lexicon, start, seed, checkpoints)
@@ -70,10 +75,11 @@ def _networks(pieces: Sequence[Piece], lexicon: Lexicon, start: Arrays, seed: in
     from merihari.training.order.network import train_network
 
     arrays: dict[str, NDArray[Any]] = {}
-    for name, regimen in zip(NETWORKS, REGIMENS, strict=True):
+    for name, hyper in zip(NETWORKS, FOR_NETWORKS, strict=True):
         weights = group(start, name)
-        regimen = regimen.further() if weights else regimen
-        arrays |= prefixed(name, train_network(pieces, lexicon, regimen, seed, weights, checkpoints))
+        if weights:
+            hyper = hyper.for_fine_tuning()
+        arrays |= prefixed(name, train_network(pieces, lexicon, hyper, seed, weights, checkpoints))
     return arrays
 
 

@@ -37,10 +37,11 @@ def pieces_of(sources: Sequence[str], flattened: Sequence[FlatBlocks]) -> list[P
     pieces = []
     for source, flat in zip(sources, flattened, strict=True):
         start, last = PADDING, len(flat.kinds) - PADDING
-        prose = np.diff(flat.offsets) * (flat.kinds == Kind.PARAGRAPH)
+        prose = np.where(flat.kinds == Kind.PARAGRAPH, np.diff(flat.offsets), 0)
         while start < last:
             end = max(start + 6, int(flat.offsets.searchsorted(flat.offsets[start] + _WORDS_IN_PIECE)))
-            end = end if end + 4 < last else last
+            if end + 4 >= last:
+                end = last
             if np.count_nonzero(prose[start:end]) > 1 or prose[start:end].sum() > 60:
                 pieces.append(Piece(source, flat, start, end, int(prose[start:end].sum())))
             start = end
@@ -69,14 +70,19 @@ def draw_batch(pieces: Sequence[Piece], shares: Floats, splitting: float, random
         flattened.append(flat)
         from_start.append(np.full(len(flat.kinds), start == PADDING))
         in_piece.append((first_word <= flat.offsets[:-1]) & (flat.offsets[:-1] < end_word))
-    flat, wanted = joined(flattened), np.concatenate(in_piece)
+    flat = joined(flattened)
+    wanted = np.concatenate(in_piece)
+
     near = adjacent(flat)
     far = distant(flat, len(near.first) // 2, random)
-    near_kept, far_kept = wanted[near.first], wanted[far.first] & wanted[far.second]
-    columns = (np.concatenate([one[near_kept], other[far_kept]]) for one, other in zip(near, far, strict=True))
-    swaps, moves, astray = (
-        random.permutation(rows[wanted[rows[:, 0]] & wanted[rows[:, 2] - 1]])
-        for rows in (*exchanges(flat), strays(flat, random))
-    )
-    wrong = np.vstack([swaps, moves[:_MOVES_IN_BATCH], astray[:_STRAYS_IN_BATCH]])
+    near_kept = wanted[near.first]
+    far_kept = wanted[far.first] & wanted[far.second]
+    columns = [np.concatenate([one[near_kept], other[far_kept]]) for one, other in zip(near, far, strict=True)]
+
+    def shuffled(rows: Ints) -> Ints:
+        return random.permutation(rows[wanted[rows[:, 0]] & wanted[rows[:, 2] - 1]])
+
+    swaps, moves = exchanges(flat)
+    astray = strays(flat, random)
+    wrong = np.vstack([shuffled(swaps), shuffled(moves)[:_MOVES_IN_BATCH], shuffled(astray)[:_STRAYS_IN_BATCH]])
     return Batch(flat, Windows(*columns), int(near_kept.sum()), wrong, np.concatenate(from_start))

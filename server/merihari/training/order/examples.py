@@ -37,8 +37,10 @@ def distant(flat: FlatBlocks, count: int, random: np.random.Generator) -> Window
     sections = np.cumsum(~movable)[paragraphs]
     if not len(paragraphs):
         return Windows(*[paragraphs] * 4)
-    centre, size = random.integers(len(paragraphs), size=count), random.integers(3, LONGEST_PASSAGE + 1, count)
-    lowest, highest = (sections.searchsorted(sections[centre], side) for side in ("left", "right"))
+    centre = random.integers(len(paragraphs), size=count)
+    size = random.integers(3, LONGEST_PASSAGE + 1, count)
+    lowest = sections.searchsorted(sections[centre], "left")
+    highest = sections.searchsorted(sections[centre], "right")
     start = np.maximum(centre - random.integers(size), lowest)
     end = np.minimum(start + size, highest)
     one, other = np.sort(random.integers(start, end, (2, count)), axis=0)
@@ -51,7 +53,8 @@ def distant(flat: FlatBlocks, count: int, random: np.random.Generator) -> Window
 def exchanges(flat: FlatBlocks) -> tuple[Ints, Ints]:
     """Rows of `start, middle, stop`: each swap of units that is not of two bare paragraphs, and each longer move."""
     edges, is_unit = _edges(flat)
-    firsts, others, cuts = np.flatnonzero(is_unit), np.flatnonzero(~is_unit), moves_from_first(FARTHEST + 1)
+    firsts, others = np.flatnonzero(is_unit), np.flatnonzero(~is_unit)
+    cuts = moves_from_first(FARTHEST + 1)
     reach = others[others.searchsorted(firsts)] - firsts
     unit, cut = np.nonzero(cuts[:, 1] <= reach[:, None])
     rows = edges[firsts[unit, None] + np.pad(cuts, ((0, 0), (1, 0)))[cut]]
@@ -62,8 +65,10 @@ def strays(flat: FlatBlocks, random: np.random.Generator) -> Ints:
     """The same rows, for units taken to a random place in a nearby section."""
     edges, is_unit = _edges(flat)
     units = np.flatnonzero(is_unit)
-    hosts = units.take(np.arange(len(units)) + random.integers(-_STRAYING, _STRAYING + 1, len(units)), mode="clip")
-    rows = np.sort(edges[np.column_stack([units, units + 1, hosts + random.integers(2, size=len(units))])])
+    distances = random.integers(-_STRAYING, _STRAYING + 1, len(units))
+    hosts = units.take(np.arange(len(units)) + distances, mode="clip")
+    targets = hosts + random.integers(2, size=len(units))  # before the host, or after it
+    rows = np.sort(edges[np.column_stack([units, units + 1, targets])])
     first, last = rows[:, 0], rows[:, 2] - 1
     return rows[(flat.latest(Kind.HEADING)[last] >= first) & (flat.latest(START)[last] < first)]
 

@@ -1,4 +1,4 @@
-"""The two opinions on short prose, and their blend with the others."""
+"""The network and the linear model for short prose, and their blend with the others."""
 
 from collections.abc import Sequence
 
@@ -18,12 +18,12 @@ from merihari.training.checkpoints import Checkpoints
 from merihari.training.corpus import Sample
 from merihari.training.order import calibration
 from merihari.training.order.batches import pieces_of
-from merihari.training.order.regimens import SHORT_REGIMEN
+from merihari.training.order.hyperparameters import FOR_SHORT_NETWORK
 from merihari.training.order.short_texts import as_document, openings, variations
 from merihari.training.progress import progress
 
 _HOLD_OUT_EVERY = 4
-_TRAIT_FREEDOM = 0.02
+_TRAIT_INVERSE_PENALTY = 0.02
 
 
 def train_short(
@@ -53,9 +53,11 @@ def _network(learnt: Arrays, texts: Sequence[Document], seed: int, checkpoints: 
     from merihari.training.order.network import train_network
 
     flattened = [flatten(text, text.blocks, block_words(text.blocks)) for text in texts]
-    pieces, lexicon = pieces_of([""] * len(flattened), flattened), Lexicon(**group(learnt, "lexicon"))
-    start, checkpoints = group(learnt, NETWORKS[0]), checkpoints.given("".join(text.source for text in texts))
-    return prefixed(SHORT_NETWORK, train_network(pieces, lexicon, SHORT_REGIMEN, seed, start, checkpoints))
+    pieces = pieces_of([""] * len(flattened), flattened)
+    lexicon = Lexicon(**group(learnt, "lexicon"))
+    start = group(learnt, NETWORKS[0])
+    checkpoints = checkpoints.given("".join(text.source for text in texts))
+    return prefixed(SHORT_NETWORK, train_network(pieces, lexicon, FOR_SHORT_NETWORK, seed, start, checkpoints))
 
 
 def _traits(texts: Sequence[Document]) -> Arrays:
@@ -63,7 +65,8 @@ def _traits(texts: Sequence[Document]) -> Arrays:
     # Half of the pairs are shown reversed. With no intercept, swapping a pair negates its score.
     signs = np.resize([1, -1], len(rows))
     values = [sign * value for sign, row in zip(signs.tolist(), rows, strict=True) for value in row.values()]
-    slots, bounds = [slot for row in rows for slot in row], np.cumsum([0, *map(len, rows)])
+    slots = [slot for row in rows for slot in row]
+    bounds = np.cumsum([0, *map(len, rows)])
     gains = sparse.csr_matrix((values, slots, bounds), (len(rows), SLOTS))
-    regression = LogisticRegression(C=_TRAIT_FREEDOM, fit_intercept=False, solver="liblinear").fit(gains, signs)
+    regression = LogisticRegression(C=_TRAIT_INVERSE_PENALTY, fit_intercept=False, solver="liblinear").fit(gains, signs)
     return {"traits": regression.coef_[0].astype(np.float16)}

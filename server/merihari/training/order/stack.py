@@ -30,24 +30,32 @@ def train_stack(samples: Sequence[Sample], flattened: Sequence[FlatBlocks], lexi
     weights = np.array([max(sizes[samples[document].source], 1500) ** -0.4 for document in documents])
     weights /= weights.mean()
     # Half of the pairs are shown reversed. With no intercept, swapping a pair negates its score.
-    published = np.arange(len(documents)) % 2
-    gains.data *= np.repeat(2 * published - 1, np.diff(gains.indptr))
+    signs = np.resize([-1, 1], len(documents))
+    gains.data *= np.repeat(signs, np.diff(gains.indptr))
 
     def fit(kept: Any) -> Floats:
         svm = LinearSVC(C=0.0015, fit_intercept=False, dual=True, tol=0.1, random_state=seed)
-        return np.asarray(svm.fit(gains[kept], published[kept], sample_weight=weights[kept]).coef_[0], np.float32)
+        return np.asarray(svm.fit(gains[kept], signs[kept], sample_weight=weights[kept]).coef_[0], np.float32)
 
     folds = np.unique(documents, return_inverse=True)[1] % _FOLDS
     # One at a time: liblinear's threads share one random generator, which would undo the seed.
     *by_fold, svm = (fit(folds != fold) for fold in progress(range(_FOLDS + 1), _("Order: SVM")))
     for fold, fold_svm in enumerate(by_fold):
         held = folds == fold
-        rows[held, :, 0] = (gains[held] @ fold_svm * (2 * published[held] - 1))[:, None] * (1, -1)
+        rows[held, :, 0] = (gains[held] @ fold_svm * signs[held])[:, None] * (1, -1)
 
     booster = HistGradientBoostingClassifier(
-        max_iter=_TREES, learning_rate=0.05, max_depth=DEPTH, max_leaf_nodes=40, min_samples_leaf=100,
-        l2_regularization=10, max_features=0.4, max_bins=63, early_stopping=False, random_state=seed,
-    )  # fmt: skip
+        max_iter=_TREES,
+        learning_rate=0.05,
+        max_depth=DEPTH,
+        max_leaf_nodes=40,
+        min_samples_leaf=100,
+        l2_regularization=10,
+        max_features=0.4,
+        max_bins=63,
+        early_stopping=False,
+        random_state=seed,
+    )
     booster.fit(rows.reshape(-1, rows.shape[2]), np.tile([1, 0], len(rows)), sample_weight=np.repeat(weights, 2))
     scale = max(np.abs(svm).max(), 1e-9) / 127
     quantised: dict[str, Any] = {"svm": (svm / scale).round().astype(np.int8), "svm_scale": np.array(scale, np.float32)}
@@ -60,12 +68,14 @@ def as_arrays(booster: HistGradientBoostingClassifier) -> Trees:
     # scikit-learn has no public way to read these trees. A test compares the copy with the original.
     trees = [predictor.nodes for (predictor,) in booster._predictors]
     columns = np.zeros((len(trees), inner), np.int16)
-    thresholds, leaves = np.zeros((len(trees), inner), np.float32), np.zeros((len(trees), inner + 1), np.float32)
+    thresholds = np.zeros((len(trees), inner), np.float32)
+    leaves = np.zeros((len(trees), inner + 1), np.float32)
     for tree, nodes in enumerate(trees):
         copied = [nodes[0]]
         for position in range(inner):
             node = copied[position]
-            columns[tree, position], thresholds[tree, position] = node["feature_idx"], node["num_threshold"]
+            columns[tree, position] = node["feature_idx"]
+            thresholds[tree, position] = node["num_threshold"]
             copied += [node, node] if node["is_leaf"] else [nodes[node["left"]], nodes[node["right"]]]
         leaves[tree] = [node["value"] for node in copied[inner:]]
     return Trees(columns, thresholds, leaves)
