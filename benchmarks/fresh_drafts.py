@@ -61,7 +61,7 @@ def main() -> None:
         for name in (kind_of(path), "~all"):
             tallies[name].update({"drafts": 1, **{key: int(holds) for key, holds in outcome.items()}})
         if arguments.each:
-            print(path.name, [key for key, holds in outcome.items() if holds], *(each.message.ja for each in found))
+            print(path.name, [key for key, holds in outcome.items() if holds], *(each.message for each in found))
     for name, tally in sorted(tallies.items()):
         print(f"{name.lstrip('~'):20}", "  ".join(f"{key} {count}" for key, count in tally.items()))
 

@@ -45,7 +45,7 @@ def rates(paths: list[Path], lists_each: bool) -> None:
         documents.update({*codes, *("the five of structure" for code in codes if "bold" not in code)})
         paragraphs += sum(block.kind is Kind.PARAGRAPH for block in version.document().blocks)
         for finding in version.findings() if lists_each else ():
-            print(f"{path}:{version.document().line_at(finding.span[0])} {finding.code} {finding.message.ja}")
+            print(f"{path}:{version.document().line_at(finding.span[0])} {finding.code} {finding.message}")
     print(f"{len(paths)} documents, {paragraphs} paragraphs")
     for code, count in sorted(documents.items()):
         print(f"{code:24}in {count} documents", f"{found[code]} findings" * (code in found))

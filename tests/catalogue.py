@@ -1,7 +1,8 @@
 """The messages that need Japanese.
 
 `python tests/catalogue.py [ENGLISH JAPANESE]...` adds those translations to the .po file, drops the messages that are
-no longer used, compiles it, and lists what is still to translate.
+no longer used, compiles it, and lists what is still to translate. It also settles a merge conflict in either file.
+Name a message of `ngettext` by its singular.
 """
 
 import io
@@ -35,8 +36,11 @@ def commands(command=main, words=()):
 
 
 def used_messages():
-    """Each with the place that uses it. The language must be English, so that commands come as they were written."""
-    found = extract_from_dir(PACKAGE, keywords={"_": None, "translatable": None})
+    """Each with the place that uses it. One of `ngettext` is a pair.
+
+    The language must be English, so that commands come as they were written.
+    """
+    found = extract_from_dir(PACKAGE, keywords={"_": None, "translatable": None, "ngettext": (1, 2)})
     used = {message: Path(name).as_posix() for name, _, message, *_ in found}
     for words, command in commands():
         for each in (command, *command.params):
@@ -50,10 +54,15 @@ def stored():
     text = SOURCE.read_text("utf-8")
     ours, theirs = (read_po(io.StringIO(_CONFLICT.sub(side, text)), abort_invalid=True) for side in (r"\1", r"\2"))
     for entry in theirs:
-        if entry.id and entry.string and not getattr(ours.get(entry.id), "string", None):
+        if entry.id and japanese_of(entry) and not japanese_of(ours.get(entry.id)):
             ours.delete(entry.id)
             ours[entry.id] = entry
     return ours
+
+
+def japanese_of(entry):
+    """It has no plural."""
+    return (entry.string[0] if entry.pluralizable else entry.string) if entry else ""
 
 
 def is_borrowed(entry):
@@ -73,14 +82,16 @@ def update(translations):
         if entry.id and entry.id not in used and not is_borrowed(entry):
             catalogue.delete(entry.id)
     for message, place in used.items():
-        (catalogue.get(message) or catalogue.add(message)).auto_comments = [place]
+        entry = catalogue.get(message) or catalogue.add(message, ("",) if isinstance(message, tuple) else "")
+        entry.auto_comments = [place]
     for english, japanese in translations:
-        (catalogue.get(english) or sys.exit(f"No code uses {english!r}")).string = japanese
+        entry = catalogue.get(english) or sys.exit(f"No code uses {english!r}")
+        entry.string = (japanese,) if entry.pluralizable else japanese
     with SOURCE.open("wb") as file:
         write_po(file, catalogue, width=120, sort_output=True)
     COMPILED.write_bytes(compiled(catalogue))
     for entry in catalogue:
-        if not entry.string:
+        if not japanese_of(entry):
             print(f"To translate: {entry.id!r}")
 
 

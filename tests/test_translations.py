@@ -11,8 +11,9 @@ import catalogue
 from command_line import WRONG, process, write
 from merihari import messages
 
-JAPANESE = re.compile("[ぁ-ヺ一-鿿]")
+JAPANESE = re.compile("[ぁ-ヺ一-鿿。「（]")
 SENTENCE = re.compile(r"[A-Za-z]{2,}[,:;]? [A-Za-z]|^[A-Z][a-z]{3,}$")
+TRANSLATORS = {"_", "ngettext", "translatable"}
 # Calls whose text reaches the user.
 SPEAKERS = {"MerihariError", "LimitError", "ModelError", "UsageError", "BadParameter", "outputs", "prompt"}
 SPEAKERS |= {
@@ -21,7 +22,11 @@ SPEAKERS |= {
     "fail",
     "progress",
     "parallel",
-    "counted",
+    "RefusedError",
+    "Finding",
+    "Fix",
+    "Related",
+    "Rule",
     "tell",
     "outputs",
     "warn",
@@ -42,15 +47,20 @@ def blanks(text):
 
 
 def test_every_message_has_japanese_with_the_same_blanks():
-    stored = {entry.id: entry.string for entry in catalogue.stored()}
+    stored = {entry.id: catalogue.japanese_of(entry) for entry in catalogue.stored()}
     used = catalogue.used_messages()
     assert [each for each in used if not JAPANESE.search(stored.get(each, ""))] == [], "run tests/catalogue.py"
-    assert [each for each in used if blanks(each) != blanks(stored[each])] == []
+    forms = [(form, each) for each in used for form in (each if isinstance(each, tuple) else [each])]
+    assert [form for form, each in forms if blanks(form) != blanks(stored[each])] == []
 
 
 def test_the_compiled_catalogue_is_up_to_date():
     def texts(entries):
-        return {each.id: each.string for each in entries if each.id and each.string and not each.pluralizable}
+        return {
+            each.id[0] if each.pluralizable else each.id: catalogue.japanese_of(each)
+            for each in entries
+            if each.id and catalogue.japanese_of(each)
+        }
 
     with catalogue.COMPILED.open("rb") as file:
         assert texts(read_mo(file)) == texts(catalogue.stored()), "run tests/catalogue.py"
@@ -61,9 +71,7 @@ def name_of(call):
 
 
 def bare_english(node):
-    if isinstance(node, ast.Call) and name_of(node) in ("_", "translatable") and isinstance(node.args[0], ast.Constant):
-        return
-    if isinstance(node, ast.Call) and name_of(node) == "Message":
+    if isinstance(node, ast.Call) and name_of(node) in TRANSLATORS and isinstance(node.args[0], ast.Constant):
         return
     if isinstance(node, ast.Constant) and isinstance(node.value, str) and SENTENCE.search(node.value):
         yield node

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from merihari.messages import Message
-
 
 class MerihariError(Exception):
     """Its message is one line that names the cause, fit to show without a traceback."""
@@ -20,7 +18,7 @@ class ModelError(MerihariError):
 class RefusedError(Exception):
     """An edit that the writer asked for cannot be made, or not safely."""
 
-    def __init__(self, reason: Message) -> None:
+    def __init__(self, reason: str) -> None:
         super().__init__(reason)
         self.reason = reason
 

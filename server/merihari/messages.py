@@ -1,17 +1,19 @@
 """Text for the user, in their language.
 
-What a rule or a command tells the writer is a `Message`, which holds both languages. Errors, help and progress are
-written in English inside `_(…)`, and translated by the gettext catalogue in `locale/`.
+It is written in English inside `_(…)`, and translated by the gettext catalogue in `locale/`. It is plain text and may
+quote the document, so whatever shows it must escape it.
 """
 
 import gettext
 import os
 import re
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 Language = Literal["ja", "en"]
 
@@ -19,21 +21,12 @@ DOMAIN = "merihari"
 LOCALES = Path(__file__).with_name("locale")
 
 _editor_locale: str | None = None
-
-
-class Message(NamedTuple):
-    """Plain text. It may quote the document, so whatever shows it must escape it."""
-
-    ja: str
-    en: str
-
-    def text(self, language: Language) -> str:
-        return self.ja if language == "ja" else self.en
+_chosen: ContextVar[Language | None] = ContextVar("language", default=None)
 
 
 def language() -> Language:
     """The editor's, or else the environment's, or else the system's."""
-    locales = (_editor_locale, *map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
+    locales = (_chosen.get(), _editor_locale, *map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
     return language_of(next(filter(None, locales), None) or _system_locale())
 
 
@@ -41,16 +34,29 @@ def language_of(locale: str | None) -> Language:
     return "ja" if (locale or "").lower().startswith("ja") else "en"
 
 
-def use_editor_locale(locale: str | None) -> Language:
+def use_editor_locale(locale: str | None) -> None:
     """Terminal editors send none, but pass on their environment."""
     global _editor_locale
     _editor_locale = locale
-    return language()
+
+
+@contextmanager
+def in_language(chosen: Language) -> Iterator[None]:
+    """For output that holds a message in more than one language."""
+    token = _chosen.set(chosen)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
 
 
 def _(message: str) -> str:
     """Fill the blanks afterwards: `_("{path}: no such folder").format(path=path)`."""
     return _catalogue(language()).gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue(language()).ngettext(singular, plural, count)
 
 
 def translatable(message: str) -> str:

@@ -10,12 +10,11 @@ import pytest
 from command_line import ESSAY, RIGHT, SAVERS, WRONG, merihari, valid_sarif, write
 from merihari.cli import check
 from merihari.document.edits import Edit, apply
-from merihari.messages import Message
 from merihari.rules import RULES
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 
 CODE = "paragraph-place"
-TITLE = Message("星を取る", "Take the star out")
+TITLE = "Take the star out"
 STARRED = "\n## 片付け\n\n急須は★すぐに洗います。\n\n## 保存\n\n茶葉は☆缶に入れます。\n"
 MENDED = STARRED.replace("★", "")
 
@@ -26,7 +25,7 @@ def stars(context):
     for star in re.finditer("[★☆]", document.source):
         block, fix = document.block_at(star.start()), Fix(TITLE, (Edit(*star.span(), ""),), star[0] == "☆")
         fingerprint, related = Fingerprint.of(CODE, document.shown(block)), Related((0, 1), TITLE)
-        yield Finding(CODE, star.span(), Message("星です", "A star"), (block,), (fingerprint,), (related,), (fix,))
+        yield Finding(CODE, star.span(), "A star", (block,), (fingerprint,), (related,), (fix,))
 
 
 @pytest.fixture(autouse=True)

@@ -165,7 +165,7 @@ def test_blocks_move_anywhere_and_the_layout_stays(moved, before, expected, line
 def test_an_unsafe_move_is_refused_with_its_reason(source, moved, before, reason):
     with pytest.raises(RefusedError) as refusal:
         move_blocks(read(source, "markdown"), moved, before)
-    assert reason in refusal.value.reason.en
+    assert reason in refusal.value.reason
 
 
 def test_paragraphs_move_freely_inside_an_enclosure_and_past_one():

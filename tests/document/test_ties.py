@@ -85,7 +85,7 @@ def filled(layout):
 def refusal(move, *arguments):
     with pytest.raises(RefusedError) as raised:
         move(*arguments)
-    return raised.value.reason.en
+    return raised.value.reason
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -264,7 +264,7 @@ def test_a_last_paragraph_without_its_stop_gets_the_same_fix(syntax, signature, 
 def test_a_finding_whose_move_is_refused_says_why_and_offers_no_other():
     source = f"{A}\n\n{MAIL[2]} [#]_\n\n{MAIL[3]} [#]_\n\n{C}\n\n.. [#] 一。\n.. [#] 二。\n"
     (finding,) = OpenDocument(source, SYNTAXES["rst"]).current.findings()
-    assert (finding.fixes, "[#]_ at line 3 and another like it" in finding.message.en) == ((), True)
+    assert (finding.fixes, "[#]_ at line 3 and another like it" in finding.message) == ((), True)
 
 
 REPEATED = "図書館の閲覧室は、試験の前になると朝から{}になり、席を取れなかった生徒が廊下で待っています。"

@@ -22,7 +22,7 @@ def phrases(text, *arguments, syntax="markdown", **options):
 def test_a_defined_term_is_highlighted_once_with_a_reason():
     (found,) = [each for each in MODEL.highlights(read(ARTICLE, "markdown")) if each.phrase == "純粋関数"]
     assert ARTICLE[found.start : found.end + 5] == "純粋関数と呼びます"
-    assert "statistical" not in found.reason.en
+    assert "statistical" not in found.reason
 
 
 @pytest.mark.parametrize(

@@ -71,9 +71,9 @@ def test_the_first_line_of_plain_text_is_its_title():
             "長さではなく意味で選びます",
             "「ではなく」 sets the point against its opposite",
         ),
-        ("必ず届くとは限らないので、名前は短くします。", "名前は短くします", reasons.CLAIM.en),
-        ("名前は短くします。つまり、楽をします。", "名前は短くします", reasons.CLAIM.en),
+        ("必ず届くとは限らないので、名前は短くします。", "名前は短くします", reasons.CLAIM),
+        ("名前は短くします。つまり、楽をします。", "名前は短くします", reasons.CLAIM),
     ],
 )
 def test_claims(text, wording, expected):
-    assert reason(text, wording, False).en == expected
+    assert reason(text, wording, False) == expected

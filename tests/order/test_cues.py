@@ -10,6 +10,7 @@ from drafts import DRAFTS
 from editing import swap
 from merihari.document.edits import apply
 from merihari.document.words import words_of
+from merihari.messages import in_language
 from merihari.order import cues
 from merihari.order.cues import NAMES, objections
 from merihari.order.cues.cue_words import numbers_in
@@ -133,14 +134,17 @@ def test_a_reason_points_at_the_telling_words(paragraphs, cue, underline, counte
     assert objection.cue == cue
     message, *places = explained(source, block, objection)
     assert places == [underline, counterpart]
-    assert underline in message.en and underline.replace("「", "『").replace("」", "』") in message.ja
+    assert underline in message
+    with in_language("ja"):
+        assert underline.replace("「", "『").replace("」", "』") in explained(source, block, objection)[0]
     assert not flagged(apply(source, swap(read(source, "markdown"), block)))
 
 
+@in_language("ja")
 def test_a_message_and_its_ranges_see_through_markup():
     source = text("𠮷野家の手順です。|**次に**、煮ます。|[まず](https://example.com)、切ります。")
     message, *places = explained(source, 2, flagged(source)[2])
-    assert (message.ja, *places) == ("「次に」は「まず」の後に置きます", "次に", "まず")
+    assert (message, *places) == ("「次に」は「まず」の後に置きます", "次に", "まず")
 
 
 def test_a_lead_in_belongs_before_its_code():

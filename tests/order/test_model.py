@@ -11,6 +11,7 @@ from editing import swap
 from merihari.analysis import Setup, Version
 from merihari.document.edits import apply
 from merihari.errors import CancelledError
+from merihari.messages import in_language
 from merihari.order.margins import margins
 from merihari.order.model import OrderModel
 from merihari.settings import OrderSettings, Settings
@@ -77,11 +78,13 @@ def test_each_sensitivity_adds_to_the_one_below_and_low_always_names_a_reason():
                 assert moved & set(range(lost.first.first_block - 1, lost.second.last_block + 2))
 
 
-def test_a_finding_without_a_cue_says_so_and_underlines_only_an_opening():
-    findings = [finding for finding in report(jumble(4, length=240), "high").swaps if finding.cue is None]
+@pytest.mark.parametrize(("language", "word"), [("en", "statistical"), ("ja", "統計")])
+def test_a_finding_without_a_cue_says_so_and_underlines_only_an_opening(language, word):
+    with in_language(language):
+        findings = [finding for finding in report(jumble(4, length=240), "high").swaps if finding.cue is None]
     assert findings
     for finding in findings:
-        assert "statistical" in finding.message.en and "統計" in finding.message.ja
+        assert word in finding.message
         assert finding.underline[0] == finding.first.span[0] and finding.underline[1] - finding.underline[0] <= 20
         assert finding.counterpart[0] == finding.second.span[0]
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from merihari.messages import in_language
 from rule_texts import draft, findings, fixed
 
 INTRODUCTION = "この記事では、小さなアプリを動かす手順を紹介します。"
@@ -44,10 +45,11 @@ def test_a_step_after_the_end_gives_one_finding_whose_fix_cures():
     assert cure(draft(INTRODUCTION, FIRST, DONE, NEXT, THEN)) == ("paragraph-place", right)
 
 
+@in_language("ja")
 def test_a_move_says_where_and_why_and_marks_both_places():
     source = draft("# 創業五十年", SAME, *DETAILS, LEAD)
     (finding,) = findings(source)
-    assert finding.code == "paragraph-place" and "段落" in finding.message.ja and finding.related
+    assert finding.code == "paragraph-place" and "段落" in finding.message and finding.related
     assert fixed(source, finding).index(LEAD) < fixed(source, finding).index(SAME)
 
 
@@ -62,11 +64,12 @@ def test_an_addressee_a_signature_and_a_quoted_mail_change_no_finding(addressee,
     assert cure(mail(0, 1, 2, 4, 3), syntax) == ("paragraph-order", mail(0, 1, 2, 3, 4))
 
 
+@in_language("ja")
 def test_lengthening_a_draft_keeps_a_finding_that_its_words_show():
     more = [f"{number}階の会議室は、午後から使えます。" for number in range(1, 15)]
     for middle in ([], more):
         source = draft(*MAIL[:2], *middle, MAIL[4], *MAIL[2:4])
-        assert any("結びの言葉" in each.message.ja for each in findings(source))
+        assert any("結びの言葉" in each.message for each in findings(source))
 
 
 def test_words_that_take_up_several_things_follow_them():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from merihari.messages import in_language
 from merihari.rules import RULES
 from rule_texts import BETWEEN, CLOSING, OVEN, REPEATED, SLIPS, WALK, draft, findings, fixed
 
@@ -16,12 +17,13 @@ OPENING = "今年から制度が変わります。"
 
 
 @pytest.mark.parametrize("code", SLIPS)
+@in_language("ja")
 def test_one_slip_gives_one_finding_with_its_evidence(code):
     source, words, message = SLIPS[code]
     (finding,) = findings(source)
     assert finding.code == code
     assert source[finding.span[0] :].startswith(words)
-    assert message in finding.message.ja
+    assert message in finding.message
 
 
 @pytest.mark.parametrize("code", SLIPS)
@@ -116,12 +118,15 @@ def test_a_comment_above_a_heading_silences_the_heading():
     assert not findings(draft(*steps[:4], "<!-- merihari-disable-next numbering -->", *steps[4:]))
 
 
-def test_broken_bold_quotes_its_markers():
-    first, second = findings(draft("敵は**「湿気」**と**「光」**です。"), "broken-bold")
-    assert "**「湿気」**" in first.message.ja and "**「光」**" in second.message.en
+@pytest.mark.parametrize("language", ["ja", "en"])
+def test_broken_bold_quotes_its_markers(language):
+    with in_language(language):
+        first, second = findings(draft("敵は**「湿気」**と**「光」**です。"), "broken-bold")
+    assert "**「湿気」**" in first.message and "**「光」**" in second.message
 
 
+@in_language("ja")
 def test_a_short_numbered_point_is_not_made_twice_in_one_section():
     (finding,) = findings(draft(OPENING, *POINTS, POINTS[0], CLOSING), "repeated-paragraph")
-    assert "同じ内容です" in finding.message.ja
+    assert "同じ内容です" in finding.message
     assert findings(draft("## 本店", *POINTS, "## 支店", *POINTS), "repeated-paragraph") == []

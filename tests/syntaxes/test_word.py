@@ -9,6 +9,7 @@ from merihari.document.coverage import unread
 from merihari.document.enclosures import torn_by
 from merihari.document.prose import ATOM, Mark
 from merihari.document.silence import silenced_blocks
+from merihari.messages import in_language
 from merihari.syntaxes.word import WORD
 from merihari.syntaxes.word.package import WordFile
 from merihari.syntaxes.word.review import Remark, reviewed
@@ -170,7 +171,8 @@ def test_a_heading_is_known_by_its_styles_name_whatever_the_id():
     document = WORD.read(transcribe(opened(word_file)).text)
     first, _, second, last = document.blocks
     assert WORD.heading_level(document, first) + 1 == WORD.heading_level(document, second)
-    assert (document.title, WORD.place(document, last.end - 1).ja) == ("食事", "「夜」の「夜は魚を焼きます。」")
+    with in_language("ja"):
+        assert (document.title, WORD.place(document, last.end - 1)) == ("食事", "「夜」の「夜は魚を焼きます。」")
 
 
 def test_lines_broken_by_hand_are_one_paragraph():
@@ -336,7 +338,7 @@ def test_headings_and_items_typed_between_line_breaks_are_known():
 
 def test_a_body_in_text_boxes_is_said_to_be_unread():
     document = read(paragraph("米の炊き方", text_box(PASSAGE), text_box(table(SOAK))))
-    assert "text boxes" in unread(document).reason.en
+    assert "text boxes" in unread(document).reason
     assert (document.source.count(SOAK), document.source.count(STEAM)) == (2, 1)
     assert unread(read(PASSAGE, paragraph(text_box(ONE)))) is None
 
@@ -355,7 +357,7 @@ CHUNK = '<w:altChunk r:id="rId90"/>'
     ],
 )
 def test_text_from_another_file_is_said_to_be_unread(element):
-    assert "another file" in unread(read(PASSAGE, element)).reason.en
+    assert "another file" in unread(read(PASSAGE, element)).reason
 
 
 SECRET = "秘密"

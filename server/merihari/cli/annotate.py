@@ -8,11 +8,11 @@ import click
 from merihari.analysis import Setup
 from merihari.cli import options
 from merihari.cli.sources import Source
-from merihari.cli.terminal import complain, counted, language, say, visible
+from merihari.cli.terminal import complain, say, visible
 from merihari.document.blocks import Document
 from merihari.document.coverage import unread
 from merihari.errors import MerihariError
-from merihari.messages import Message, _
+from merihari.messages import _, ngettext
 from merihari.rules.finding import Finding
 from merihari.settings import Level
 from merihari.workspace import dismissals
@@ -20,7 +20,6 @@ from merihari.workspace.configuration import find_settings
 from merihari.workspace.files import write_atomically
 
 _PATH = click.Path(path_type=Path, readable=False)
-_SUGGESTION = Message("提案: ", "Suggestion: ")
 
 
 @click.command("annotate")
@@ -64,15 +63,15 @@ def command(
     remarks = [Remark(each.span, _remark(version.document(), each)) for each in version.findings()]
     if passed_over := unread(version.document()):
         # At the top, so that whoever is sent the copy does not take few comments for approval.
-        remarks.insert(0, Remark((0, 0), passed_over.reason.text(language())))
+        remarks.insert(0, Remark((0, 0), passed_over.reason))
     phrases = [(each.start, each.end) for each in version.highlights()]
     highlights = [span for span in phrases if can_highlight(transcript, span)]
     copy = reviewed(word_file, remarks, highlights)
     _require_room(draft, out, force)  # a long document takes a while
     write_atomically(out, copy, like=draft)
     if passed_over:
-        complain(f"{draft}: {passed_over.reason.text(language())}")
-    say(_report(visible(str(out)), len(remarks), len(highlights), len(version.order().verdicts)).text(language()))
+        complain(f"{draft}: {passed_over.reason}")
+    say(_report(visible(str(out)), len(remarks), len(highlights), len(version.order().verdicts)))
 
 
 def _require_room(draft: Path, out: Path, force: bool) -> None:
@@ -86,17 +85,17 @@ def _require_room(draft: Path, out: Path, force: bool) -> None:
 
 def _remark(document: Document, finding: Finding) -> str:
     """A comment has no links or buttons, so it spells out the other places and the fix."""
-    tongue = language()
-    lines = [f"{finding.message.text(tongue)} [{finding.code}]"]
+    lines = [f"{finding.message} [{finding.code}]"]
     for span, note in finding.related:
-        lines.append(f"{note.text(tongue)}: {document.syntax.place(document, span[0]).text(tongue)}")
-    lines += [_SUGGESTION.text(tongue) + fix.title.text(tongue) for fix in finding.fixes]
+        lines.append(f"{note}: {document.syntax.place(document, span[0])}")
+    lines += [_("Suggestion: {fix}").format(fix=fix.title) for fix in finding.fixes]
     return "\n".join(dict.fromkeys(lines))
 
 
-def _report(name: str, comments: int, highlights: int, pairs: int) -> Message:
-    return Message(
-        f"段落の組を {pairs:,} 組調べ、コメント {comments:,} 件と蛍光ペン {highlights:,} か所を付けました: {name}",
-        f"Checked {counted(pairs, 'pair')} of paragraphs, and wrote {counted(comments, 'comment')} "
-        f"and {counted(highlights, 'highlight')} to {name}",
+def _report(name: str, comments: int, highlights: int, pairs: int) -> str:
+    return _("Checked {pairs} of paragraphs, and wrote {comments} and {highlights} to {name}").format(
+        pairs=ngettext("{count:,} pair", "{count:,} pairs", pairs).format(count=pairs),
+        comments=ngettext("{count:,} comment", "{count:,} comments", comments).format(count=comments),
+        highlights=ngettext("{count:,} highlight", "{count:,} highlights", highlights).format(count=highlights),
+        name=name,
     )

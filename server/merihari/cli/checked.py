@@ -11,7 +11,6 @@ from merihari.document.blocks import Document
 from merihari.document.coverage import Unread, unread
 from merihari.emphasis.highlight import Highlight
 from merihari.errors import MerihariError
-from merihari.messages import Message
 from merihari.order.report import Verdict
 from merihari.rules.finding import Finding
 from merihari.workspace import dismissals
@@ -49,7 +48,7 @@ class Checked:
         """Whether positions and edits are the file's own. In a Word document, `place` leads the writer there."""
         return self.document.syntax.is_text
 
-    def place(self, offset: int) -> Message:
+    def place(self, offset: int) -> str:
         return self.document.syntax.place(self.document, offset)
 
 

@@ -9,10 +9,10 @@ import click
 from merihari.analysis import Setup
 from merihari.cli import options
 from merihari.cli.sources import Source
-from merihari.cli.terminal import counted, emit, language, say, visible, visible_lines
+from merihari.cli.terminal import emit, say, visible, visible_lines
 from merihari.document.edits import apply
 from merihari.errors import MerihariError
-from merihari.messages import Message, _
+from merihari.messages import _, ngettext
 from merihari.settings import Level, Notation
 from merihari.workspace import dismissals
 from merihari.workspace.configuration import find_settings
@@ -47,16 +47,15 @@ def command(
     if write:
         if edits:
             save_edits(source.path, saved, edits)
-        say(_report(visible(file), len(marked)).text(language()), err=True)
+        say(_report(visible(file), len(marked)), err=True)
     elif sys.stdout.isatty():
         say("\n".join(visible_lines(apply(saved.text, edits))).removesuffix("\n"))
     else:
         emit(saved.edited(edits))
 
 
-def _report(name: str, phrases: int) -> Message:
+def _report(name: str, phrases: int) -> str:
     if not phrases:
-        return Message(f"強調する箇所はありません: {name}", f"Nothing to emphasise in {name}")
-    return Message(
-        f"{phrases} か所を強調して保存しました: {name}", f"Emphasised {counted(phrases, 'phrase')} in {name}"
-    )
+        return _("Nothing to emphasise in {name}").format(name=name)
+    report = ngettext("Emphasised {count:,} phrase in {name}", "Emphasised {count:,} phrases in {name}", phrases)
+    return report.format(count=phrases, name=name)

@@ -10,9 +10,9 @@ from merihari.cli.checked import Checked
 from merihari.cli.formats.text import show_finding
 from merihari.cli.run import Run
 from merihari.cli.sources import Source
-from merihari.cli.terminal import counted, say, visible
+from merihari.cli.terminal import say, visible
 from merihari.errors import MerihariError
-from merihari.messages import Language, Message, _
+from merihari.messages import _, ngettext, translatable
 from merihari.rules import RULES
 from merihari.rules.finding import Finding, Fix
 from merihari.rules.overlaps import FixSet
@@ -21,10 +21,7 @@ from merihari.workspace.files import save_edits
 from merihari.workspace.git import repository_of
 
 _COLUMNS_SHOWN = 1200
-_LATER = Message(
-    "先に選んだ修正と重なるため、保存後にもう一度実行してください。",
-    "Its fix overlaps one that you chose. Run again once that is saved.",
-)
+_LATER = translatable("Its fix overlaps one that you chose. Run again once that is saved.")
 
 
 def require_terminal(paths: Sequence[str]) -> None:
@@ -38,12 +35,12 @@ def fix_interactively(run: Run) -> int:
     """How many findings were settled, by a saved fix or by a dismissal."""
     settled = 0
     for checked in run:
-        answers = _review(checked, run.language)
+        answers = _review(checked)
         for settle, answer in ((_dismiss, "k"), (_fix, "y")):
             findings = [finding for finding, given in answers if given == answer]
             try:
                 if findings:
-                    say(settle(checked, findings).text(run.language))
+                    say(settle(checked, findings))
                     settled += len(findings)
             except MerihariError as error:
                 run.fail(str(error))
@@ -52,15 +49,15 @@ def fix_interactively(run: Run) -> int:
     return settled
 
 
-def _review(checked: Checked, language: Language) -> list[tuple[Finding, str]]:
+def _review(checked: Checked) -> list[tuple[Finding, str]]:
     answers, accepted = [], FixSet()
     for finding in checked.findings:
-        show_finding(checked, finding, language, _COLUMNS_SHOWN)
+        show_finding(checked, finding, _COLUMNS_SHOWN)
         fix = _offered(finding)
         if fix and not accepted.has_room_for(fix):
-            say(_LATER.text(language))
+            say(_(_LATER))
             fix = None
-        answers.append((finding, answer := _ask(finding, fix, language)))
+        answers.append((finding, answer := _ask(finding, fix)))
         say()
         if fix and answer == "y":
             accepted.add(fix)
@@ -74,13 +71,13 @@ def _offered(finding: Finding) -> Fix | None:
     return finding.preferred_fix or next(iter(finding.fixes), None)
 
 
-def _ask(finding: Finding, fix: Fix | None, language: Language) -> str:
-    dismiss = RULES[finding.code].dismiss
+def _ask(finding: Finding, fix: Fix | None) -> str:
+    dismiss = _(RULES[finding.code].dismiss)
     choices = {
         **({"yes": fix.title} if fix else {}),
-        "no": Message("今は直さない", "Not now"),
-        "keep": Message(f"{dismiss.ja}（今後は指摘しない）", f"{dismiss.en} and stop asking"),
-        "quit": Message("終了", "Quit"),
+        "no": _("Not now"),
+        "keep": _("{dismiss} and stop asking").format(dismiss=dismiss),
+        "quit": _("Quit"),
     }
 
     def understood(typed: str) -> str:
@@ -90,19 +87,23 @@ def _ask(finding: Finding, fix: Fix | None, language: Language) -> str:
             raise click.UsageError(" / ".join(choice[0] for choice in choices))
         return word[0]
 
-    question = " / ".join(f"{choice[0]} {visible(title.text(language))}" for choice, title in choices.items())
+    question = " / ".join(f"{choice[0]} {visible(title)}" for choice, title in choices.items())
     return str(click.prompt(f"{question} [n]", "n", show_default=False, value_proc=understood))
 
 
-def _fix(checked: Checked, findings: Sequence[Finding]) -> Message:
+def _fix(checked: Checked, findings: Sequence[Finding]) -> str:
     fixes = filter(None, map(_offered, findings))
     save_edits(checked.source.path, checked.saved, [edit for fix in fixes for edit in fix.edits])
     name, count = visible(checked.source.name), len(findings)
-    return Message(f"{count} 件を直して保存しました: {name}", f"Fixed {counted(count, 'finding')} in {name}")
+    report = ngettext("Fixed {count:,} finding in {name}", "Fixed {count:,} findings in {name}", count)
+    return report.format(count=count, name=name)
 
 
-def _dismiss(checked: Checked, findings: Sequence[Finding]) -> Message:
+def _dismiss(checked: Checked, findings: Sequence[Finding]) -> str:
     path, count = checked.source.path, len(findings)
     stored = dismissals.dismiss(path, repository_of(path), [finding.fingerprints[0] for finding in findings])
     store = visible(str(Source(str(stored)).from_here()))
-    return Message(f"{count} 件を {store} に記録しました", f"Noted {counted(count, 'finding')} to keep in {store}")
+    report = ngettext(
+        "Noted {count:,} finding to keep in {store}", "Noted {count:,} findings to keep in {store}", count
+    )
+    return report.format(count=count, store=store)

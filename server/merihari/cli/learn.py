@@ -2,8 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import get_args
 from zlib import crc32
 
 import click
@@ -14,7 +16,7 @@ from merihari.cli.terminal import complain, describe, say, visible
 from merihari.document.prose import Mark
 from merihari.document.words import words_of
 from merihari.errors import MerihariError
-from merihari.messages import Message, _, language
+from merihari.messages import Language, _, in_language, ngettext
 from merihari.training.corpus import Sample
 from merihari.training.emphasis.adapt import adapt, bold_share
 from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of
@@ -51,12 +53,17 @@ def command(folder: Path, out: Path, style: str) -> None:
     shipped = model_files.load(model_files.locate("emphasis", None), dict)
     trial = cross_validate(shipped, examples)
     model_files.save("emphasis", out, adapt(shipped, examples, trial.strength))
-    verdict, details = _verdict(trial, bold_share(examples)), _details(trial, spans, len(examples))
+    verdict = partial(_verdict, trial, bold_share(examples))
+    details = partial(_details, trial, spans, len(examples))
     if style == "json":
-        say(json.dumps({"message": verdict._asdict(), "details": details._asdict(), **trial._asdict()}))
+        say(
+            json.dumps(
+                {"message": _in_each_language(verdict), "details": _in_each_language(details), **trial._asdict()}
+            )
+        )
         return
-    say(details.text(language()))
-    say(verdict.text(language()))
+    say(details())
+    say(verdict())
     say(_("Wrote {folder}. Select it with --models or the `models` setting.").format(folder=visible(str(out))))
 
 
@@ -84,26 +91,32 @@ def _examples(folder: Path) -> Iterator[Example]:
             return
 
 
-def _verdict(trial: Trial, share: float) -> Message:
+def _in_each_language(message: Callable[[], str]) -> dict[str, str]:
+    texts = {}
+    for each in get_args(Language):
+        with in_language(each):
+            texts[each] = message()
+    return texts
+
+
+def _verdict(trial: Trial, share: float) -> str:
     if not trial.strength:
-        return Message(
-            "どの語句を太字にするかの癖は、確かなものが見つかりませんでした。"
-            f"強調の量だけを、あなたの文章（太字が{share:.1%}）に合わせました。",
-            "No habit in what you make bold held up on posts that were not learnt from. "
-            f"Only the amount now follows yours, which is {share:.1%} of your prose.",
-        )
-    return Message(
-        f"太字にする語句の癖と、量（{share:.1%}）を学びました。"
-        f"学習に使わなかった文章で試すと、あなたの太字との一致は{trial.before:.0%}から{trial.after:.0%}に上がりました。",
-        f"Learnt what you make bold, and how much ({share:.1%} of your prose). "
-        f"On posts left out of learning, agreement with your bold rose from {trial.before:.0%} to {trial.after:.0%}.",
-    )
+        return _(
+            "No habit in what you make bold held up on posts that were not learnt from. Only the amount now "
+            "follows yours, which is {share:.1%} of your prose."
+        ).format(share=share)
+    return _(
+        "Learnt what you make bold, and how much ({share:.1%} of your prose). On posts left out of learning, "
+        "agreement with your bold rose from {before:.0%} to {after:.0%}."
+    ).format(share=share, before=trial.before, after=trial.after)
 
 
-def _details(trial: Trial, spans: int, documents: int) -> Message:
+def _details(trial: Trial, spans: int, documents: int) -> str:
     figures = f"{trial.before:6.3f}{trial.after:8.3f}"
-    return Message(
-        f"{documents:,} 件の文書に、太字が {spans:,} か所ありました。\n  太字との一致（F 値、学習の前と後）{figures}",
-        f"Found {spans:,} bold spans in {documents:,} document{'s' * (documents != 1)}.\n"
-        f"  {'':30}before   after\n  {'agreement with your bold (F)':30}{figures}",
+    found = ngettext(
+        "Found {spans:,} bold spans in {documents:,} document.",
+        "Found {spans:,} bold spans in {documents:,} documents.",
+        documents,
     )
+    table = _("                                before   after\n  agreement with your bold (F)  {figures}")
+    return f"{found.format(spans=spans, documents=documents)}\n{table.format(figures=figures)}"

@@ -9,8 +9,8 @@ from merihari.cli.batch import Batch
 from merihari.cli.checked import Checked, Request, check
 from merihari.cli.folders import expand
 from merihari.cli.sources import Source
-from merihari.cli.terminal import complain, counted, describe, language
-from merihari.messages import Message, _
+from merihari.cli.terminal import complain, describe
+from merihari.messages import _, language, ngettext
 from merihari.syntaxes.unread import unread_format
 
 
@@ -27,7 +27,6 @@ class NotRead(NamedTuple):
 
 class Run:
     def __init__(self, paths: Sequence[str], syntax: str | None, request: Request) -> None:
-        self.language = language()
         self.files = self.excluded = self.pairs = self.findings = 0
         unreadable: list[OSError] = []
         names, self._skipped = expand(paths, unreadable.append)
@@ -53,7 +52,7 @@ class Run:
                 complain(checked.warning)
             if unread := checked.unread:
                 is_routine = unread.offset is None and not checked.source.is_named
-                self.not_read.append(NotRead(checked.source, unread.reason.text(self.language), is_routine))
+                self.not_read.append(NotRead(checked.source, unread.reason, is_routine))
                 if not is_routine:
                     complain(str(self.not_read[-1]))
             self.files += 1
@@ -63,20 +62,32 @@ class Run:
 
     def summary(self) -> str:
         """It gives the number of pairs and of files not read, so that silence means something."""
-        ja = f"{self.files:,} ファイルで段落の組を {self.pairs:,} 組調べました。"
-        ja += f"指摘は {self.findings:,} 件です。" if self.findings else "指摘はありません。"
-        en = f"Checked {counted(self.pairs, 'pair')} of paragraphs in {counted(self.files, 'file')}: "
-        en += f"{counted(self.findings, 'finding') if self.findings else 'no findings'}."
+        pairs = ngettext("{count:,} pair", "{count:,} pairs", self.pairs).format(count=self.pairs)
+        files = ngettext("{count:,} file", "{count:,} files", self.files).format(count=self.files)
+        findings = ngettext("{count:,} finding", "{count:,} findings", self.findings).format(count=self.findings)
+        if self.findings:
+            sentence = _("Checked {pairs} of paragraphs in {files}: {findings}.")
+        else:
+            sentence = _("Checked {pairs} of paragraphs in {files}: no findings.")
+        sentences = [sentence.format(pairs=pairs, files=files, findings=findings)]
         if barely_read := len(self.not_read) - len(self._skipped):
-            ja += f"{barely_read:,} ファイルには、読めない部分が多いか、日本語の本文がありません。"
-            en += f" {counted(barely_read, 'file')} had text that could not be read, or no Japanese prose."
+            sentence = ngettext(
+                "{count:,} file had text that could not be read, or no Japanese prose.",
+                "{count:,} files had text that could not be read, or no Japanese prose.",
+                barely_read,
+            )
+            sentences.append(sentence.format(count=barely_read))
         if self.excluded:
-            ja += f"{self.excluded:,} ファイルは対象外です。"
-            en += f" {counted(self.excluded, 'file')} excluded."
+            sentence = ngettext("{count:,} file excluded.", "{count:,} files excluded.", self.excluded)
+            sentences.append(sentence.format(count=self.excluded))
         if skipped := len(self._skipped):
-            ja += f"読めない形式の原稿 {skipped:,} ファイルは調べていません。"
-            en += f" Skipped {counted(skipped, 'manuscript')} in formats that Merihari does not read."
-        if self.errors:
-            ja += f"エラーが {len(self.errors):,} 件あります。"
-            en += f" {counted(len(self.errors), 'error')}."
-        return Message(ja, en).text(self.language)
+            sentence = ngettext(
+                "Skipped {count:,} manuscript in formats that Merihari does not read.",
+                "Skipped {count:,} manuscripts in formats that Merihari does not read.",
+                skipped,
+            )
+            sentences.append(sentence.format(count=skipped))
+        if errors := len(self.errors):
+            sentence = ngettext("{count:,} error.", "{count:,} errors.", errors)
+            sentences.append(sentence.format(count=errors))
+        return ("" if language() == "ja" else " ").join(sentences)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from merihari.analysis import OpenDocument, Setup, Version
-from merihari.cli.terminal import complain, language
+from merihari.cli.terminal import complain
 from merihari.document.blocks import Document
 from merihari.document.coverage import unread
 from merihari.document.syntax import Syntax
@@ -72,7 +72,7 @@ class Source:
 
     def warn_of_unread_text(self, document: Document) -> None:
         if (found := unread(document)) and found.offset is not None:
-            complain(f"{self.name}: {found.reason.text(language())}")
+            complain(f"{self.name}: {found.reason}")
 
     def version_of(self, text: str, setup: Setup | None) -> Version:
         version = OpenDocument(text, self.syntax, setup).current

@@ -11,7 +11,6 @@ import click
 
 from merihari.errors import MerihariError
 from merihari.messages import _, os_reason
-from merihari.messages import language as language
 
 # Controls, line separators, bidirectional overrides, undecodable bytes, and the bracket of a CI log's `##[command]`.
 ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[")
@@ -77,7 +76,3 @@ def progress_bar(done: int, total: int) -> Iterator[None]:
         yield
     finally:
         click.echo(f"{' ' * len(bar)}\r", nl=False, err=True)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
 from merihari.document.hidden import hidden_in
-from merihari.messages import Message
+from merihari.messages import _, translatable
 
 _JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々]+")
 _LEAST_SHARE_READ = 0.25
@@ -15,21 +15,21 @@ _MOST_IN_ONE_BLOCK = 1 / 3
 _FEWEST_OF_ALL, _FEWEST_UNREAD, _FEWEST_SWALLOWED = 15, 40, 60
 _FEWEST_IN_A_BOX = 3  # paragraphs
 
-_NO_PROSE = Message("日本語の本文がないため、何も調べていません。", "It has no Japanese prose, so nothing was checked.")
-_MARKUP = Message("解釈できないか、閉じていない記法", "markup that is unknown or not closed")
+_NO_PROSE = translatable("It has no Japanese prose, so nothing was checked.")
+_MARKUP = translatable("markup that is unknown or not closed")
 _HOLDERS = {
-    Kind.TABLE: Message("表", "tables"),
-    Kind.CODE: Message("コード", "code"),
-    Kind.MATH: Message("数式", "equations"),
-    Kind.IMAGE: Message("図やテキストボックス", "figures or text boxes"),
-    Kind.LINK: Message("リンク", "links"),
-    Kind.NOTE: Message("脚注", "footnotes"),
-    Kind.FOREIGN: Message("日本語でない段落", "paragraphs that are not Japanese"),
+    Kind.TABLE: translatable("tables"),
+    Kind.CODE: translatable("code"),
+    Kind.MATH: translatable("equations"),
+    Kind.IMAGE: translatable("figures or text boxes"),
+    Kind.LINK: translatable("links"),
+    Kind.NOTE: translatable("footnotes"),
+    Kind.FOREIGN: translatable("paragraphs that are not Japanese"),
 }
 
 
 class Unread(NamedTuple):
-    reason: Message
+    reason: str
     offset: int | None  # where the most Japanese text is passed over. None if the document has none to read
 
 
@@ -44,21 +44,20 @@ def unread(document: Document) -> Unread | None:
     is_little = read < total * _LEAST_SHARE_READ and total - read >= (_FEWEST_UNREAD if read else _FEWEST_OF_ALL)
     swallowing = {index: count for index, count in missed.items() if _swallows(document, index, count, total)}
     if not (is_little or swallowing):
-        return _in_one_box(document, read) if read else Unread(_NO_PROSE, None)
+        return _in_one_box(document, read) if read else Unread(_(_NO_PROSE), None)
     missed = missed if is_little else swallowing
-    by_holder: Counter[Message] = Counter()
+    by_holder: Counter[str] = Counter()
     for index, count in missed.items():
         by_holder[_holder(document.blocks[index])] += count
     holder = by_holder.most_common(1)[0][0]
     largest = max((index for index in missed if _holder(document.blocks[index]) == holder), key=missed.__getitem__)
     offset = document.blocks[largest].start
     place = document.syntax.place(document, offset)
-    reason = Message(
-        f"日本語 {total:,} 字のうち、本文として読めたのは {read:,} 字です。残りの多くは{holder.ja}の中にあり、"
-        f"調べていません（{place.ja}など）。",
-        f"Only {read:,} of its {total:,} Japanese characters were read as prose. Most of the rest is in {holder.en}, "
-        f"as at {place.en}, and was not checked.",
-    )
+    where = _(holder)
+    reason = _(
+        "Only {read:,} of its {total:,} Japanese characters were read as prose. Most of the rest is in "
+        "{where}, as at {place}, and was not checked."
+    ).format(read=read, total=total, where=where, place=place)
     return Unread(reason, offset)
 
 
@@ -81,14 +80,13 @@ def _in_one_box(document: Document, read: int) -> Unread | None:
     if block.kind is not Kind.QUOTE or len(block.prose) < _FEWEST_IN_A_BOX or read - most >= read * _LEAST_SHARE_READ:
         return None
     place = document.syntax.place(document, block.start)
-    reason = Message(
-        f"本文の大半が{place.ja}から始まる引用か囲みの中にあり、そこでは段落の順序を調べていません。",
-        f"Most of its prose is in the quotation or box at {place.en}, where the order of paragraphs is not checked.",
-    )
+    reason = _(
+        "Most of its prose is in the quotation or box at {place}, where the order of paragraphs is not checked."
+    ).format(place=place)
     return Unread(reason, block.start)
 
 
-def _holder(block: Block) -> Message:
+def _holder(block: Block) -> str:
     return _HOLDERS.get(block.kind, _MARKUP)
 
 

@@ -2,13 +2,11 @@
 
 import re
 
-from merihari.messages import Message
+from merihari.messages import translatable
 
-GARBLED = Message(
-    "文字化けしているため、指摘も編集もしません。保存せずに、正しい文字コード（Shift_JIS、EUC-JP、UTF-8 など）で"
-    "開き直してください。VS Code では「エンコード付きで再度開く」を使います。",
+GARBLED = translatable(
     "The text is garbled, so it gets no findings and no edits. Do not save it: reopen it in its own encoding, such as "
-    "Shift_JIS, EUC-JP or UTF-8. In VS Code, use “Reopen with Encoding”.",
+    "Shift_JIS, EUC-JP or UTF-8. In VS Code, use “Reopen with Encoding”."
 )
 
 # What kana turn into. Each alternative opens with one literal, which lets `re` skip ahead ten times faster.

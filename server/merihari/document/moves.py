@@ -18,7 +18,7 @@ from merihari.document.regions import regions
 from merihari.document.ties import refuse_carrying, refuse_cutting, refuse_exchanging
 from merihari.document.units import Unit, are_neighbours
 from merihari.errors import RefusedError
-from merihari.messages import Message
+from merihari.messages import _, translatable
 
 if TYPE_CHECKING:
     from merihari.document.syntax import Syntax
@@ -26,32 +26,22 @@ if TYPE_CHECKING:
 _CONTEXT_BLOCKS = 32
 _END_THEMSELVES = (Kind.HEADING, Kind.CODE, Kind.EDGE, Kind.MARKUP, Kind.MATTER)
 
-_NOT_NEIGHBOURS = Message(
-    "段落の間に見出しや区切りがあるため、入れ替えられません。",
-    "A heading or a divider lies between the paragraphs, so they cannot change places.",
+_NOT_NEIGHBOURS = translatable("A heading or a divider lies between the paragraphs, so they cannot change places.")
+_READS_OTHERWISE = translatable(
+    "The move would change the document's structure, for example by joining two paragraphs."
 )
-_READS_OTHERWISE = Message(
-    "移動すると前後の行とつながるなど、文書の構造が変わってしまいます。",
-    "The move would change the document's structure, for example by joining two paragraphs.",
-)
-_GOES_NOWHERE = Message("すでにその位置にあります。", "It is already there.")
-_FIXED_MATTER = Message(
-    "文書の先頭や末尾の情報は動かせず、その外へも移せません。",
-    "A document's front and back matter stays where it is, and nothing moves past it.",
-)
-_TITLE_STAYS = Message(
-    "題名は動かせず、その前へも移せません。", "The title stays where it is, and nothing goes above it."
-)
-_ENVELOPE_STAYS = Message(
-    "宛名や署名、引用されたメールは動かせず、その中や外へも移せません。",
-    "A letter's addressee, its signature and the mail that it quotes stay where they are, and nothing moves into them.",
+_GOES_NOWHERE = translatable("It is already there.")
+_FIXED_MATTER = translatable("A document's front and back matter stays where it is, and nothing moves past it.")
+_TITLE_STAYS = translatable("The title stays where it is, and nothing goes above it.")
+_ENVELOPE_STAYS = translatable(
+    "A letter's addressee, its signature and the mail that it quotes stay where they are, and nothing moves into them."
 )
 
 
 def reorder_units(document: Document, units: Sequence[Unit], order: Sequence[int]) -> tuple[Edit, ...]:
     """Put `units[order[i]]` where `units[i]` stands. What lies between them stays."""
     if not are_neighbours(document, units):
-        raise RefusedError(_NOT_NEIGHBOURS)
+        raise RefusedError(_(_NOT_NEIGHBOURS))
     moved = [unit for place, unit in enumerate(units) if order[place] != place]
     _refuse_fixed(document, [index for unit in moved for index in unit.blocks])
     refuse_tearing(document, [joint for unit in moved for joint in (unit.first_block, unit.last_block + 1)])
@@ -80,7 +70,7 @@ def reorder_units(document: Document, units: Sequence[Unit], order: Sequence[int
 def move_blocks(document: Document, moved: range, before: int) -> tuple[Edit, ...]:
     """Take any run of blocks, such as a unit or a section, to stand before block `before`, or at the end."""
     if moved.start <= before <= moved.stop:
-        raise RefusedError(_GOES_NOWHERE)
+        raise RefusedError(_(_GOES_NOWHERE))
     expected = [*moved, *range(before, moved.start)] if before < moved.start else [*range(moved.stop, before), *moved]
     start, middle, stop = sorted((moved.start, moved.stop, before))
     refuse_exchanging(document, range(start, middle), range(middle, stop))
@@ -88,12 +78,12 @@ def move_blocks(document: Document, moved: range, before: int) -> tuple[Edit, ..
     refuse_tearing(document, [start, middle, stop])
     refuse_carrying(document, moved)
     if document.blocks[moved.start].kind is not Kind.HEADING and _is_a_boxs_title(document, before):
-        raise RefusedError(_TITLE_STAYS)
+        raise RefusedError(_(_TITLE_STAYS))
     for edits in _cuts_and_pastes(document, moved, before):
         with suppress(RefusedError):
             _refuse_misreading(document, edits, expected)
             return edits
-    raise RefusedError(_READS_OTHERWISE)
+    raise RefusedError(_(_READS_OTHERWISE))
 
 
 def _cuts_and_pastes(document: Document, moved: range, before: int) -> Iterable[tuple[Edit, ...]]:
@@ -136,11 +126,11 @@ def _padding(document: Document, above: int, below: int, gap: str) -> str:
 
 def _refuse_fixed(document: Document, displaced: Sequence[int]) -> None:
     if any(document.blocks[index].kind is Kind.MATTER for index in displaced):
-        raise RefusedError(_FIXED_MATTER)
+        raise RefusedError(_(_FIXED_MATTER))
     if not all(index in movable_blocks(document) for index in displaced):
-        raise RefusedError(_ENVELOPE_STAYS)
+        raise RefusedError(_(_ENVELOPE_STAYS))
     if title_heading(document) in displaced:
-        raise RefusedError(_TITLE_STAYS)
+        raise RefusedError(_(_TITLE_STAYS))
 
 
 def _is_a_boxs_title(document: Document, index: int) -> bool:
@@ -154,12 +144,8 @@ def refuse_tearing(document: Document, joints: Sequence[int]) -> None:
     torn = (each for each in regions(document) if len({each.first_block < at <= each.last_block for at in joints}) > 1)
     if joints and (passage := next(torn, None) or torn_by(document, joints)):
         place = document.syntax.place(document, passage.offset)
-        raise RefusedError(
-            Message(
-                f"{place.ja}の {passage.opener} から始まる範囲が分断されるため、移動できません。",
-                f"The move would tear the passage that opens with {passage.opener} at {place.en}.",
-            )
-        )
+        reason = _("The move would tear the passage that opens with {opener} at {place}.")
+        raise RefusedError(reason.format(opener=passage.opener, place=place))
 
 
 def _refuse_misreading(document: Document, edits: Sequence[Edit], expected: Sequence[int]) -> None:
@@ -180,7 +166,7 @@ def _refuse_misreading(document: Document, edits: Sequence[Edit], expected: Sequ
     wanted = [*blocks[low:first], *(blocks[index] for index in expected), *blocks[stop:high]]
     moves_a_heading = any(blocks[index].kind is Kind.HEADING for index in expected)
     if moved_outline != _outline(wanted) or not (moves_a_heading or moved_title == title):
-        raise RefusedError(_READS_OTHERWISE)
+        raise RefusedError(_(_READS_OTHERWISE))
 
 
 @cached_by_text

@@ -12,25 +12,19 @@ from merihari.document.prose import Span
 from merihari.document.ties import Bond, ties_of
 from merihari.document.units import ATTACHED, neighbours, unit_at
 from merihari.errors import RefusedError
-from merihari.messages import Message
+from merihari.messages import _, translatable
 
 _MOST_PLACES_TRIED = 12  # to get past a container or a quotation
 
-NOTHING_TO_MOVE = Message(
-    "動かせる段落がここにはありません。段落か見出しにカーソルを置いてください。",
-    "There is nothing here to move. Put the cursor in a paragraph or on a heading.",
-)
+NOTHING_TO_MOVE = translatable("There is nothing here to move. Put the cursor in a paragraph or on a heading.")
 _AT_THE_EDGE = {
-    -1: Message("これより前には動かせません。", "It cannot go any earlier."),
-    1: Message("これより後ろには動かせません。", "It cannot go any later."),
+    -1: translatable("It cannot go any earlier."),
+    1: translatable("It cannot go any later."),
 }
-_MIXED_LEVELS = Message(
-    "選んだ節の一方が他方の下位の節になってしまうため、まとめては動かせません。",
-    "One of the chosen sections would become a subsection of another, so they cannot move together.",
+_MIXED_LEVELS = translatable(
+    "One of the chosen sections would become a subsection of another, so they cannot move together."
 )
-_SKIPS_A_LEVEL = Message(
-    "その位置では見出しの階層が飛んでしまうため、移動できません。", "There, its heading would skip a level."
-)
+_SKIPS_A_LEVEL = translatable("There, its heading would skip a level.")
 _DEEPEST_LEVEL = 6  # a bold line counts as deeper, and has no level to skip
 
 
@@ -66,7 +60,7 @@ def step(document: Document, moved: range, direction: int) -> tuple[Edit, ...]:
             return gather(document, [moved], before)[0]
         except RefusedError as refusal:
             refusals.append(refusal)
-    raise refusals[0] if refusals else RefusedError(_AT_THE_EDGE[direction])
+    raise refusals[0] if refusals else RefusedError(_(_AT_THE_EDGE[direction]))
 
 
 def gather(document: Document, parts: Iterable[range], before: int) -> tuple[tuple[Edit, ...], int]:
@@ -152,7 +146,7 @@ def _place_for_sections(document: Document, runs: Sequence[range], wanted: int) 
     }
     highest = [min(levels[index] for index in run if index in levels) for run in runs]
     if any(above < levels[run.start] for above, run in zip(highest, runs[1:], strict=False)):
-        raise RefusedError(_MIXED_LEVELS)
+        raise RefusedError(_(_MIXED_LEVELS))
     places = [*(index for index, level in levels.items() if level <= highest[-1]), document.end_of_text()]
     place = next((index for index in places if index >= wanted), places[-1])
     if wanted < place == runs[0].start:
@@ -160,7 +154,7 @@ def _place_for_sections(document: Document, runs: Sequence[range], wanted: int) 
     above = [level for index, level in levels.items() if index < place and not any(index in run for run in runs)]
     deepest = above[-1] + 1 if above else min(levels.values())
     if not document.syntax.levels_may_skip and deepest < levels[runs[0].start] <= _DEEPEST_LEVEL:
-        raise RefusedError(_SKIPS_A_LEVEL)
+        raise RefusedError(_(_SKIPS_A_LEVEL))
     return place
 
 

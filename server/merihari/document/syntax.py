@@ -12,7 +12,7 @@ from merihari.document.garbling import is_garbled
 from merihari.document.phrase_spans import markable_spans
 from merihari.document.prose import Span
 from merihari.errors import LimitError
-from merihari.messages import Message, _
+from merihari.messages import _
 from merihari.settings import Notation
 
 if TYPE_CHECKING:
@@ -106,16 +106,16 @@ class Syntax(ABC):
             for marker in _ITEM_MARKER.finditer(document.source, line, block.end)
         ]
 
-    def place(self, document: Document, offset: int) -> Message:
+    def place(self, document: Document, offset: int) -> str:
         """How a message names this place: a noun that fits 「…と同じ内容です」 and “see …”."""
         line = document.line_at(offset)
-        return Message(f"{line}行目", f"line {line}")
+        return _("line {line}").format(line=line)
 
     def flow_of(self, document: Document, index: int) -> int:
         """Blocks with different numbers are separate texts, as a form's cells are. No finding spans two."""
         return 0
 
-    def not_read(self, document: Document) -> Message | None:
+    def not_read(self, document: Document) -> str | None:
         """Text that the file holds and its source lacks, however much else is read."""
         return None
 

@@ -9,7 +9,7 @@ from merihari.document.blocks import Document, Kind
 from merihari.document.cache import cached_by_text
 from merihari.document.syntax import Syntax, readable
 from merihari.errors import RefusedError
-from merihari.messages import Message
+from merihari.messages import _, translatable
 
 _SHOWN = 24  # characters of a tie, in a refusal
 
@@ -33,34 +33,13 @@ class Tie(NamedTuple):
 
 
 _REASONS = {
-    Bond.FOLLOWING: Message(
-        "{place}の {text} は後の部分に影響するため、その前後は入れ替えられません。",
-        "What follows {text} at {place} may depend on it, so nothing moves past it.",
-    ),
-    Bond.PART: Message(
-        "{place}の {text} から文書の別の部分になるため、そこを越えては動かせません。",
-        "Another part of the work begins with {text} at {place}, so nothing moves past it.",
-    ),
-    Bond.UNKNOWN: Message(
-        "{place}の {text} を段落と一緒に動かしてよいか分からないため、移動しません。",
-        "It is not known to be safe to carry {text} at {place} along, so the paragraph stays.",
-    ),
-    Bond.SECTION: Message(
-        "{place}の {text} が別の節を指すようになるため、移動できません。",
-        "The move would make {text} at {place} name another section.",
-    ),
-    Bond.PREVIOUS: Message(
-        "{place}の {text} が直前の部分から離れてしまうため、移動できません。",
-        "The move would part {text} at {place} from what stands before it.",
-    ),
-    Bond.NEXT: Message(
-        "{place}の {text} が直後の部分から離れてしまうため、移動できません。",
-        "The move would part {text} at {place} from what follows it.",
-    ),
-    Bond.SERIES: Message(
-        "{place}の {text} は、同じ種類のものとの順序で意味が決まります。その順序が変わるため、移動できません。",
-        "The move would reorder {text} at {place} and another like it, and their order matters.",
-    ),
+    Bond.FOLLOWING: translatable("What follows {text} at {place} may depend on it, so nothing moves past it."),
+    Bond.PART: translatable("Another part of the work begins with {text} at {place}, so nothing moves past it."),
+    Bond.UNKNOWN: translatable("It is not known to be safe to carry {text} at {place} along, so the paragraph stays."),
+    Bond.SECTION: translatable("The move would make {text} at {place} name another section."),
+    Bond.PREVIOUS: translatable("The move would part {text} at {place} from what stands before it."),
+    Bond.NEXT: translatable("The move would part {text} at {place} from what follows it."),
+    Bond.SERIES: translatable("The move would reorder {text} at {place} and another like it, and their order matters."),
 }
 
 
@@ -123,5 +102,5 @@ def _ties(document: Document, indices: Iterable[int]) -> Iterator[tuple[int, Tie
 def _refusal(document: Document, index: int, tie: Tie) -> RefusedError:
     base = document.blocks[index].start
     text = "".join(document.source[base + tie.start : base + tie.end].strip().splitlines()[:1])[:_SHOWN]
-    places = zip(_REASONS[tie.bond], document.syntax.place(document, base + tie.start), strict=True)
-    return RefusedError(Message(*(reason.format(place=place, text=text) for reason, place in places)))
+    place = document.syntax.place(document, base + tie.start)
+    return RefusedError(_(_REASONS[tie.bond]).format(place=place, text=text))

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from merihari.messages import Message
-
 
 @dataclass(slots=True, unsafe_hash=True)
 class Highlight:
@@ -12,8 +10,8 @@ class Highlight:
     end: int
     phrase: str  # as a reader sees it, without markup; what a dismissal is keyed by
     # A reason is checked against the whole text, and few are ever read, so it is not worked out on each keystroke.
-    explain: Callable[[], Message] = field(compare=False, repr=False)
+    explain: Callable[[], str] = field(compare=False, repr=False)
 
     @property
-    def reason(self) -> Message:
+    def reason(self) -> str:
         return self.explain()

@@ -10,75 +10,77 @@ from merihari.document.words import Words
 from merihari.emphasis import wording
 from merihari.emphasis.context import Code, Run
 from merihari.emphasis.phrases import Phrase
-from merihari.messages import Message
+from merihari.messages import _, translatable
 
-DEFINED = Message("ここで意味を説明している用語です", "The term is defined here")
-NAMED = Message("「という」で名前を紹介している語句です", "It is introduced by name here")
-GLOSSED = Message("直後の括弧で補足している用語です", "The brackets after it gloss the term")
-IN_TITLE = Message("タイトルにある、この文章の主題です", "It is in the title, so it is what the text is about")
-IN_HEADING = Message("見出しにある、この節の主題です", "It is in this section's heading")
-INTRODUCED = Message("ここで初めて出てきて、この後も使われる用語です", "The term first appears here, and is used again")
-QUOTED = Message("かぎ括弧で際立たせている語句です", "Quotation marks set it off")
-POINT = Message("「{}」と、要点を示している文です", "「{}」 announces the point")
-SUMMARY = Message("「{}」で、それまでの話をまとめている文です", "「{}」 sums up what came before")
-URGED = Message("「{}」と、読み手に強く求めている文です", "「{}」 urges or warns the reader")
-CONTRAST = Message("「{}」で対比して、言いたいことを示している文です", "「{}」 sets the point against its opposite")
-STRESSED = Message("「{}」と強めている文です", "「{}」 gives the sentence weight")
-TERM = Message("よく太字にされる用語に似ています（統計的な判断）", "It resembles terms that writers bold (statistical)")
-CLAIM = Message(
-    "よく太字にされる主張に似ています（統計的な判断）", "It resembles claims that writers bold (statistical)"
-)
+DEFINED = translatable("The term is defined here")
+NAMED = translatable("It is introduced by name here")
+GLOSSED = translatable("The brackets after it gloss the term")
+IN_TITLE = translatable("It is in the title, so it is what the text is about")
+IN_HEADING = translatable("It is in this section's heading")
+INTRODUCED = translatable("The term first appears here, and is used again")
+QUOTED = translatable("Quotation marks set it off")
+POINT = translatable("「{words}」 announces the point")
+SUMMARY = translatable("「{words}」 sums up what came before")
+URGED = translatable("「{words}」 urges or warns the reader")
+CONTRAST = translatable("「{words}」 sets the point against its opposite")
+STRESSED = translatable("「{words}」 gives the sentence weight")
+TERM = translatable("It resembles terms that writers bold (statistical)")
+CLAIM = translatable("It resembles claims that writers bold (statistical)")
 
 _LONGEST_SECTION = 2000  # blocks to look back for its heading
 _OPENING_QUOTES, _CLOSING_QUOTES = ("「", "『"), ("」", "』")
 
 
-def explain(document: Document, run: Run, phrase: Phrase) -> Message:
+def explain(document: Document, run: Run, phrase: Phrase) -> str:
     """The most telling reason that is true."""
     if phrase.is_term:
-        return next(_for_term(document, run, phrase), TERM)
-    return next(_for_clause(run.words, phrase), CLAIM)
+        return next(_for_term(document, run, phrase), _(TERM))
+    return next(_for_clause(run.words, phrase), _(CLAIM))
 
 
-def _for_term(document: Document, run: Run, phrase: Phrase) -> Iterator[Message]:
-    block, prose, words, codes, _ = run
+def _for_term(document: Document, run: Run, phrase: Phrase) -> Iterator[str]:
+    block, prose, words, codes = run[:4]
     text, term = prose.text, prose.text[phrase.start : phrase.end]
     if wording.DEFINING.match(text, phrase.end):
-        yield DEFINED
+        yield _(DEFINED)
     if term in document.title:
-        yield IN_TITLE
+        yield _(IN_TITLE)
     if term in _heading_over(document, block):
-        yield IN_HEADING
+        yield _(IN_HEADING)
     start, end = prose.source_span(phrase.start, phrase.end, document.blocks[block].start)
     # The index sees through ruby and other spellings, and the source has the tables, the code and longer compounds.
     last = np.frombuffer(codes, np.uint8).reshape(-1, len(Code))[phrase.last]
     is_new = last[Code.TERM_MENTION] == 1 and last[Code.TITLE] < 2 and document.source.rfind(term, 0, start) < 0
     if is_new and document.source.find(term, end) >= 0:
-        yield INTRODUCED
+        yield _(INTRODUCED)
     if wording.NAMING.match(text, phrase.end):
-        yield NAMED
+        yield _(NAMED)
     if wording.GLOSSING.match(text, phrase.end):
-        yield GLOSSED
+        yield _(GLOSSED)
     if text.endswith(_OPENING_QUOTES, 0, phrase.start) and text.startswith(_CLOSING_QUOTES, phrase.end):
-        yield QUOTED
+        yield _(QUOTED)
     yield from _for_point(*_sentence_of(words, phrase))
 
 
-def _for_clause(words: Words, phrase: Phrase) -> Iterator[Message]:
+def _for_clause(words: Words, phrase: Phrase) -> Iterator[str]:
     sentence, start, end = _sentence_of(words, phrase)
     yield from _for_point(sentence, start, end)
     if match := wording.SUMMING_UP.match(sentence):
-        yield _quoting(SUMMARY, match[0])
-    for reason, pattern in ((URGED, wording.URGING), (CONTRAST, wording.CONTRASTING), (STRESSED, wording.STRESSING)):
+        yield _quoting(_(SUMMARY), match[0])
+    for reason, pattern in (
+        (_(URGED), wording.URGING),
+        (_(CONTRAST), wording.CONTRASTING),
+        (_(STRESSED), wording.STRESSING),
+    ):
         if match := _touching(pattern, sentence, start, end):
             yield _quoting(reason, match[0])
 
 
-def _for_point(sentence: str, start: int, end: int) -> Iterator[Message]:
+def _for_point(sentence: str, start: int, end: int) -> Iterator[str]:
     if (match := wording.POINT_AFTER.search(sentence)) and match.end("cue") < end:
-        yield _quoting(POINT, match["cue"])
+        yield _quoting(_(POINT), match["cue"])
     if (match := wording.POINT_BEFORE.search(sentence, start)) and match.start() <= end + len("こと"):
-        yield _quoting(POINT, f"…{match['cue']}")
+        yield _quoting(_(POINT), f"…{match['cue']}")
 
 
 def _touching(pattern: re.Pattern[str], sentence: str, start: int, end: int) -> re.Match[str] | None:
@@ -98,5 +100,5 @@ def _heading_over(document: Document, block: int) -> str:
     return next((each.prose[0].text for each in earlier if each.kind is Kind.HEADING and each.prose), "")
 
 
-def _quoting(reason: Message, words: str) -> Message:
-    return Message(reason.ja.format(words), reason.en.format(words))
+def _quoting(reason: str, words: str) -> str:
+    return reason.format(words=words)

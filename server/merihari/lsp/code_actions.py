@@ -16,7 +16,7 @@ from merihari.lsp.editing import workspace_edit
 from merihari.lsp.emphasising import is_in_one_block
 from merihari.lsp.session import Session
 from merihari.lsp.wording import excerpt
-from merihari.messages import Message
+from merihari.messages import _
 from merihari.rules import RULES, paragraph_break
 from merihari.rules.finding import Finding, Fix
 
@@ -30,7 +30,7 @@ _MOST_PHRASES = 5  # in one menu, when a long passage is selected
 
 
 class _Offer(NamedTuple):
-    title: Message
+    title: str
     kind: str
     command: str
     span: Span
@@ -64,18 +64,15 @@ def _code_actions(ls: Session, params: types.CodeActionParams) -> list[types.Cod
     if any(map(is_wanted, (_PREVIOUS, _NEXT, _PASSAGE))):
         offers += _moves(document, span, is_asked)
     if is_asked and is_wanted(_PLACE) and unit_at(document, span[0]):
-        offers.append(_Offer(places.QUESTION, _PLACE, _CLIENT_PLACE if ls.has_own_client else commands.PLACE, span))
+        offers.append(_Offer(_(places.QUESTION), _PLACE, _CLIENT_PLACE if ls.has_own_client else commands.PLACE, span))
     if is_asked and is_wanted(_BREAK) and paragraph_break.can_break(document, span[0]):
-        offers.append(
-            _Offer(Message("この段落を分ける", "Break this paragraph"), _BREAK, commands.BREAK_PARAGRAPH, span)
-        )
+        offers.append(_Offer(_("Break this paragraph"), _BREAK, commands.BREAK_PARAGRAPH, span))
     return [action for offer in offers if is_wanted(offer.kind) and (action := _action(ls, uri, revision, offer))]
 
 
 def _action(ls: Session, uri: str, revision: Revision, offer: _Offer) -> types.CodeAction | types.Command | None:
     """In the best form that the editor supports, if there is one."""
-    title = offer.title.text(ls.language)
-    command = types.Command(title, offer.command, arguments=[uri, revision.stamp, *offer.span, *offer.further])
+    command = types.Command(offer.title, offer.command, arguments=[uri, revision.stamp, *offer.span, *offer.further])
     can_run = ls.supports("workspace.apply_edit") or offer.command in commands.WITHOUT_EDITS
     if not ls.supports("text_document.code_action.code_action_literal_support"):
         return command if can_run else None
@@ -83,7 +80,7 @@ def _action(ls: Session, uri: str, revision: Revision, offer: _Offer) -> types.C
         return None
     is_preferred = offer.finding and offer.fix and offer.fix is offer.finding.preferred_fix
     return types.CodeAction(
-        title=title,
+        title=offer.title,
         kind=offer.kind,
         diagnostics=[diagnostic(ls, uri, revision.lines, offer.finding)] if offer.finding else None,
         is_preferred=True if is_preferred and ls.supports("text_document.code_action.is_preferred_support") else None,
@@ -101,7 +98,7 @@ def _fixes(snapshot: Snapshot, document: Document, span: Span) -> Iterator[_Offe
         finding for finding in here if finding.code not in codes or (finding.swap and finding not in touched)
     ]
     for finding in here:
-        dismiss = RULES[finding.code].dismiss
+        dismiss = _(RULES[finding.code].dismiss)
         if finding.swap:  # programs written for the first release look for these two by name
             pair = finding.swap.first[0], finding.swap.second[1]
             yield _Offer(finding.fixes[0].title, _FIX, commands.SWAP, pair, finding, fix=finding.fixes[0])
@@ -113,7 +110,7 @@ def _fixes(snapshot: Snapshot, document: Document, span: Span) -> Iterator[_Offe
         yield _Offer(dismiss, _FIX, commands.DISMISS, finding.span, finding, (finding.code,))
     for code in dict.fromkeys(finding.code for finding in here):
         if (title := RULES[code].fix_all) and sum(finding.code == code for finding in snapshot.findings) > 1:
-            yield _Offer(title, _FIX, commands.FIX, (0, len(document.source)), further=(code, 0))
+            yield _Offer(_(title), _FIX, commands.FIX, (0, len(document.source)), further=(code, 0))
 
 
 def _is_at(document: Document, finding: Finding, span: Span) -> bool:
@@ -126,31 +123,27 @@ def _emphasis(snapshot: Snapshot, document: Document, span: Span, is_asked: bool
     here = snapshot.highlights_in(span)[:_MOST_PHRASES]
     for highlight in here:
         phrase, place = excerpt(highlight.phrase, 24), (highlight.start, highlight.end)
-        yield _Offer(Message(f"「{phrase}」を強調する", f"Emphasise “{phrase}”"), _PHRASE, commands.EMPHASIZE, place)
-        mute = Message(f"「{phrase}」を今後は提案しない", f"Stop suggesting “{phrase}”")
+        yield _Offer(_("Emphasise “{phrase}”").format(phrase=phrase), _PHRASE, commands.EMPHASIZE, place)
+        mute = _("Stop suggesting “{phrase}”").format(phrase=phrase)
         yield _Offer(mute, _MUTE, commands.MUTE_PHRASE, place)
     if is_asked and is_in_one_block(document, span) and span not in ((each.start, each.end) for each in here):
-        yield _Offer(
-            Message("選択範囲を強調する", "Emphasise the selection"), _SELECTION, commands.EMPHASIZE_SELECTION, span
-        )
+        yield _Offer(_("Emphasise the selection"), _SELECTION, commands.EMPHASIZE_SELECTION, span)
     if snapshot.highlights and (here or is_asked):
         count = len(snapshot.highlights)
-        title = Message(f"候補をすべて強調する（{count}か所）", f"Emphasise all suggested phrases ({count})")
+        title = _("Emphasise all suggested phrases ({count})").format(count=count)
         yield _Offer(title, _ALL, commands.EMPHASIZE, (0, len(snapshot.revision.lines.text)))
 
 
 def _moves(document: Document, span: Span, is_asked: bool) -> Iterator[_Offer]:
     if span[0] < span[1] and (units := passage(document, span)):
-        title = Message(
-            f"{len(units)}つの段落を最もよい順に並べる", f"Put these {len(units)} paragraphs in the best order"
-        )
+        count = len(units)
+        title = _("Put these {count} paragraphs in the best order").format(count=count)
         yield _Offer(title, _PASSAGE, commands.REORDER, span)
     if is_asked and (moved := movable_at(document, span[0])):
         is_section = document.blocks[moved.start].kind is Kind.HEADING
-        ja, en = ("節", "section") if is_section else ("段落", "paragraph")
         if can_step(document, moved, -1):
-            title = Message(f"前の{ja}と入れ替える", f"Swap with the previous {en}")
+            title = _("Swap with the previous section") if is_section else _("Swap with the previous paragraph")
             yield _Offer(title, _PREVIOUS, commands.SWAP_WITH_PREVIOUS, span)
         if can_step(document, moved, 1):
-            title = Message(f"次の{ja}と入れ替える", f"Swap with the next {en}")
+            title = _("Swap with the next section") if is_section else _("Swap with the next paragraph")
             yield _Offer(title, _NEXT, commands.SWAP_WITH_NEXT, span)

@@ -12,7 +12,7 @@ from merihari.analysis import Setup
 from merihari.lsp import preferences, scheduler
 from merihari.lsp.buffer import Buffer
 from merihari.lsp.session import Session
-from merihari.messages import Message
+from merihari.messages import _
 
 # Files are polled, since Neovim on Linux watches none, and no editor watches above its workspace.
 _POLL_SECONDS = 2
@@ -73,7 +73,7 @@ async def _configure(ls: Session, buffer: Buffer, ask_editor: bool) -> bool:
         if setup:
             buffer.text.configure(setup)
         for fault in faults:
-            message = Message(f"次のものを使わずに続けます: {fault}", f"{fault} (going on without it)")
+            message = _("{fault} (going on without it)").format(fault=fault)
             ls.warn_once(message, key=fault)
         scheduler.analyse(ls, buffer, buffer.snapshot.revision)
         buffer.configured.set()

@@ -19,12 +19,12 @@ def publish(ls: Session, buffer: Buffer, snapshot: Snapshot) -> None:
 
 def diagnostic(ls: Session, uri: str, lines: Lines, finding: Finding) -> types.Diagnostic:
     related = [
-        types.DiagnosticRelatedInformation(types.Location(uri, lines.range(span)), note.text(ls.language))
+        types.DiagnosticRelatedInformation(types.Location(uri, lines.range(span)), note)
         for span, note in finding.related
     ]
     return types.Diagnostic(
         range=lines.range(finding.span),
-        message=finding.message.text(ls.language),
+        message=finding.message,
         severity=types.DiagnosticSeverity.Information,
         code=finding.code,
         source="merihari",

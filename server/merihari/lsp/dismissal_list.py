@@ -9,14 +9,14 @@ from merihari.errors import MerihariError
 from merihari.lsp import configuration, scope
 from merihari.lsp.session import Session
 from merihari.lsp.wording import excerpt
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.rules import RULES
 from merihari.rules.finding import Fingerprint
 from merihari.workspace import dismissals
 from merihari.workspace.dismissals import Dismissals
 
 _PHRASE = ""  # in an entry, where a rule's code would be
-_MUTED = Message("強調を提案しない語句", "A phrase that is not suggested")
+_MUTED = translatable("A phrase that is not suggested")
 _LABEL_LENGTH = 30
 
 
@@ -36,7 +36,7 @@ async def _list(ls: Session, params: Any) -> list[dict[str, object]]:
     return [
         {
             "label": " → ".join(excerpt(text, _LABEL_LENGTH) for text in texts),
-            "detail": about.text(ls.language),
+            "detail": about,
             "entry": [str(store), code, *texts],
         }
         for store, dismissed in stored.items()
@@ -44,10 +44,10 @@ async def _list(ls: Session, params: Any) -> list[dict[str, object]]:
     ]
 
 
-def _entries(dismissed: Dismissals) -> Iterator[tuple[str, tuple[str, ...], Message]]:
+def _entries(dismissed: Dismissals) -> Iterator[tuple[str, tuple[str, ...], str]]:
     for code, texts in dismissed.fingerprints:
-        yield code, texts, RULES[code].summary if code in RULES else Message(code, code)
-    yield from ((_PHRASE, (phrase,), _MUTED) for phrase in sorted(dismissed.phrases))
+        yield code, texts, _(RULES[code].summary) if code in RULES else code
+    yield from ((_PHRASE, (phrase,), _(_MUTED)) for phrase in sorted(dismissed.phrases))
 
 
 async def _restore(ls: Session, params: Any) -> None:

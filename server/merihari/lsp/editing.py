@@ -15,17 +15,11 @@ from merihari.lsp.buffer import Buffer, Revision, Snapshot
 from merihari.lsp.positions import Lines
 from merihari.lsp.session import Session
 from merihari.lsp.transport import UNKNOWN_BYTE
-from merihari.messages import Message
+from merihari.messages import _, translatable
 
-STALE = Message(
-    "文書が変更されたため、適用しませんでした。もう一度選んでください。",
-    "The document has changed, so nothing was applied. Choose the action again.",
-)
-_NOT_READ = Message("この文書は対象外か、解析できていません。", "This document is excluded, or could not be analysed.")
-_NOT_TEXT = Message(
-    "文字として読めないバイトを含むため、適用しませんでした。",
-    "Nothing was applied, since the passage holds bytes that are not text.",
-)
+STALE = translatable("The document has changed, so nothing was applied. Choose the action again.")
+_NOT_READ = translatable("This document is excluded, or could not be analysed.")
+_NOT_TEXT = translatable("Nothing was applied, since the passage holds bytes that are not text.")
 
 
 class Target(NamedTuple):
@@ -43,7 +37,7 @@ class Target(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    message: Message | None = None
+    message: str | None = None
     selection: types.Range | None = None  # where the cursor belongs now
 
 
@@ -55,9 +49,9 @@ async def find_target(ls: Session, uri: str, stamp: str | None, place: Span | ty
     buffer = ls.buffers.get(uri)
     is_present = buffer and stamp in (None, buffer.snapshot.revision.stamp)
     if not (buffer and is_present and (snapshot := await buffer.highlighted())):
-        raise RefusedError(STALE if stamp or buffer else _NOT_READ)
+        raise RefusedError(_(STALE) if stamp or buffer else _(_NOT_READ))
     if not snapshot.document or snapshot.document.is_garbled:
-        raise RefusedError(GARBLED if snapshot.document else _NOT_READ)
+        raise RefusedError(_(GARBLED) if snapshot.document else _(_NOT_READ))
     span = place if isinstance(place, tuple) else snapshot.revision.lines.span(place)
     return Target(buffer, snapshot, snapshot.document, span)
 
@@ -66,12 +60,12 @@ async def apply_edits(ls: Session, target: Target, edits: Sequence[Edit], select
     """As one undo step. `selection` is in the text that results."""
     buffer, revision = target.buffer, target.snapshot.revision
     if any(UNKNOWN_BYTE in edit.text for edit in edits):
-        raise RefusedError(_NOT_TEXT)
+        raise RefusedError(_(_NOT_TEXT))
     if ls.buffers.get(buffer.uri) is not buffer or buffer.snapshot.revision is not revision:
-        raise RefusedError(STALE)
+        raise RefusedError(_(STALE))
     request = types.ApplyWorkspaceEditParams(workspace_edit(ls, buffer.uri, revision, edits), "Merihari")
     if not (await ls.workspace_apply_edit_async(request)).applied:
-        raise RefusedError(STALE)
+        raise RefusedError(_(STALE))
     if selection is None:
         return Outcome()
     return Outcome(selection=Lines.of(apply(revision.lines.text, edits), revision.lines.encoding).range(selection))

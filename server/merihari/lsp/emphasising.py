@@ -10,27 +10,21 @@ from merihari.errors import MerihariError, RefusedError
 from merihari.lsp import configuration
 from merihari.lsp.editing import Outcome, Target, apply_edits
 from merihari.lsp.session import Session
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.workspace import dismissals
 from merihari.workspace.files import read_file
 
-_UNMARKABLE = Message(
-    "ルビや記号、すでにある強調と重なって正しく表示されないため、強調を付けませんでした。",
-    "No emphasis was added, since it would not show correctly beside the ruby, markup or emphasis there.",
+_UNMARKABLE = translatable(
+    "No emphasis was added, since it would not show correctly beside the ruby, markup or emphasis there."
 )
-_NOT_PROSE = Message(
-    "強調できるのは、1つの段落の中の本文だけです。", "Only prose within one paragraph can be emphasised."
-)
-_NOTHING_HERE = Message(
-    "ここには強調の候補がありません。語句を選択すると、その範囲を強調できます。",
-    "No phrase is highlighted here. Select one to emphasise it.",
-)
-_NOTHING_AT_ALL = Message("強調の候補はありません。", "No phrase is highlighted.")
+_NOT_PROSE = translatable("Only prose within one paragraph can be emphasised.")
+_NOTHING_HERE = translatable("No phrase is highlighted here. Select one to emphasise it.")
+_NOTHING_AT_ALL = translatable("No phrase is highlighted.")
 
 
 async def emphasize_highlights(ls: Session, target: Target) -> Outcome:
     if not (spans := [(each.start, each.end) for each in _highlights(target)]):
-        raise RefusedError(_NOTHING_AT_ALL)
+        raise RefusedError(_(_NOTHING_AT_ALL))
     return await _mark(ls, target, spans)
 
 
@@ -44,11 +38,11 @@ async def emphasize_selection(ls: Session, target: Target) -> Outcome:
     selected = document.source[start:end]
     if not selected.strip():
         if not (here := target.snapshot.highlights_in(target.span)):
-            raise RefusedError(_NOTHING_HERE)
+            raise RefusedError(_(_NOTHING_HERE))
         return await _mark(ls, target, [(here[-1].start, here[-1].end)])
     span = end - len(selected.lstrip()), start + len(selected.rstrip())
     if not is_in_one_block(target.document, span):
-        raise RefusedError(_NOT_PROSE)
+        raise RefusedError(_(_NOT_PROSE))
     return await _mark(ls, target, [span])
 
 
@@ -79,13 +73,12 @@ def _is_unicode(target: Target) -> bool:
 
 async def _mark(ls: Session, target: Target, spans: list[Span]) -> Outcome:
     if not (marked := await asyncio.to_thread(lambda: target.analysis.emphasize(spans, _is_unicode(target)))):
-        raise RefusedError(_UNMARKABLE)
+        raise RefusedError(_(_UNMARKABLE))
     await apply_edits(ls, target, [edit for markers in marked for edit in markers])
     if not (left := len(spans) - len(marked)):
         return Outcome()
     return Outcome(
-        Message(
-            f"{len(marked)}か所を強調しました。残りの{left}か所は、ルビや記号と重なって正しく表示されないため、そのままです。",
-            f"Emphasised {len(marked)} and left {left}, which would not show correctly beside ruby or markup.",
+        _("Emphasised {count} and left {left}, which would not show correctly beside ruby or markup.").format(
+            count=len(marked), left=left
         )
     )

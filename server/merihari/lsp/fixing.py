@@ -9,6 +9,7 @@ from merihari.errors import RefusedError
 from merihari.lsp import configuration
 from merihari.lsp.editing import STALE, Outcome, Target, apply_edits
 from merihari.lsp.session import Session
+from merihari.messages import _
 from merihari.rules import paragraph_place
 from merihari.rules.finding import Finding
 from merihari.rules.overlaps import FixSet
@@ -20,7 +21,7 @@ async def fix(ls: Session, target: Target, code: str, index: int) -> Outcome:
     findings = await _findings(target, code)
     fixes = FixSet(each for finding in findings for each in finding.fixes[index : index + 1])
     if not fixes:
-        raise RefusedError(STALE)
+        raise RefusedError(_(STALE))
     # A paragraph that goes far would otherwise vanish from the screen.
     goes_far = code == paragraph_place.CODE and len(findings) == 1
     return await apply_edits(ls, target, fixes.edits, _pasted_at(fixes.edits) if goes_far else None)
@@ -47,4 +48,4 @@ async def _findings(target: Target, code: str) -> list[Finding]:
     every = await asyncio.to_thread(target.analysis.findings)
     if found := [finding for finding in every if finding.code == code and target.holds(finding.span)]:
         return found
-    raise RefusedError(STALE)
+    raise RefusedError(_(STALE))

@@ -4,9 +4,9 @@ from lsprotocol import types
 
 from merihari.lsp.session import Session
 from merihari.lsp.wording import excerpt
-from merihari.messages import Message, escaped_for_markdown
+from merihari.messages import _, escaped_for_markdown, translatable
 
-_PREVIEW = Message("直すと、この順になります：", "After the fix, they read in this order:")
+_PREVIEW = translatable("After the fix, they read in this order:")
 _PREVIEW_LENGTH = 120
 
 
@@ -33,13 +33,13 @@ async def _hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
             if start <= offset <= end and (fix := finding.preferred_fix) and fix.new_order:
                 moved = map(document.shown, fix.new_order)
                 items = (f"{n}. {literal(excerpt(text, _PREVIEW_LENGTH))}" for n, text in enumerate(moved, 1))
-                sections.append(((start, end), "\n".join([literal(_PREVIEW.text(ls.language)), "", *items])))
+                sections.append(((start, end), "\n".join([literal(_(_PREVIEW)), "", *items])))
                 break
     for highlight in snapshot.highlights_in((offset, offset))[-1:]:
-        reason = excerpt(highlight.reason.text(ls.language), _PREVIEW_LENGTH)
+        reason = excerpt(highlight.reason, _PREVIEW_LENGTH)
         sections.append(((highlight.start, highlight.end), literal(reason)))
     if not sections:
         return None
     return types.Hover(
-        types.MarkupContent(kind, "\n\n".join(text for _, text in sections)), lines.range(sections[0][0])
+        types.MarkupContent(kind, "\n\n".join(text for _span, text in sections)), lines.range(sections[0][0])
     )

@@ -38,7 +38,7 @@ def create(flags: dict[str, object]) -> Session:
 
 def _initialize(ls: Session, params: types.InitializeParams) -> None:
     options = params.initialization_options
-    ls.language = use_editor_locale(params.locale)
+    use_editor_locale(params.locale)
     parent.leave_with(params.process_id or 0)
     ls.starting_settings = ls.starting_settings | preferences.explicit(options)
     if isinstance(options, dict):

@@ -10,30 +10,25 @@ from merihari.document.prose import Span
 from merihari.errors import RefusedError
 from merihari.lsp.editing import Outcome, Target, apply_edits
 from merihari.lsp.session import Session
-from merihari.messages import Message
+from merihari.messages import _, translatable
 
 Side = Literal["before", "after", "inside"]
 
-_NOT_A_PASSAGE = Message(
-    "同じ見出しの下で続いている段落を、3〜8個選択してください。",
-    "Select 3 to 8 paragraphs that follow one another under the same heading.",
-)
-_NONE_BETTER = Message("今よりよい順序は見つかりませんでした。", "No better order was found.")
-_NOT_ADJACENT = Message(
-    "離れた段落は、まとめてドラッグすると動かせます。", "Paragraphs that are apart can be moved by dragging them."
-)
+_NOT_A_PASSAGE = translatable("Select 3 to 8 paragraphs that follow one another under the same heading.")
+_NONE_BETTER = translatable("No better order was found.")
+_NOT_ADJACENT = translatable("Paragraphs that are apart can be moved by dragging them.")
 
 
 async def step_at_cursor(ls: Session, target: Target, direction: int) -> Outcome:
     if not (moved := steps.movable_at(target.document, target.span[0])):
-        raise RefusedError(steps.NOTHING_TO_MOVE)
+        raise RefusedError(_(steps.NOTHING_TO_MOVE))
     return await _step(ls, target, moved, direction)
 
 
 async def step_parts(ls: Session, target: Target, spans: Sequence[Span], direction: int) -> Outcome:
     moved, *apart = steps.runs_of(_blocks(target.document, span) for span in spans)
     if apart:
-        raise RefusedError(_NOT_ADJACENT)
+        raise RefusedError(_(_NOT_ADJACENT))
     start = target.document.blocks[moved.start].start
     return await _step(ls, target._replace(span=(start, start)), moved, direction)
 
@@ -54,14 +49,10 @@ async def move_parts(ls: Session, target: Target, spans: Sequence[Span], beside:
 async def reorder(ls: Session, target: Target) -> Outcome:
     best = await asyncio.to_thread(target.analysis.reorder, target.span)
     if best is None or not best.edits:
-        raise RefusedError(_NONE_BETTER if best else _NOT_A_PASSAGE)
+        raise RefusedError(_(_NONE_BETTER) if best else _(_NOT_A_PASSAGE))
     await apply_edits(ls, target, best.edits)
     order = " → ".join(str(place + 1) for place in best.order)
-    return Outcome(
-        Message(
-            f"{order} の順に並べ替えました。「元に戻す」で戻せます。", f"The order is now {order}. Undo restores it."
-        )
-    )
+    return Outcome(_("The order is now {order}. Undo restores it.").format(order=order))
 
 
 async def break_paragraph(ls: Session, target: Target) -> Outcome:

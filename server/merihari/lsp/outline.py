@@ -15,7 +15,6 @@ from merihari.document.units import neighbours
 from merihari.lsp.buffer import Snapshot
 from merihari.lsp.session import Session
 from merihari.lsp.wording import excerpt
-from merihari.messages import Language
 from merihari.order.envelope import body_of
 from merihari.rules import paragraph_order
 
@@ -35,17 +34,17 @@ async def _outline(ls: Session, params: Any) -> dict[str, object] | None:
     buffer = ls.buffers.get(params.uri)
     if not buffer or not (snapshot := await buffer.judged()) or not snapshot.document:
         return None
-    items = await asyncio.to_thread(_items, snapshot, snapshot.document, ls.language)
+    items = await asyncio.to_thread(_items, snapshot, snapshot.document)
     return {"stamp": snapshot.revision.stamp, "findingCount": len(snapshot.findings), "items": items}
 
 
-def _items(snapshot: Snapshot, document: Document, language: Language) -> list[dict[str, object]]:
+def _items(snapshot: Snapshot, document: Document) -> list[dict[str, object]]:
     # A finding marks every paragraph that it concerns, and is counted where it is underlined.
     counts = Counter(document.block_at(finding.span[0]) for finding in snapshot.findings)
     messages: dict[int, list[str]] = defaultdict(list)
     for finding in snapshot.findings:
         for block in finding.blocks:
-            messages[block].append(finding.message.text(language))
+            messages[block].append(finding.message)
     phrases: dict[int, list[str]] = defaultdict(list)
     for highlight in snapshot.highlights:
         phrases[document.block_at(highlight.start)].append(highlight.phrase)

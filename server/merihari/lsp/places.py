@@ -14,23 +14,23 @@ from merihari.lsp import moving
 from merihari.lsp.editing import STALE, Outcome, Target, find_target
 from merihari.lsp.session import Session
 from merihari.lsp.wording import excerpt
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.order.belonging import Place
 
-QUESTION = Message("この段落はどこに置くとよいか", "Where does this paragraph belong?")
+QUESTION = translatable("Where does this paragraph belong?")
 
 _SHOWN = 3
 _NEIGHBOUR_LENGTH = 24
-_NO_PARAGRAPH = Message("段落の中にカーソルを置いてください。", "Put the cursor in a paragraph.")
-_NOWHERE_ELSE = Message("この段落を動かせる場所は、ほかにありません。", "There is no other place that it can move to.")
-_BEST_AS_IT_IS = Message("今の位置がいちばん合っています。", "Its present place is the best.")
-_PRESENT = Message("今の位置", "Where it is now")
+_NO_PARAGRAPH = translatable("Put the cursor in a paragraph.")
+_NOWHERE_ELSE = translatable("There is no other place that it can move to.")
+_BEST_AS_IT_IS = translatable("Its present place is the best.")
+_PRESENT = translatable("Where it is now")
 
 
 class _Choice(NamedTuple):
     place: Place
-    label: Message
-    neighbours: Message
+    label: str
+    neighbours: str
 
 
 def register(ls: Session) -> None:
@@ -40,11 +40,8 @@ def register(ls: Session) -> None:
 async def ask(ls: Session, target: Target) -> Outcome:
     """For an editor without a client of ours."""
     unit, choices = await _choices(target)
-    heading = (_BEST_AS_IT_IS if choices[0].place.is_present else QUESTION).text(ls.language)
-    titles = [
-        f"{number}. {choice.label.text(ls.language)}: {choice.neighbours.text(ls.language)}"
-        for number, choice in enumerate(choices, 1)
-    ]
+    heading = _(_BEST_AS_IT_IS) if choices[0].place.is_present else _(QUESTION)
+    titles = [f"{number}. {choice.label}: {choice.neighbours}" for number, choice in enumerate(choices, 1)]
     if not ls.supports("window.show_message"):
         ls.tell(" ".join([heading, *titles]))
         return Outcome()
@@ -63,16 +60,16 @@ async def _places(ls: Session, params: Any) -> dict[str, object]:
         target = await find_target(ls, params.uri, None, types.Range(position, position))
         unit, choices = await _choices(target)
     except RefusedError as refusal:
-        return {"refused": refusal.reason.text(ls.language), "places": []}
+        return {"refused": refusal.reason, "places": []}
     return {
         "refused": None,
-        "message": _BEST_AS_IT_IS.text(ls.language) if choices[0].place.is_present else None,
+        "message": _(_BEST_AS_IT_IS) if choices[0].place.is_present else None,
         "stamp": target.snapshot.revision.stamp,
         "span": unit.span,
         "places": [
             {
-                "label": label.text(ls.language),
-                "detail": neighbours.text(ls.language),
+                "label": label,
+                "detail": neighbours,
                 "isPresent": place.is_present,
                 "target": _block_span(target.document, place),
                 "side": "before",
@@ -85,33 +82,33 @@ async def _places(ls: Session, params: Any) -> dict[str, object]:
 async def _choices(target: Target) -> tuple[Unit, list[_Choice]]:
     document = target.document
     if not (unit := unit_at(document, target.span[0])):
-        raise RefusedError(_NO_PARAGRAPH)
+        raise RefusedError(_(_NO_PARAGRAPH))
     with suppress(CancelledError):
         places = await asyncio.to_thread(target.analysis.best_places, unit, _SHOWN, target.snapshot.checkpoint)
         if all(place.is_present for place in places):
-            raise RefusedError(_NOWHERE_ELSE)
+            raise RefusedError(_(_NOWHERE_ELSE))
         return unit, [_Choice(place, _label(document, place), _neighbours(document, unit, place)) for place in places]
-    raise RefusedError(STALE)
+    raise RefusedError(_(STALE))
 
 
 def _block_span(document: Document, place: Place) -> tuple[int, int] | None:
     return document.blocks[place.before].span if place.before < len(document.blocks) else None
 
 
-def _label(document: Document, place: Place) -> Message:
+def _label(document: Document, place: Place) -> str:
     if place.is_present:
-        return _PRESENT
+        return _(_PRESENT)
     blocks = document.blocks
     line = document.line_at(blocks[place.before - 1].end if place.before else 0)
-    ja, en = (f"{line}行目の後", f"After line {line}") if place.before else ("文書の先頭", "At the top")
+    where = _("After line {line}").format(line=line) if place.before else _("At the top")
     heading = next((index for index in range(place.before - 1, -1, -1) if blocks[index].kind is Kind.HEADING), None)
     if heading is None:
-        return Message(ja, en)
+        return where
     section = excerpt(document.shown(heading), _NEIGHBOUR_LENGTH)
-    return Message(f"{ja}（{section}）", f"{en} ({section})")
+    return _("{where} ({section})").format(where=where, section=section)
 
 
-def _neighbours(document: Document, unit: Unit, place: Place) -> Message:
+def _neighbours(document: Document, unit: Unit, place: Place) -> str:
     def nearest(indices: range) -> str:
         others = (index for index in indices if index not in unit.blocks)
         shown = (index for index in others if document.blocks[index].kind in (Kind.PARAGRAPH, Kind.HEADING))
@@ -119,7 +116,5 @@ def _neighbours(document: Document, unit: Unit, place: Place) -> Message:
 
     above, below = nearest(range(place.before - 1, -1, -1)), nearest(range(place.before, len(document.blocks)))
     if above and below:
-        return Message(f"「{above}」と「{below}」の間", f"between “{above}” and “{below}”")
-    return (
-        Message(f"「{above}」の後", f"after “{above}”") if above else Message(f"「{below}」の前", f"before “{below}”")
-    )
+        return _("between “{above}” and “{below}”").format(above=above, below=below)
+    return _("after “{above}”").format(above=above) if above else _("before “{below}”").format(below=below)

@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcException
 
 from merihari.lsp.buffer import Buffer
 from merihari.lsp.session import Session
-from merihari.messages import Message
+from merihari.messages import _
 
 _ANSWER_SECONDS = 1
 
@@ -25,7 +25,7 @@ async def progress(ls: Session, buffer: Buffer, is_wanted: bool) -> AsyncIterato
     def send(value: object) -> None:
         ls.progress(types.ProgressParams(token, value))
 
-    title = Message(f"{buffer.name} を読んでいます", f"Reading {buffer.name}").text(ls.language)
+    title = _("Reading {name}").format(name=buffer.name)
     send(types.WorkDoneProgressBegin("Merihari", message=title, percentage=0))
     try:
         yield lambda share: send(types.WorkDoneProgressReport(percentage=round(100 * share)))

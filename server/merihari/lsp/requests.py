@@ -49,5 +49,5 @@ async def _answer(ls: Session, work: Awaitable[Outcome]) -> dict[str, object]:
     try:
         message, selection = await work
     except RefusedError as refusal:
-        return {"refused": refusal.reason.text(ls.language), "message": None, "selection": None}
-    return {"refused": None, "message": message and message.text(ls.language), "selection": selection}
+        return {"refused": refusal.reason, "message": None, "selection": None}
+    return {"refused": None, "message": message, "selection": selection}

@@ -15,7 +15,7 @@ from merihari.lsp.buffer import Buffer, Revision, Snapshot
 from merihari.lsp.holdback import steadied
 from merihari.lsp.progress import progress
 from merihari.lsp.session import Session
-from merihari.messages import Message, _
+from merihari.messages import _
 from merihari.rules.finding import Finding
 
 TYPING_PAUSE = 0.3  # seconds
@@ -59,10 +59,10 @@ async def _run(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) ->
     snapshot.judged.set()
     buffer.failure, buffer.shown = None, snapshot.findings
     if snapshot.document and snapshot.document.is_garbled:
-        failure = GARBLED.text(ls.language)
+        failure = _(GARBLED)
     if failure:
-        message = Message(f"{buffer.name} を解析できません: {failure}", f"{buffer.name} cannot be analysed: {failure}")
-        buffer.failure = message.text(ls.language)
+        message = _("{name} cannot be analysed: {failure}").format(name=buffer.name, failure=failure)
+        buffer.failure = message
         # By document, since the count in a limit's message changes with every keystroke.
         ls.warn_once(message, key=buffer.uri)
     diagnostics.publish(ls, buffer, snapshot)

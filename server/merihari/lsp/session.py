@@ -12,7 +12,6 @@ from pygls.lsp.server import LanguageServer
 from merihari import __version__
 from merihari.lsp import scope
 from merihari.lsp.buffer import Buffer
-from merihari.messages import Language, Message
 
 log = logging.getLogger("merihari")
 
@@ -21,7 +20,6 @@ class Session(LanguageServer):
     def __init__(self, flags: dict[str, object]) -> None:
         super().__init__("merihari", __version__)
         self.buffers: dict[str, Buffer] = {}
-        self.language: Language = "en"
         self.starting_settings = flags  # from the command line and initializationOptions
         self.pushed_settings: dict[str, object] = {}
         self.has_own_client = False
@@ -49,15 +47,14 @@ class Session(LanguageServer):
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def tell(self, message: Message | str, kind: types.MessageType = types.MessageType.Info) -> None:
-        text = message if isinstance(message, str) else message.text(self.language)
+    def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         # VS Code makes a link of [text](command:…) in a notification, and these may quote a file's name or contents.
-        self.window_show_message(types.ShowMessageParams(kind, "Merihari: " + text.replace("](", "] (")))
+        self.window_show_message(types.ShowMessageParams(kind, "Merihari: " + message.replace("](", "] (")))
 
-    def warn_once(self, message: Message, key: str) -> None:
+    def warn_once(self, message: str, key: str) -> None:
         if key not in self._told:
             self._told.add(key)
-            log.warning("%s", message.en)
+            log.warning("%s", message)
             self.tell(message, types.MessageType.Warning)
 
     def refresh_highlights(self) -> None:

@@ -9,6 +9,7 @@ from merihari.lsp.buffer import Buffer, Revision, Snapshot
 from merihari.lsp.holdback import carried
 from merihari.lsp.positions import Lines
 from merihari.lsp.session import Session
+from merihari.messages import _
 
 
 def register(ls: Session) -> None:
@@ -33,7 +34,7 @@ def _did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
         buffer = ls.buffers[item.uri] = Buffer(item.uri, language, scope.path_of(item.uri), text, snapshot)
         ls.spawn(configuration.refresh(ls, [buffer], ask_editor=True))
     else:
-        unchecked.announce(ls, item.uri, unchecked.NOT_A_DRAFT.text(ls.language))
+        unchecked.announce(ls, item.uri, _(unchecked.NOT_A_DRAFT))
 
 
 def _did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:

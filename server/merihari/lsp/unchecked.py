@@ -4,17 +4,12 @@ from lsprotocol import types
 
 from merihari.lsp.buffer import Buffer, Snapshot
 from merihari.lsp.session import Session
-from merihari.messages import Message
+from merihari.messages import _, translatable
 
 CODE = "not-checked"
 
-NOT_A_DRAFT = Message(
-    "Merihari が読む種類のファイルではないため、何も調べていません。",
-    "Merihari does not read this kind of file, so nothing was checked.",
-)
-_EXCLUDED = Message(
-    "対象外（exclude）のファイルのため、何も調べていません。", "This file is excluded, so nothing was checked."
-)
+NOT_A_DRAFT = translatable("Merihari does not read this kind of file, so nothing was checked.")
+_EXCLUDED = translatable("This file is excluded, so nothing was checked.")
 
 
 def announce(ls: Session, uri: str, reason: str | None) -> None:
@@ -25,10 +20,10 @@ def announce(ls: Session, uri: str, reason: str | None) -> None:
 
 def reason(ls: Session, buffer: Buffer, snapshot: Snapshot) -> str | None:
     if buffer.preferences and buffer.preferences.excluded:
-        return _EXCLUDED.text(ls.language)
+        return _(_EXCLUDED)
     if buffer.setup is None:
         return buffer.faults[-1]  # in the models
-    return buffer.failure or (snapshot.unread.reason.text(ls.language) if snapshot.unread else None)
+    return buffer.failure or (snapshot.unread.reason if snapshot.unread else None)
 
 
 def diagnostics(ls: Session, buffer: Buffer, snapshot: Snapshot) -> list[types.Diagnostic]:
@@ -43,5 +38,5 @@ def diagnostics(ls: Session, buffer: Buffer, snapshot: Snapshot) -> list[types.D
     if not buffer.shows_unread:
         return []
     first_line = next(lines.by_line((unread.offset, len(lines.text))), (unread.offset, unread.offset))
-    message, severity = unread.reason.text(ls.language), types.DiagnosticSeverity.Information
+    message, severity = unread.reason, types.DiagnosticSeverity.Information
     return [types.Diagnostic(lines.range(first_line), message, severity, code=CODE, source="merihari")]

@@ -8,7 +8,6 @@ from merihari.document.blocks import Block
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
 from merihari.document.units import Unit
-from merihari.messages import Message
 
 
 class Verdict(NamedTuple):
@@ -28,7 +27,7 @@ class SwappedUnits(NamedTuple):
     edits: tuple[Edit, ...]
     margin: float
     cue: str | None  # the named reason; None where the evidence is only statistical
-    message: Message
+    message: str
     underline: Span  # the telling words
     counterpart: Span  # the words that they should come after, or before
 
@@ -40,7 +39,7 @@ class MisplacedUnit(NamedTuple):
     passed: tuple[Unit, ...]  # those between it and its place, in document order
     edits: tuple[Edit, ...]  # none if no safe move cures it
     cue: str | None
-    message: Message
+    message: str
     underline: Span
     counterpart: Span  # the other paragraph's telling words
     destination: Span  # the opening of the paragraph that it belongs beside

@@ -6,7 +6,7 @@ from merihari.document.blocks import Block, Document, Kind
 from merihari.document.moves import move_blocks, reorder_units
 from merihari.document.prose import Span
 from merihari.document.units import Unit, are_neighbours, unit_from
-from merihari.messages import Message
+from merihari.messages import _, in_language, translatable
 from merihari.order.cues.objection import Objection
 from merihari.order.cues.reason import NESTED, Explanation, quoted
 from merihari.order.cures import Cure
@@ -15,22 +15,17 @@ from merihari.order.report import MisplacedUnit, SwappedUnits
 
 _OPENING = re.compile(r".{8,20}?(?=[、。！？])|[^。]{1,16}", re.DOTALL)
 _TELLING = 8  # characters of an opening
-_SWAP = Message(
-    "次の段落と入れ替えたほうが自然に読めるかもしれません（統計的な判断で、決め手となる語句はありません）",
-    "This paragraph may read better after the next one (a statistical judgement; no single phrase shows it)",
+_SWAP = translatable(
+    "This paragraph may read better after the next one (a statistical judgement; no single phrase shows it)"
 )
-_MOVE = Message(
-    "この段落は、{place}に置いたほうが自然に読めるかもしれません（統計的な判断で、決め手となる語句はありません）",
-    "This paragraph may read better {place} (a statistical judgement; no single phrase shows it)",
-)
-_REASON_AND_PLACE = Message(
-    "{reason}。この段落は、{place}へ移すとつながります", "{reason}. Move this paragraph {place}"
-)
-_REASON_AND_DISTANCE = Message("{reason}（{place}です）", "{reason} ({place})")
-_REASON_AND_REFUSAL = Message("{reason}。{refusal}", "{reason}. {refusal}")
-_UP, _DOWN = Message("{count}段落上", "{count} up"), Message("{count}段落下", "{count} down")
-_ABOVE = Message("{count}段落上の「{opening}」の前", "before “{opening}”, {count} up")
-_BELOW = Message("{count}段落下の「{opening}」の後", "after “{opening}”, {count} down")
+_MOVE = translatable("This paragraph may read better {place} (a statistical judgement; no single phrase shows it)")
+_REASON_AND_PLACE = translatable("{reason}. Move this paragraph {place}")
+_REASON_AND_DISTANCE = translatable("{reason} ({place})")
+_REASON_AND_REFUSAL = translatable("{reason}. {refusal}")
+_UP = translatable("{count} up")
+_DOWN = translatable("{count} down")
+_ABOVE = translatable("before “{opening}”, {count} up")
+_BELOW = translatable("after “{opening}”, {count} down")
 
 
 def with_cure(document: Document, doubt: Doubt, cure: Cure, margin: float) -> SwappedUnits | MisplacedUnit:
@@ -45,7 +40,9 @@ def with_cure(document: Document, doubt: Doubt, cure: Cure, margin: float) -> Sw
         first, second = pair
         edits = reorder_units(document, pair, (1, 0))
         told = (
-            reason[1] if reason else Explanation(_SWAP, *(_opening(document.blocks[each.first_block]) for each in pair))
+            reason[1]
+            if reason
+            else Explanation(_(_SWAP), *(_opening(document.blocks[each.first_block]) for each in pair))
         )
         return SwappedUnits(first, second, edits, margin, reason[0].cue if reason else None, *told)
     edits = move_blocks(document, cure.moved, cure.before)
@@ -56,20 +53,24 @@ def with_cure(document: Document, doubt: Doubt, cure: Cure, margin: float) -> Sw
     # A loose cue only compares two neighbours, so it does not explain a longer move.
     if not (doubt.is_plain and (reason := _reason(document, doubt, cure))):
         own = _opening(document.blocks[unit.first_block])
-        return MisplacedUnit(unit, passed, edits, None, _filled(_MOVE, place=place), own, destination, destination)
+        return MisplacedUnit(unit, passed, edits, None, _(_MOVE).format(place=place), own, destination, destination)
     objection, (why, *spans) = reason
     underline, counterpart = sorted(spans, reverse=goes_up)
-    message = _filled(_REASON_AND_PLACE, reason=why, place=place)
-    if f"「{beside.prose[0].shown()[:_TELLING]}" in why.ja:  # it names the place already
-        distance = Message(*(text.format(count=len(passed)) for text in (_UP if goes_up else _DOWN)))
-        message = _filled(_REASON_AND_DISTANCE, reason=why, place=distance)
+    message = _(_REASON_AND_PLACE).format(reason=why, place=place)
+    with in_language("ja"):
+        in_japanese = _reason(document, doubt, cure)
+    if (
+        in_japanese and f"「{beside.prose[0].shown()[:_TELLING]}" in in_japanese[1].message
+    ):  # it names the place already
+        distance = (_(_UP) if goes_up else _(_DOWN)).format(count=len(passed))
+        message = _(_REASON_AND_DISTANCE).format(reason=why, place=distance)
     return MisplacedUnit(unit, passed, edits, objection.cue, message, underline, counterpart, destination)
 
 
-def without_cure(document: Document, doubt: Doubt, refusal: Message | None) -> MisplacedUnit:
+def without_cure(document: Document, doubt: Doubt, refusal: str | None) -> MisplacedUnit:
     later, objection = doubt.later[0], doubt.objections[0]
     message, underline, counterpart = objection.explain(document.blocks[doubt.earlier], document.blocks[later])
-    message = _filled(_REASON_AND_REFUSAL, reason=message, refusal=refusal) if refusal else message
+    message = _(_REASON_AND_REFUSAL).format(reason=message, refusal=refusal) if refusal else message
     unit, *passed = _units(document, range(doubt.earlier, later + 1))
     if underline > counterpart:
         *passed, unit = unit, *passed
@@ -100,13 +101,8 @@ def _opening(block: Block) -> Span:
     return block.source_span(*opening.span()) if opening else block.span
 
 
-def _place(beside: Block, count: int, goes_up: bool) -> Message:
+def _place(beside: Block, count: int, goes_up: bool) -> str:
     prose = beside.prose[0]
     end = opening.end() if (opening := _OPENING.match(prose.text)) else 1
     quote = quoted(prose.shown(0, end)).translate(NESTED) + ("…" if prose.text[end:].strip("。」") else "")
-    return Message(*(text.format(count=count, opening=quote) for text in (_ABOVE if goes_up else _BELOW)))
-
-
-def _filled(template: Message, **parts: Message) -> Message:
-    ja, en = (text.format(**{name: part[index] for name, part in parts.items()}) for index, text in enumerate(template))
-    return Message(ja, en)
+    return (_(_ABOVE) if goes_up else _(_BELOW)).format(count=count, opening=quote)

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.rules.finding import Finding, Fingerprint, Fix
 from merihari.rules.rule import Context, Rule
 
 CODE = "broken-bold"
 
-_MESSAGE = Message(
-    "{0} は太字にならず、記号がそのまま表示されます。すぐ内側の括弧や句読点、空白などが原因です。",
-    "{0} will not render as bold, so readers will see its markers. Punctuation or a space beside them prevents it.",
+_MESSAGE = translatable(
+    "{markup} will not render as bold, so readers will see its markers. Punctuation or a space beside them prevents it."
 )
 _SHOWN = 14  # characters at each end
-_MEND = Message("太字になるように直す", "Mend the bold")
+_MEND = translatable("Mend the bold")
 
 
 def _check(context: Context) -> Iterator[Finding]:
@@ -22,10 +21,10 @@ def _check(context: Context) -> Iterator[Finding]:
         yield Finding(
             CODE,
             (start, end),
-            Message(*(text.format(_abridged(document.source[start:end])) for text in _MESSAGE)),
+            _(_MESSAGE).format(markup=_abridged(document.source[start:end])),
             (document.block_at(start),),
             (Fingerprint.of(CODE, document.source[start:end]),),
-            fixes=(Fix(_MEND, mend),) if mend else (),
+            fixes=(Fix(_(_MEND), mend),) if mend else (),
         )
 
 
@@ -36,12 +35,11 @@ def _abridged(markup: str) -> str:
 
 RULE = Rule(
     CODE,
-    Message("太字にならず、記号がそのまま表示されます", "Bold that will show as asterisks"),
-    Message(
-        "すぐ内側の括弧や句読点、空白などのために、太字の記号がそのまま表示されます。修正は記号の位置だけを変えます。",
-        "Punctuation or a space beside the markers keeps the bold from rendering. The fix changes only the markers.",
+    translatable("Bold that will show as asterisks"),
+    translatable(
+        "Punctuation or a space beside the markers keeps the bold from rendering. The fix changes only the markers."
     ),
     _check,
     concerns=("emphasis",),
-    fix_all=Message("崩れた太字をすべて直す", "Mend all broken bold"),
+    fix_all=translatable("Mend all broken bold"),
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
 from merihari.document.prose import Mark, Span
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.rules.bold_spans import bold_in, stresses, unbold
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 from merihari.rules.places import Place
@@ -20,7 +20,7 @@ _SCREEN = 500  # characters of source
 _MOST_STRESSES = 200  # in one paragraph, that are weighed against each other
 _QUOTED = 20  # characters
 
-_STRONGEST = Message("残すならこの強調です", "The one to keep")
+_STRONGEST = translatable("The one to keep")
 
 
 class _Paragraph(NamedTuple):
@@ -85,22 +85,21 @@ def _finding(document: Document, crowd: Sequence[_Paragraph], places: Sequence[P
     }
     removals = [unbold(document, block, spans) for block, spans in rest.items() if spans]
     kept = best.text if len(best.text) <= _QUOTED else best.text[:_QUOTED] + "…"
-    title = Message(f"「{kept}」だけを残して強調を外す", f"Keep “{kept}” and unbold the rest")
-    where = (
-        Message("この段落", "This paragraph has")
-        if len(crowd) == 1
-        else Message(f"ここからの{len(crowd)}段落", f"These {len(crowd)} paragraphs have")
-    )
+    title = _("Keep “{kept}” and unbold the rest").format(kept=kept)
+    if len(crowd) == 1:
+        message = _("This paragraph has {count} stressed phrases, so none stands out. The one to keep is “{kept}”.")
+    else:
+        message = _(
+            "These {paragraphs} paragraphs have {count} stressed phrases, so none stands out. "
+            "The one to keep is “{kept}”."
+        )
     return Finding(
         CODE,
         next(place for place in places if place is not best).span(document),
-        Message(
-            f"{where.ja}には強調が{len(places)}か所あり、どれも目立ちません。残すなら「{kept}」です。",
-            f"{where.en} {len(places)} stressed phrases, so none stands out. The one to keep is “{kept}”.",
-        ),
+        message.format(paragraphs=len(crowd), count=len(places), kept=kept),
         tuple(each.block for each in crowd),
         (Fingerprint.of(CODE, document.shown(crowd[0].block)),),
-        (Related(best.span(document), _STRONGEST),),
+        (Related(best.span(document), _(_STRONGEST)),),
         (Fix(title, tuple(edit for edits in removals for edit in edits or ()), on_request=True),)
         if all(removals)
         else (),
@@ -109,11 +108,8 @@ def _finding(document: Document, crowd: Sequence[_Paragraph], places: Sequence[P
 
 RULE = Rule(
     CODE,
-    Message("強調が多すぎて、どれも目立ちません", "So much bold that none stands out"),
-    Message(
-        "ひとつの段落や画面に強調が集まると、読み手には要点が分かりません。修正は一部の強調を外します。",
-        "Among so many stresses, a reader cannot tell which is the point. The fix takes some off.",
-    ),
+    translatable("So much bold that none stands out"),
+    translatable("Among so many stresses, a reader cannot tell which is the point. The fix takes some off."),
     _check,
     concerns=("emphasis",),
 )

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
-from merihari.messages import Message
 
 _OPENING = 200  # characters of each text that a fingerprint keeps
 
 
 class Fix(NamedTuple):
-    title: Message
+    title: str
     edits: tuple[Edit, ...]
     on_request: bool = False  # it changes or deletes the writer's words, so it is never the preferred fix
     new_order: tuple[int, ...] = ()  # of a move: the paragraphs to preview, as blocks, in the order that results
@@ -18,7 +17,7 @@ class Fix(NamedTuple):
 
 class Related(NamedTuple):
     span: Span
-    note: Message
+    note: str
 
 
 class Fingerprint(NamedTuple):
@@ -43,7 +42,7 @@ class Swap(NamedTuple):
 class Finding(NamedTuple):
     code: str
     span: Span  # the telling words
-    message: Message
+    message: str
     blocks: tuple[int, ...]  # that it is about, ascending. Its fixes are offered there, and silencing one silences it
     fingerprints: tuple[Fingerprint, ...]  # dismissing it stores the first; any one that is stored silences it
     related: tuple[Related, ...] = ()

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from merihari.document.blocks import Document, Kind
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 from merihari.rules.numerals import DIGITS, spelt_like
 from merihari.rules.ordinals import WORDS, Ordinal, ordinals
@@ -24,8 +24,8 @@ _UNNUMBERED_POINT = re.compile(
 )
 _CONTINUED = re.compile("続き|つづき|再掲|改訂|補足|別解|解答|回答|答え|欠番|後半|後編")
 
-_RENUMBER = Message("番号を振り直す", "Renumber")
-_PREVIOUS = Message("ひとつ前の番号です", "The number before it")
+_RENUMBER = translatable("Renumber")
+_PREVIOUS = translatable("The number before it")
 
 
 def _check(context: Context) -> Iterator[Finding]:
@@ -46,8 +46,8 @@ def _check(context: Context) -> Iterator[Finding]:
                 message,
                 tuple(sorted({previous.block, wrong.block})),
                 (Fingerprint.of(CODE, wrong.label.prose.shown(wrong.label.start)),),
-                (Related(previous.label.span(document), _PREVIOUS),),
-                (Fix(_RENUMBER, tuple(filter(None, edits)), on_request=True),) if all(edits) else (),
+                (Related(previous.label.span(document), _(_PREVIOUS)),),
+                (Fix(_(_RENUMBER), tuple(filter(None, edits)), on_request=True),) if all(edits) else (),
             )
 
 
@@ -79,7 +79,7 @@ def _restarts(document: Document, previous: Ordinal, each: Ordinal) -> bool:
     return each.number <= 1
 
 
-def _slip(document: Document, sequence: Sequence[Ordinal], at: int) -> Message | None:
+def _slip(document: Document, sequence: Sequence[Ordinal], at: int) -> str | None:
     previous, wrong = sequence[at - 1 : at + 1]
     later = [each.number for each in sequence[at + 1 :]]
     due, label, before = previous.number + 1, wrong.label.text, previous.label.text
@@ -87,15 +87,12 @@ def _slip(document: Document, sequence: Sequence[Ordinal], at: int) -> Message |
         if not _is_a_second_point(document, previous, wrong, later):
             return None
         place = document.syntax.place(document, previous.label.span(document)[0])
-        return Message(f"「{label}」は{place.ja}にもあります。", f"“{label}” is already used at {place.en}.")
+        return _("“{label}” is already used at {place}.").format(label=label, place=place)
     # A number that comes later is out of order, and not missing.
     if due in later or not (wrong.number == due + 1 or later[:1] == [due + 1]) or _is_there(document, previous, wrong):
         return None
     missing = _label_for(wrong, due)
-    return Message(
-        f"「{before}」の次が「{label}」で、「{missing}」がありません。",
-        f"“{label}” follows “{before}”, with no “{missing}”.",
-    )
+    return _("“{label}” follows “{before}”, with no “{missing}”.").format(label=label, before=before, missing=missing)
 
 
 def _is_a_second_point(document: Document, previous: Ordinal, each: Ordinal, later: Sequence[int]) -> bool:
@@ -144,10 +141,9 @@ def _is_there(document: Document, previous: Ordinal, wrong: Ordinal) -> bool:
 
 RULE = Rule(
     CODE,
-    Message("番号が飛んでいるか、重なっています", "An ordinal is skipped or repeated"),
-    Message(
-        "「第一に」の次に「第三に」が来るなど、手で書いた番号が続いていません。番号か、項目の抜けを確かめてください。",
-        "Typed ordinals do not run on, as when 第三に follows 第一に. Either a number is wrong or a point is missing.",
+    translatable("An ordinal is skipped or repeated"),
+    translatable(
+        "Typed ordinals do not run on, as when 第三に follows 第一に. Either a number is wrong or a point is missing."
     ),
     _check,
     concerns=("sequence",),

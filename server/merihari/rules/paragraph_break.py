@@ -10,7 +10,7 @@ from merihari.document.edits import Edit
 from merihari.document.prose import Span
 from merihari.document.words import Tag, Words, tokenize, words_of
 from merihari.errors import RefusedError
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.rules.finding import Finding, Fingerprint, Fix
 from merihari.rules.rule import Context, Rule
 
@@ -41,12 +41,9 @@ _SHIFTS = re.compile(
 )
 _HOLDS_ON = re.compile("[こそ][のれこう]|つまり|すなわち|なぜなら|というの|だから|たとえば|例えば|ただし|と[、い言]")
 
-_BREAK = Message("ここで段落を分ける", "Break the paragraph here")
-_NOT_LONG = Message("分けられる長さの段落がここにはありません。", "There is no paragraph here long enough to break.")
-_NO_PLACE = Message(
-    "かっこや強調などの途中になるため、この段落は分けられません。",
-    "This paragraph cannot be broken without cutting into brackets, emphasis or other markup.",
-)
+_BREAK = translatable("Break the paragraph here")
+_NOT_LONG = translatable("There is no paragraph here long enough to break.")
+_NO_PLACE = translatable("This paragraph cannot be broken without cutting into brackets, emphasis or other markup.")
 
 
 def can_break(document: Document, offset: int) -> bool:
@@ -60,13 +57,13 @@ def can_break(document: Document, offset: int) -> bool:
 def break_paragraph(document: Document, offset: int) -> tuple[Edit, ...]:
     """Break the paragraph at `offset` at its best sentence boundary, or raise RefusedError."""
     if not can_break(document, offset):
-        raise RefusedError(_NOT_LONG)
+        raise RefusedError(_(_NOT_LONG))
     index = document.block_at(offset)
     words = words_of(document.blocks[index].prose[0])
     for word in sorted(words.sentences[1:-1].tolist(), key=lambda word: -_merit(words, word))[:_MOST_TRIES]:
         if edit := break_before(document, index, int(words.starts[word])):
             return (edit,)
-    raise RefusedError(_NO_PLACE)
+    raise RefusedError(_(_NO_PLACE))
 
 
 def _is_long(block: Block, characters: int) -> bool:
@@ -128,25 +125,21 @@ def _check(context: Context) -> Iterator[Finding]:
                 yield Finding(
                     CODE,
                     block.source_span(start, end),
-                    Message(
-                        f"{length}字の段落の途中で、「{word}」から話題が変わっています。",
-                        f"This paragraph of {length} characters turns to a new subject at “{word}”.",
+                    _("This paragraph of {length} characters turns to a new subject at “{word}”.").format(
+                        length=length, word=word
                     ),
                     (index,),
                     (Fingerprint.of(CODE, prose.shown(start)),),
-                    fixes=(Fix(_BREAK, (edit,)),),
+                    fixes=(Fix(_(_BREAK), (edit,)),),
                 )
                 break
 
 
 RULE = Rule(
     CODE,
-    Message("長い段落の途中で話題が変わっています", "A long paragraph changes subject"),
-    Message(
-        "長い段落が、「ところで」などの語を境に別の話題へ移っています。修正はそこで段落を分けます。",
-        "A long paragraph turns to a new subject at a word such as ところで. The fix breaks it there.",
-    ),
+    translatable("A long paragraph changes subject"),
+    translatable("A long paragraph turns to a new subject at a word such as ところで. The fix breaks it there."),
     _check,
     concerns=("length",),
-    dismiss=Message("1つの段落のままにする", "Keep it as one paragraph"),
+    dismiss=translatable("Keep it as one paragraph"),
 )

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from merihari.document.blocks import Document
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related, Swap
 from merihari.rules.rule import Context, Rule
 
 CODE = "paragraph-order"
 
-_SWAP = Message("2つの段落を入れ替える", "Swap the two paragraphs")
-_COUNTERPART = Message("入れ替える相手の段落です", "The other paragraph of the pair")
+_SWAP = translatable("Swap the two paragraphs")
+_COUNTERPART = translatable("The other paragraph of the pair")
 
 
 def kept_order(document: Document, first: int, second: int) -> Fingerprint:
@@ -27,8 +27,8 @@ def _check(context: Context) -> Iterator[Finding]:
             slip.message,
             blocks,
             (kept_order(context.document, *blocks),),
-            (Related(slip.counterpart, _COUNTERPART),),
-            (Fix(_SWAP, slip.edits, new_order=blocks[::-1]),),
+            (Related(slip.counterpart, _(_COUNTERPART)),),
+            (Fix(_(_SWAP), slip.edits, new_order=blocks[::-1]),),
             statistical=slip.cue is None,
             swap=Swap(slip.first.span, slip.second.span, slip.margin),
         )
@@ -36,11 +36,10 @@ def _check(context: Context) -> Iterator[Finding]:
 
 RULE = Rule(
     CODE,
-    Message("隣り合う段落を入れ替えると読みやすくなります", "Two paragraphs read better the other way round"),
-    Message(
-        "「次に」が「まず」より先にあるなど、隣り合う段落の順序が逆のようです。修正は2つを入れ替えます。",
-        "Words such as 次に before まず, or the statistics, show two neighbours to be reversed. The fix swaps them.",
+    translatable("Two paragraphs read better the other way round"),
+    translatable(
+        "Words such as 次に before まず, or the statistics, show two neighbours to be reversed. The fix swaps them."
     ),
     _check,
-    dismiss=Message("この順序のままにする", "Keep this order"),
+    dismiss=translatable("Keep this order"),
 )

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.rules.finding import Finding, Fix, Related
 from merihari.rules.paragraph_order import kept_order
 from merihari.rules.rule import Context, Rule
 
 CODE = "paragraph-place"
 
-_MOVE = Message("段落をふさわしい位置へ移動する", "Move the paragraph to where it belongs")
-_COUNTERPART = Message("根拠となる箇所です", "The words that show it")
-_ABOVE = Message("この段落の前に移します", "It belongs before this paragraph")
-_BELOW = Message("この段落の後に移します", "It belongs after this paragraph")
+_MOVE = translatable("Move the paragraph to where it belongs")
+_COUNTERPART = translatable("The words that show it")
+_ABOVE = translatable("It belongs before this paragraph")
+_BELOW = translatable("It belongs after this paragraph")
 _PREVIEWED = 5  # of the paragraphs that it passes, those nearest to its new place
 
 
@@ -23,9 +23,9 @@ def _check(context: Context) -> Iterator[Finding]:
         # Nearest first: keeping that pair's order silences every move in this direction.
         passed = [unit.first_block for unit in slip.passed[::step]]
         new_order = [*passed[-_PREVIEWED:], moved][::step]
-        related = [Related(slip.destination, _ABOVE if slip.goes_up else _BELOW)]
+        related = [Related(slip.destination, _(_ABOVE) if slip.goes_up else _(_BELOW))]
         if (other := document.block_at(slip.counterpart[0])) != passed[-1]:
-            related.append(Related(slip.counterpart, _COUNTERPART))
+            related.append(Related(slip.counterpart, _(_COUNTERPART)))
         yield Finding(
             CODE,
             slip.underline,
@@ -33,18 +33,15 @@ def _check(context: Context) -> Iterator[Finding]:
             tuple(sorted({moved, other, passed[-1]})),
             tuple(kept_order(document, *sorted((moved, each))) for each in passed),
             tuple(related),
-            (Fix(_MOVE, slip.edits, new_order=tuple(new_order)),) if slip.edits else (),
+            (Fix(_(_MOVE), slip.edits, new_order=tuple(new_order)),) if slip.edits else (),
             statistical=slip.cue is None,
         )
 
 
 RULE = Rule(
     CODE,
-    Message("離れた位置へ移すと読みやすくなる段落があります", "A paragraph belongs further away"),
-    Message(
-        "語句や統計から見て、この段落は隣よりも離れた位置に属するようです。修正は、続くコードや図と一緒に移します。",
-        "Its words or the statistics suggest a place beyond its neighbours. The fix moves it with its code.",
-    ),
+    translatable("A paragraph belongs further away"),
+    translatable("Its words or the statistics suggest a place beyond its neighbours. The fix moves it with its code."),
     _check,
-    dismiss=Message("この位置のままにする", "Keep it here"),
+    dismiss=translatable("Keep it here"),
 )

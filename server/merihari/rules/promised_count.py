@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
-from merihari.messages import Message
+from merihari.messages import _, language, translatable
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 from merihari.rules.numerals import spelt_like
 from merihari.rules.places import Place
@@ -59,29 +59,28 @@ def _finding(document: Document, place: Place, promise: Promise, points: Points)
     given, numeral = len(points.spans), Place(place.block, place.prose, *promise.numeral)
     counter = place.prose.text[numeral.end : place.end]
     right = spelt_like(numeral.text, given) + ("個" if counter.endswith("つ") and given > 9 else counter)
-    is_fewer = given < promise.number
+    if given < promise.number:
+        message = _("The text says “{promised}”, but only {given} follow.")
+    else:
+        message = _("The text says “{promised}”, but {given} follow.")
     edit = place.replacement(document, right)
-    title = Message(f"「{right}」に直す", f"Change it to “{right}”")
+    title = _("Change it to “{right}”").format(right=right)
     return Finding(
         CODE,
         place.span(document),
-        Message(
-            f"{place.text}とありますが、{right}{'しかありません' if is_fewer else 'あります'}。",
-            f"The text says “{place.text}”, but {'only ' * is_fewer}{given} follow.",
-        ),
+        message.format(promised=place.text, given=right if language() == "ja" else given),
         tuple(sorted({place.block, *points.blocks})),
         (Fingerprint.of(CODE, place.sentence()),),
-        tuple(Related(span, Message(f"{n}番目です", f"Number {n}")) for n, span in enumerate(points.spans, 1)),
+        tuple(Related(span, _("Number {number}").format(number=n)) for n, span in enumerate(points.spans, 1)),
         (Fix(title, (edit,), on_request=True),) if edit else (),
     )
 
 
 RULE = Rule(
     CODE,
-    Message("予告した数と、挙げた数が違います", "The text promises one number of points and gives another"),
-    Message(
-        "「次の三つです」と予告して二つしか挙げないなど、数が合いません。数か、項目の抜けを確かめてください。",
-        "The text announces a number of points, such as 三つ, and another number follows. Either may be the slip.",
+    translatable("The text promises one number of points and gives another"),
+    translatable(
+        "The text announces a number of points, such as 三つ, and another number follows. Either may be the slip."
     ),
     _check,
     concerns=("sequence",),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
 from merihari.document.deletions import delete_copy
 from merihari.document.units import unit_from
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 from merihari.rules.near_copies import Sketched, likeness, near_copies
 from merihari.rules.ordinals import ordinals
@@ -35,8 +35,8 @@ _SUMMARY = re.compile("まとめ|おわりに|終わりに|結論|結び|むす�
 _NOTICE = re.compile(r"[※【]|(?:注意?|補足|備考|警告|重要|[A-Z][A-Za-z]+)[:：]")
 _SENTENCE_END = re.compile(r"[。！？!?.][」』）)]?\Z")
 
-_DELETE = Message("この段落を削除する", "Delete this paragraph")
-_ORIGINAL = Message("先に出てくる段落です", "The earlier paragraph")
+_DELETE = translatable("Delete this paragraph")
+_ORIGINAL = translatable("The earlier paragraph")
 
 
 def _check(context: Context) -> Iterator[Finding]:
@@ -116,27 +116,25 @@ def _are_in_parallel(document: Document, earlier: int, later: int) -> bool:
 
 def _finding(document: Document, earlier: int, later: int) -> Finding:
     original, copy = document.blocks[earlier], document.blocks[later]
-    place, is_exact = document.syntax.place(document, original.start), document.shown(earlier) == document.shown(later)
+    place = document.syntax.place(document, original.start)
+    is_exact = document.shown(earlier) == document.shown(later)
+    message = _("This repeats {place}.") if is_exact else _("This nearly repeats {place}.")
     return Finding(
         CODE,
         copy.span,
-        Message(
-            f"{place.ja}と{'' if is_exact else 'ほぼ'}同じ内容です。",
-            f"This {'' if is_exact else 'nearly '}repeats {place.en}.",
-        ),
+        message.format(place=place),
         (later,),
         (Fingerprint.of(CODE, document.shown(later)),),
-        (Related(original.span, _ORIGINAL),),
-        (Fix(_DELETE, (edit,), on_request=True),) if (edit := delete_copy(document, later, earlier)) else (),
+        (Related(original.span, _(_ORIGINAL)),),
+        (Fix(_(_DELETE), (edit,), on_request=True),) if (edit := delete_copy(document, later, earlier)) else (),
     )
 
 
 RULE = Rule(
     CODE,
-    Message("前の段落とほぼ同じ内容です", "A paragraph nearly repeats an earlier one"),
-    Message(
-        "同じ内容の段落が、そのままか少し言い換えて繰り返されています。推敲中の消し忘れかもしれません。",
-        "A paragraph says again, in nearly the same words, what an earlier one said. A revision may have left it.",
+    translatable("A paragraph nearly repeats an earlier one"),
+    translatable(
+        "A paragraph says again, in nearly the same words, what an earlier one said. A revision may have left it."
     ),
     _check,
     concerns=("sequence", "reference", "length"),

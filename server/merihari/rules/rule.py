@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from merihari.document.blocks import Document
 from merihari.emphasis.model import EmphasisModel
 from merihari.errors import Checkpoint
-from merihari.messages import Message
+from merihari.messages import translatable
 from merihari.order.report import OrderReport
 from merihari.rules.finding import Finding
 from merihari.settings import Settings
@@ -25,9 +25,9 @@ class Context(NamedTuple):
 
 class Rule(NamedTuple):
     code: str
-    summary: Message
-    description: Message  # for a reader who has not seen the manual
+    summary: str  # like the other texts here it is `translatable`, so pass it through `_` to show it
+    description: str  # for a reader who has not seen the manual
     check: Callable[[Context], Iterable[Finding]]
     concerns: tuple[Concern, ...] = ("sequence", "reference")  # rules that share one never speak of the same block
-    dismiss: Message = Message("このままにする", "Keep this as it is")
-    fix_all: Message | None = None  # if its preferred fixes are safe to take unseen
+    dismiss: str = translatable("Keep this as it is")
+    fix_all: str | None = None  # if its preferred fixes are safe to take unseen

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
 from merihari.document.letters import is_letter
 from merihari.document.prose import Prose
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 from merihari.rules.outline import parents
 from merihari.rules.places import Place
@@ -144,20 +144,20 @@ def _finding(document: Document, place: Place, reference: Reference, target: int
     at = document.source.find(term, block.start, block.end)
     span = (at, at + len(term)) if at >= 0 else block.span
     where = document.syntax.place(document, span[0])
-    side = Message("後", "later") if reference.points_back else Message("前", "earlier")
+    if reference.points_back:
+        message = _("The text says “{words}”, but “{term}” only comes later, at {place}.")
+    else:
+        message = _("The text says “{words}”, but “{term}” only comes earlier, at {place}.")
     right = _turned_round(place.text, reference.points_back)
     edit = place.replacement(document, right)
     return Finding(
         CODE,
         place.span(document),
-        Message(
-            f"「{place.text}」とありますが、「{term}」が出てくるのはこれより{side.ja}（{where.ja}）だけです。",
-            f"The text says “{place.text}”, but “{term}” only comes {side.en}, at {where.en}.",
-        ),
+        message.format(words=place.text, term=term, place=where),
         (place.block,),
         (Fingerprint.of(CODE, place.sentence()),),
-        (Related(span, Message(f"「{term}」はここに出てきます", f"“{term}” is here")),),
-        (Fix(Message(f"「{right}」に直す", f"Change it to “{right}”"), (edit,), on_request=True),) if edit else (),
+        (Related(span, _("“{term}” is here").format(term=term)),),
+        (Fix(_("Change it to “{right}”").format(right=right), (edit,), on_request=True),) if edit else (),
     )
 
 
@@ -171,10 +171,9 @@ def _turned_round(words: str, points_back: bool) -> str:
 
 RULE = Rule(
     CODE,
-    Message("前述・後述の向きが合っていません", "前述 or 後述 points the wrong way"),
-    Message(
-        "「前述」とある内容が後にしかないか、「後述」とある内容が前にしかありません。語句か位置を確かめてください。",
-        "What 前述 refers to comes only later, or what 後述 refers to only earlier. Change the word, or move the text.",
+    translatable("前述 or 後述 points the wrong way"),
+    translatable(
+        "What 前述 refers to comes only later, or what 後述 refers to only earlier. Change the word, or move the text."
     ),
     _check,
     concerns=("reference",),

@@ -11,7 +11,7 @@ from merihari.cli.checked import Checked
 from merihari.cli.run import Run
 from merihari.cli.terminal import emit, visible
 from merihari.document.prose import Span
-from merihari.messages import Language, _, escaped_for_markdown, language
+from merihari.messages import _, escaped_for_markdown
 from merihari.rules.finding import Finding
 from merihari.workspace.git import from_repository
 
@@ -23,11 +23,11 @@ def write_github(run: Run) -> None:
     for checked in run:
         file = from_repository(checked.source.path).as_posix()
         for finding in checked.findings:
-            _annotate(checked, file, run.language, finding.span, finding.code, finding.message.text(run.language))
+            _annotate(checked, file, finding.span, finding.code, finding.message)
             rows.append(_row(checked, file, finding))
         for each in checked.highlights:
-            message = f"{each.phrase} ({each.reason.text(run.language)})"
-            _annotate(checked, file, run.language, (each.start, each.end), "emphasis", message)
+            message = f"{each.phrase} ({each.reason})"
+            _annotate(checked, file, (each.start, each.end), "emphasis", message)
     for source, reason, is_routine in run.not_read:
         if not is_routine:
             _command("warning", {"file": from_repository(source.path).as_posix(), "title": "Merihari"}, reason)
@@ -36,7 +36,7 @@ def write_github(run: Run) -> None:
             page.write(_within_limit(list(_summary(run, rows))))
 
 
-def _annotate(checked: Checked, file: str, language: Language, span: Span, code: str, message: str) -> None:
+def _annotate(checked: Checked, file: str, span: Span, code: str, message: str) -> None:
     start, end = map(checked.position, span)
     properties: dict[str, object] = {"file": file}
     if checked.has_lines:
@@ -44,7 +44,7 @@ def _annotate(checked: Checked, file: str, language: Language, span: Span, code:
         if start.line == end.line:  # GitHub takes no columns on a range of several lines
             properties |= {"col": start.column, "endColumn": end.column}
     else:
-        message = f"{checked.place(span[0]).text(language)}: {message}"
+        message = f"{checked.place(span[0])}: {message}"
     _command("notice", properties | {"title": f"Merihari ({code})"}, message)
 
 
@@ -68,7 +68,7 @@ def _summary(run: Run, rows: Sequence[str]) -> Iterator[str]:
 
 
 def _row(checked: Checked, file: str, finding: Finding) -> str:
-    place, message = (each.text(language()) for each in (checked.place(finding.span[0]), finding.message))
+    place, message = checked.place(finding.span[0]), finding.message
     return f"| {_literal(file)} | {_literal(place)} | `{finding.code}` | {_literal(message)} |"
 
 

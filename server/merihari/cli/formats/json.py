@@ -6,14 +6,13 @@ from merihari.cli.checked import Checked
 from merihari.cli.run import Run
 from merihari.cli.terminal import ACTIVE, emit
 from merihari.document.prose import Span
-from merihari.messages import Language
 from merihari.rules.finding import Finding
 
 VERSION = 1
 
 
 def write_json(run: Run) -> None:
-    files = [_file(checked, run.language) for checked in run]
+    files = [_file(checked) for checked in run]
     not_read = [{"path": each.source.name, "message": each.reason} for each in run.not_read]
     emit_json({"version": VERSION, "files": files, "errors": run.errors, "unread": not_read})
 
@@ -25,23 +24,22 @@ def emit_json(value: object) -> None:
     emit("\n".join(lines).encode() + b"\n")
 
 
-def _file(checked: Checked, language: Language) -> dict[str, object]:
+def _file(checked: Checked) -> dict[str, object]:
     # `findings` is the first release's list: exchanging `first` and `second` is the fix for each.
     swaps = checked.findings if checked.has_lines else ()
-    findings = [_finding(checked, each, language) | each.swap._asdict() for each in swaps if each.swap]
-    diagnostics = [_finding(checked, each, language) | _links(checked, each) for each in checked.findings]
+    findings = [_finding(checked, each) | each.swap._asdict() for each in swaps if each.swap]
+    diagnostics = [_finding(checked, each) | _links(checked, each) for each in checked.findings]
     emphasis = [
-        {"phrase": each.phrase, "message": each.reason.text(language)}
-        | _place(checked, (each.start, each.end), language)
+        {"phrase": each.phrase, "message": each.reason} | _place(checked, (each.start, each.end))
         for each in checked.highlights
     ]
     lists = {"findings": findings, "diagnostics": diagnostics, "emphasis": emphasis}
     return {"path": checked.source.name, "pairs": len(checked.verdicts), **lists}
 
 
-def _finding(checked: Checked, finding: Finding, language: Language) -> dict[str, object]:
-    about = {"code": finding.code, "message": finding.message.text(language), "statistical": finding.statistical}
-    return {**about, **_place(checked, finding.span, language)}
+def _finding(checked: Checked, finding: Finding) -> dict[str, object]:
+    about = {"code": finding.code, "message": finding.message, "statistical": finding.statistical}
+    return {**about, **_place(checked, finding.span)}
 
 
 def _links(checked: Checked, finding: Finding) -> dict[str, object]:
@@ -52,6 +50,6 @@ def _links(checked: Checked, finding: Finding) -> dict[str, object]:
     }
 
 
-def _place(checked: Checked, span: Span, language: Language) -> dict[str, object]:
-    named = {} if checked.has_lines else {"place": checked.place(span[0]).text(language)}
+def _place(checked: Checked, span: Span) -> dict[str, object]:
+    named = {} if checked.has_lines else {"place": checked.place(span[0])}
     return {**checked.position(span[0])._asdict(), "span": span, **named}

@@ -10,7 +10,7 @@ from merihari.cli.checked import Checked
 from merihari.cli.formats.json import emit_json
 from merihari.cli.run import Run
 from merihari.document.prose import Span
-from merihari.messages import Language, Message
+from merihari.messages import _, translatable
 from merihari.rules import RULES
 from merihari.rules.finding import Fix
 from merihari.workspace.git import from_repository
@@ -21,18 +21,17 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 _RULES = {
     **{code: (rule.summary, rule.description) for code, rule in RULES.items()},
     "emphasis": (
-        Message("強調するとよい語句です", "A phrase is worth emphasising"),
-        Message(
-            "用語や主張など、段落の要点を担う語句です。提案であり、終了コードには影響しません。",
-            "A term or a claim that carries its paragraph's point. It is a suggestion, and never fails a job.",
+        translatable("A phrase is worth emphasising"),
+        translatable(
+            "A term or a claim that carries its paragraph's point. It is a suggestion, and never fails a job."
         ),
     ),
 }
 
 
 def write_sarif(run: Run) -> None:
-    results = [result for checked in run for result in _results(checked, run.language)]
-    rules = [_rule(code, *(each.text(run.language) for each in about)) for code, about in _RULES.items()]
+    results = [result for checked in run for result in _results(checked)]
+    rules = [_rule(code, *map(_, about)) for code, about in _RULES.items()]
     failures = [{"level": "error", "message": _text(error)} for error in run.errors]
     not_read = [{"level": "warning", "message": _text(str(each))} for each in run.not_read]
     only_run = {
@@ -55,7 +54,7 @@ def _rule(code: str, summary: str, description: str) -> Object:
     }
 
 
-def _results(checked: Checked, language: Language) -> Iterator[Object]:
+def _results(checked: Checked) -> Iterator[Object]:
     path = from_repository(checked.source.path)
     artifact = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
 
@@ -66,7 +65,7 @@ def _results(checked: Checked, language: Language) -> Iterator[Object]:
     def locations(span: Span) -> list[Object]:
         if checked.has_lines:
             return [{"physicalLocation": {"artifactLocation": artifact, "region": region(span)}}]
-        place = {"name": checked.place(span[0]).text(language)}
+        place = {"name": checked.place(span[0])}
         return [{"physicalLocation": {"artifactLocation": artifact}, "logicalLocations": [place]}]
 
     def result(code: str, message: str, span: Span) -> Object:
@@ -77,15 +76,15 @@ def _results(checked: Checked, language: Language) -> Iterator[Object]:
             {"deletedRegion": region((start, end)), "insertedContent": {"text": text}} for start, end, text in fix.edits
         ]
         changes = [{"artifactLocation": artifact, "replacements": replacements}]
-        return {"description": _text(fix.title.text(language)), "artifactChanges": changes}
+        return {"description": _text(fix.title), "artifactChanges": changes}
 
     for finding in checked.findings:
-        yield result(finding.code, finding.message.text(language), finding.span) | {
+        yield result(finding.code, finding.message, finding.span) | {
             "relatedLocations": [location for related in finding.related for location in locations(related.span)],
             "fixes": [described(fix) for fix in finding.fixes if checked.has_lines and not fix.on_request],
         }
     for each in checked.highlights:
-        yield result("emphasis", f"{each.phrase} ({each.reason.text(language)})", (each.start, each.end))
+        yield result("emphasis", f"{each.phrase} ({each.reason})", (each.start, each.end))
 
 
 def _text(message: str) -> Object:

@@ -7,38 +7,38 @@ from click import style
 from merihari.cli.checked import Checked
 from merihari.cli.run import Run
 from merihari.cli.terminal import say, visible
-from merihari.messages import Language, Message
+from merihari.messages import _, translatable
 from merihari.rules.finding import Finding
 
 _COLUMNS_SHOWN, _BLOCKS_SHOWN = 68, 6
-_EMPHASIS = Message("強調", "emphasis")
+_EMPHASIS = translatable("emphasis")
 
 
 def write_text(run: Run) -> None:
     for checked in run:
         for finding in checked.findings:
-            show_finding(checked, finding, run.language, _COLUMNS_SHOWN)
+            show_finding(checked, finding, _COLUMNS_SHOWN)
             say()
         for highlight in checked.highlights:
             phrase = style(visible(highlight.phrase), fg="black", bg="bright_yellow")
-            reason = style(f"({visible(highlight.reason.text(run.language))})", dim=True)
-            say(f"{_place(checked, highlight.start, run.language)} {_EMPHASIS.text(run.language)}: {phrase} {reason}")
+            reason = style(f"({visible(highlight.reason)})", dim=True)
+            say(f"{_place(checked, highlight.start)} {_(_EMPHASIS)}: {phrase} {reason}")
         if checked.highlights:
             say()
 
 
-def show_finding(checked: Checked, finding: Finding, language: Language, columns: int) -> None:
-    message = style(visible(finding.message.text(language)), fg="cyan")
-    say(f"{_place(checked, finding.span[0], language)} {message} {style(f'[{finding.code}]', dim=True)}")
+def show_finding(checked: Checked, finding: Finding, columns: int) -> None:
+    message = style(visible(finding.message), fg="cyan")
+    say(f"{_place(checked, finding.span[0])} {message} {style(f'[{finding.code}]', dim=True)}")
     for block in finding.blocks[:_BLOCKS_SHOWN]:
         line = checked.position(checked.document.blocks[block].start).line if checked.has_lines else ""
         gutter = style(f"{line:6} |", dim=True)
         say(f"{gutter} {visible(_opening(checked.document.shown(block), columns))}")
 
 
-def _place(checked: Checked, offset: int, language: Language) -> str:
+def _place(checked: Checked, offset: int) -> str:
     name, (line, column) = visible(checked.source.name), checked.position(offset)
-    place = f"{line}:{column}" if checked.has_lines else f" {visible(checked.place(offset).text(language))}"
+    place = f"{line}:{column}" if checked.has_lines else f" {visible(checked.place(offset))}"
     # In a GitHub Actions log, a line that opens with `::` is a command.
     return style(f"{'./' if name.lstrip().startswith('::') else ''}{name}:{place}:", bold=True)
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from merihari.document.blocks import Block
 from merihari.document.prose import Span
-from merihari.messages import Message
+from merihari.messages import language
 from merihari.order.cues.cue_words import CueWords
 from merihari.order.cues.lexicon import CUE_WORDS
 
@@ -23,7 +23,7 @@ _CLAUSE_END = re.compile(r"[^、。！？\s]{0,20}")
 
 
 class Explanation(NamedTuple):
-    message: Message
+    message: str
     underline: Span  # the telling words
     counterpart: Span  # the words that they should come after, or before
 
@@ -40,10 +40,11 @@ class Reason(NamedTuple):
         sides = [(block, _shown(block, words)) for block, words in (earlier, later)]
         quotes = [quoted(block.prose[0].shown(*span)) for block, span in sides]
         spans = [block.source_span(*span) for block, span in sides]
-        ja = self.ja.format(*(quote.translate(NESTED) for quote in quotes))
-        return Explanation(
-            Message(ja, self.en.format(*quotes)), *(spans[::-1] if self.underlines == "later" else spans)
-        )
+        if language() == "ja":
+            message = self.ja.format(*(quote.translate(NESTED) for quote in quotes))
+        else:
+            message = self.en.format(*quotes)
+        return Explanation(message, *(spans[::-1] if self.underlines == "later" else spans))
 
 
 def quoted(text: str) -> str:

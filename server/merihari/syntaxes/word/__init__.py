@@ -9,15 +9,14 @@ from merihari.document.blocks import Block, Document, Kind, per_document
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
 from merihari.document.syntax import Markers, Syntax
-from merihari.messages import Message
+from merihari.messages import _, translatable
 from merihari.settings import Notation
 from merihari.syntaxes.word.blocks import read_transcript
 from merihari.syntaxes.word.notation import BOLD, CLOSES, ELSEWHERE, OPENS, UNSTYLED_LEVEL, VERBATIM
 
 _OPENING, _HEADING = 16, 24  # characters that name a place
-_NOT_READ = Message(
-    "別のファイルから取り込まれた部分は調べていません。Word で開き、その部分を本文に含めて保存し直してください。",
-    "Text that it takes in from another file was not checked. Open it in Word, and save it with that text in its body.",
+_NOT_READ = translatable(
+    "Text that it takes in from another file was not checked. Open it in Word, and save it with that text in its body."
 )
 
 
@@ -45,14 +44,14 @@ class Word(Syntax):
     def flow_of(self, document: Document, index: int) -> int:
         return _cells(document)[index]
 
-    def not_read(self, document: Document) -> Message | None:
-        return _NOT_READ if ELSEWHERE in document.source else None
+    def not_read(self, document: Document) -> str | None:
+        return _(_NOT_READ) if ELSEWHERE in document.source else None
 
-    def place(self, document: Document, offset: int) -> Message:
+    def place(self, document: Document, offset: int) -> str:
         heading, opening = heading_and_opening(document, offset)
         if not heading:
-            return Message(f"「{opening}」", f"“{opening}”")
-        return Message(f"「{heading}」の「{opening}」", f"“{opening}” under “{heading}”")
+            return _("“{opening}”").format(opening=opening)
+        return _("“{opening}” under “{heading}”").format(opening=opening, heading=heading)
 
 
 WORD = Word()

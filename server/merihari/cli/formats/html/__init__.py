@@ -67,7 +67,7 @@ def _by_rule(cards: Sequence[Card]) -> Html:
     for code, rule in RULES.items():
         if own := [card for card in cards if card.code == code]:
             name = tag("a", tag("code", code), href=f"#{own[0].anchor}")
-            rows.append((join(name, " ", rule.summary.text(language())), len(own)))
+            rows.append((join(name, " ", _(rule.summary)), len(own)))
     return _table(_("Rule"), rows)
 
 

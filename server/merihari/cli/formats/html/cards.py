@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from merihari.cli.formats.html.elements import Html, join, tag, without_invisible
 from merihari.cli.formats.html.manuscript import Manuscript
 from merihari.document.edits import Edit
-from merihari.messages import _, language
+from merihari.messages import _
 from merihari.rules import RULES
 from merihari.rules.finding import Finding, Fix
 
@@ -23,7 +23,7 @@ def card(manuscript: Manuscript, number: int, finding: Finding) -> Html:
         tag("span", manuscript.message(finding)),
         tag("a", manuscript.place(finding.span[0]), href=manuscript.link(max(document.block_at(finding.span[0]), 0))),
     )
-    rule = tag("p.rule", tag("code", finding.code), " ", RULES[finding.code].summary.text(language()))
+    rule = tag("p.rule", tag("code", finding.code), " ", _(RULES[finding.code].summary))
     new_order = first_fix.new_order if first_fix else ()
     related = {document.block_at(each.span[0]) for each in finding.related} - {-1}
     blocks = sorted(new_order or {*finding.blocks, *related})
@@ -34,7 +34,7 @@ def card(manuscript: Manuscript, number: int, finding: Finding) -> Html:
 
 
 def _fixed(manuscript: Manuscript, fix: Fix) -> Html:
-    title = tag("h4", fix.title.text(language()))
+    title = tag("h4", fix.title)
     if fix.new_order:
         return join(title, *_paragraphs(manuscript, fix.new_order, fix.new_order))
     return join(title, tag("div.paragraph.edited", *_edited(manuscript.document.source, sorted(fix.edits)), lang="ja"))

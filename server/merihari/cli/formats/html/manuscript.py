@@ -10,7 +10,7 @@ from merihari.cli.formats.html.lists import items
 from merihari.cli.formats.html.published import Published
 from merihari.document.blocks import Kind
 from merihari.document.coverage import passed_over
-from merihari.messages import _, language, translatable
+from merihari.messages import _, translatable
 from merihari.rules import RULES
 from merihari.rules.finding import Finding
 
@@ -42,7 +42,7 @@ class Manuscript:
         return f"#{self.anchor}-b{index}"
 
     def place(self, offset: int) -> str:
-        return self.document.syntax.place(self.document, offset).text(language())
+        return self.document.syntax.place(self.document, offset)
 
     def message(self, finding: Finding) -> str:
         """Its rule's own words stand in for a reason that would quote hidden text."""
@@ -51,7 +51,7 @@ class Manuscript:
         is_private = any(map(self.published.is_hidden, spans)) or self.published.is_given_away_by(
             finding.message, blocks
         )
-        return (RULES[finding.code].summary if is_private else finding.message).text(language())
+        return _(RULES[finding.code].summary) if is_private else finding.message
 
     def badges(self, blocks: range) -> Html:
         """A link to each finding about these blocks."""
@@ -90,8 +90,8 @@ class Manuscript:
         for each in self.checked.highlights:
             is_private = self.published.is_given_away_by(each.reason, [self.document.block_at(each.start)])
             if not self.published.is_hidden((each.start, each.end)):
-                yield Stroke(each.start, each.end, "mark", "" if is_private else each.reason.text(language()))
+                yield Stroke(each.start, each.end, "mark", "" if is_private else each.reason)
         for finding in self.checked.findings:
             yield Stroke(*finding.span, "u", self.message(finding))
             for related in finding.related:
-                yield Stroke(*related.span, "u.counterpart", related.note.text(language()))
+                yield Stroke(*related.span, "u.counterpart", related.note)

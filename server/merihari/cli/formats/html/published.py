@@ -10,7 +10,6 @@ from merihari.cli.formats.html.elements import BLANK, without_invisible
 from merihari.document.blocks import Document, Kind
 from merihari.document.hidden import hidden_spans
 from merihari.document.prose import ATOM, Prose, Span
-from merihari.messages import Message
 
 _QUOTED = 3  # characters in a row that show a message to quote a text
 _WORDS = re.compile(r"\w+")
@@ -48,9 +47,9 @@ class Published:
     def is_hidden(self, span: Span) -> bool:
         return bool(self._is_hidden[span[0] : max(span[1], span[0] + 1)].all())
 
-    def is_given_away_by(self, message: Message, blocks: Iterable[int]) -> bool:
-        """A quotation stands in both languages of a message, and its own words do not."""
-        quoted = _stretches(message.ja) & _stretches(message.en)
+    def is_given_away_by(self, message: str, blocks: Iterable[int]) -> bool:
+        """A message's own words may match hidden ones by chance, which errs on the side of hiding."""
+        quoted = _stretches(message)
         return any(quoted & self._secrets.get(index, set()) for index in blocks)
 
     def _prose(self, prose: Prose, base: int) -> Prose:
