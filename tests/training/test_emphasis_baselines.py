@@ -10,7 +10,7 @@ from merihari.emphasis.table import WordTable
 from merihari.emphasis.term_index import runs_of
 from merihari.syntaxes import read
 from merihari.training.experiments import baselines
-from merihari.training.experiments.marking import Truth
+from merihari.training.experiments.truth import Truth
 
 pytestmark = pytest.mark.slow
 

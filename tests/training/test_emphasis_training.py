@@ -7,9 +7,9 @@ from command_line import merihari, train, write
 from emphasis_texts import ARTICLE, post, sample
 from extras import needs_torch
 from merihari.errors import MerihariError
-from merihari.training.emphasis import recipe
+from merihari.training.emphasis import train as training
 from merihari.training.emphasis.examples import examples_of
-from merihari.training.emphasis.lesson import Lesson, fingerprint
+from merihari.training.emphasis.teacher_labels import TeacherLabels, fingerprint
 from merihari.workspace import model_files
 
 pytestmark = pytest.mark.slow
@@ -22,11 +22,11 @@ def corpus(tmp_path):
     return tmp_path / "corpus"
 
 
-def lesson_on(text):
+def labels_for(text):
     """Each word's logits are its place in the text, so that a label on the wrong word shows."""
     (example,) = examples_of([sample(text)])
     places = np.arange(len(example.table), dtype=np.float16)
-    return Lesson(
+    return TeacherLabels(
         np.array([fingerprint(run) for run in example.runs], np.uint64),
         np.diff(example.run_starts).astype(np.int32),
         np.column_stack([places, -places]),
@@ -49,7 +49,7 @@ def test_training_is_seeded_and_finds_the_authors_bold(corpus, tmp_path):
 
 
 def test_without_torch_the_crf_is_rebuilt_under_the_shipped_network(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(recipe, "find_spec", lambda _: None)
+    monkeypatch.setattr(training, "find_spec", lambda _: None)
     said, arrays = train("emphasis", corpus, tmp_path / "models")
     shipped = model_files.load(model_files.locate("emphasis", None), dict)
     assert "the shipped network is kept" in said
@@ -64,15 +64,15 @@ def test_too_little_bold_says_how_much_is_needed(tmp_path):
     assert result.exit_code == 2 and "found 8 bold spans" in result.stderr and "needs 30" in result.stderr
 
 
-def test_a_saved_lesson_labels_only_the_paragraphs_that_the_teacher_read(tmp_path):
-    lesson_on(ARTICLE).save(tmp_path / "teacher.npz")
+def test_saved_labels_cover_only_the_paragraphs_that_the_teacher_read(tmp_path):
+    labels_for(ARTICLE).save(tmp_path / "teacher.npz")
     (original,) = examples_of([sample(ARTICLE)])
     edited = examples_of([sample(ARTICLE.replace("テストが書きにくいと感じたら", "困ったときは"))])
-    teaching = Lesson.load(tmp_path / "teacher.npz").applied_to(edited)
-    assert 0 < len(teaching.table) < len(original.table)
-    assert np.array_equal(teaching.table.keys, original.table.keys[teaching.logits[:, 0].astype(int)])
+    labelled = TeacherLabels.load(tmp_path / "teacher.npz").applied_to(edited)
+    assert 0 < len(labelled.table) < len(original.table)
+    assert np.array_equal(labelled.table.keys, original.table.keys[labelled.logits[:, 0].astype(int)])
 
 
-def test_a_lesson_on_other_documents_is_refused():
+def test_labels_of_other_documents_are_refused():
     with pytest.raises(MerihariError, match="labels none of these documents"):
-        lesson_on(ARTICLE).applied_to(examples_of([sample(post(0).replace("**", ""))]))
+        labels_for(ARTICLE).applied_to(examples_of([sample(post(0).replace("**", ""))]))

@@ -18,9 +18,8 @@ from merihari.document.words import words_of
 from merihari.errors import MerihariError
 from merihari.messages import Language, _, in_language, ngettext
 from merihari.training.corpus import Sample
-from merihari.training.emphasis.adapt import adapt, bold_share
+from merihari.training.emphasis.adaptation import Trial, adapt, bold_share, cross_validate
 from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of
-from merihari.training.emphasis.validation import Trial, cross_validate
 from merihari.training.progress import progress
 from merihari.workspace import model_files
 from merihari.workspace.configuration import find_settings, is_excluded

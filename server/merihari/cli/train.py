@@ -50,7 +50,7 @@ def command(
     """
     require_training(crf=only != "order")
     from merihari.training.corpus import load
-    from merihari.training.emphasis import train_emphasis
+    from merihari.training.emphasis.train import train_emphasis
     from merihari.training.order import TrainingOptions, require_pairs, train_order
 
     out.mkdir(parents=True, exist_ok=True)  # fail now rather than after an hour

@@ -24,7 +24,8 @@ class Scorer:
         self._for_crf, self._bias = output[-2:]
         self._favourites = arrays["favourite_words"]
         self._for_favourites = np.pad(arrays["favourite_weights"].reshape(len(self._favourites), 2), ((1, 0), (0, 0)))
-        self._for_cues = np.rint(cue_weights_of(arrays) * _OUTPUT_STEPS) / _OUTPUT_STEPS
+        cue_weights = arrays["cue_weights"].astype(np.float64).reshape(len(Cue), 2)
+        self._for_cues = np.rint(cue_weights * _OUTPUT_STEPS) / _OUTPUT_STEPS
 
     def inputs(self, table: WordTable) -> NDArray[np.float32]:
         """A column for each row of the `output` array."""
@@ -53,11 +54,6 @@ class Scorer:
         logits += self._crf.log_odds(table)[:, None] * self._for_crf
         logits += self._for_favourites[find(self._favourites, table.keys)]
         return logits
-
-
-def cue_weights_of(arrays: Arrays) -> NDArray[np.float64]:
-    """Models of the first release have none."""
-    return np.asarray(arrays.get("cue_weights", np.zeros((len(Cue), 2))), np.float64).reshape(len(Cue), 2)
 
 
 def chances_of(logits: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -12,7 +12,7 @@ from merihari.emphasis.scorer import Scorer
 from merihari.emphasis.selection import REACH, Amount, Offer, select
 from merihari.training.emphasis.examples import Example
 
-USUAL_SHARE = 0.034
+_NORMAL_SHARE = 0.034
 
 _SHARES = (0.45, 1.0, 2.2)  # of normal's
 _BARS = np.geomspace(0.9, 0.02, 200)
@@ -23,7 +23,7 @@ _LEAST_ROOM = 30
 _MOST_WORDS_A_SOURCE = 40_000
 
 
-def calibrate(scorer: Scorer, examples: Sequence[Example], share: float = USUAL_SHARE) -> NDArray[np.float64]:
+def calibrate(scorer: Scorer, examples: Sequence[Example], share: float = _NORMAL_SHARE) -> NDArray[np.float64]:
     """An `Amount` for each level, as rows. At `normal`, `share` of the paragraphs' characters is highlighted."""
     taken: Counter[str] = Counter()
     documents, size = [], 0

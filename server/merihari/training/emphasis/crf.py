@@ -17,7 +17,8 @@ PLAIN, BOLD = "O", "B"
 
 def train_crf(examples: Sequence[Example], idf: IdfTable, seed: int) -> dict[str, NDArray[Any]]:
     """CRFsuite has no sample weights, so a large source is weighted down by leaving out some of its sentences."""
-    random, weights = np.random.default_rng(seed), source_weights(examples)
+    random = np.random.default_rng(seed)
+    weights = source_weights(examples)
     table = WordTable.join([example.table for example in examples])
     chances = np.concatenate([np.full(e.table.opens.sum(), weights[e.source]) for e in examples])
     kept = (random.random(len(chances)) < chances)[table.sentence_of_word()]

@@ -103,7 +103,7 @@ def using_bold(examples: Iterable[Example]) -> list[Example]:
 
 
 def source_weights(examples: Sequence[Example]) -> dict[str, float]:
-    """At most 1, and less for a source with so much bold that its habits would pass for everyone's."""
+    """At most 1, and less for a source with so much bold that its choices would pass for everyone's."""
     bold: Counter[str] = Counter()
     for example in examples:
         bold[example.source] += int(example.bold.sum())

@@ -16,8 +16,8 @@ _SIMILAR, _JUMP = 0.1, 0.15
 _STEPS = 100
 
 
-def random(table: WordTable, chance: np.random.Generator) -> Scores:
-    return chance.random(int(table.opens.sum()))[table.sentence_of_word()]
+def random(table: WordTable, generator: np.random.Generator) -> Scores:
+    return generator.random(int(table.opens.sum()))[table.sentence_of_word()]
 
 
 def tfidf(table: WordTable, idf: IdfTable) -> Scores:

@@ -1,5 +1,6 @@
 """The emphasis paper's experiments: its Tables 1, 2, 3 and 5."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,30 +10,32 @@ import numpy as np
 from merihari.analysis import Setup, Version
 from merihari.document.blocks import Document
 from merihari.document.prose import Mark, Prose
-from merihari.emphasis.paper_features import IdfTable
+from merihari.emphasis.paper_features import GROUPS, IdfTable
 from merihari.errors import MerihariError
 from merihari.messages import _
 from merihari.settings import OrderSettings, Settings
-from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of, with_bold
+from merihari.training.emphasis.examples import USUAL_SHARE, Example, examples_of, using_bold
 from merihari.training.experiments import baselines
 from merihari.training.experiments.baselines import Scores
-from merihari.training.experiments.folds import FOLDS, Output, folds, outputs
-from merihari.training.experiments.marking import Mask, Truth, size
-from merihari.training.experiments.report import Report, Table
+from merihari.training.experiments.cross_validation import FOLDS, Output, folds, outputs
+from merihari.training.experiments.report import Cell, Report, Rows, Table
 from merihari.training.experiments.statistics import sign_test
 from merihari.training.experiments.study import SEEN_NOTE, Study
-from merihari.training.experiments.variations import author_rows, feature_tables
+from merihari.training.experiments.truth import Mask, Truth, size
 from merihari.training.progress import progress
 
 _BASELINES = ("random", "tfidf", "lexrank")
 _QUICK_READ, _QUICK_DOCUMENTS = 1_500, 60
+
+_AUTHORS = 2
 
 
 def run(study: Study, most_documents: int, ablation: bool) -> Report:
     usable, documents = _usable(study, study.folder)
     test = _usable(study, study.test) if study.test else None
     examples = usable[: min(most_documents, _QUICK_DOCUMENTS) if study.quick else most_documents]
-    idf, truth = IdfTable.count(example.table for example in usable), Truth.of(examples)
+    idf = IdfTable.count(example.table for example in usable)
+    truth = Truth.of(examples)
 
     validated = outputs(study, folds(examples), idf, _("Cross-validating"))
     scores = _scores(examples, validated, idf, study.seed)
@@ -51,17 +54,20 @@ def run(study: Study, most_documents: int, ablation: bool) -> Report:
 
     if test:
         tested = test[0]
-        output, truth = outputs(study, [(examples, tested)], idf, _("Testing")), Truth.of(tested)
+        output = outputs(study, [(examples, tested)], idf, _("Testing"))
+        truth = Truth.of(tested)
         scores = _scores(tested, output, idf, study.seed) | {"shipped": _shipped(*test)}
         rows = {method: truth.measures(mask, study.seed) for method, mask in _shown(truth, output, scores).items()}
-        methods["shipped"], sizes["test"] = rows["shipped"], size(tested)
+        methods["shipped"] = rows["shipped"]
+        sizes["test"] = size(tested)
         report.tables.append(Table("test", "Every method on the test documents", rows))
         report.notes = ["The shipped row of Table 1 is from the test documents: compare it in their own table."]
     report.curves = {method: truth.precision_by_share(values) for method, values in scores.items()}
 
     if not study.quick:
-        report.tables += feature_tables(study, examples, idf, validated) if ablation else []
-        if authors := author_rows(study, usable, most_documents, idf):
+        if ablation:
+            report.tables += _feature_tables(study, examples, idf, validated)
+        if authors := _author_rows(study, usable, most_documents, idf):
             report.tables.append(Table("authors", "F for one author and for many (Table 5)", authors))
         else:
             report.notes.append(f"Table 5 needs two subfolders with {FOLDS} documents with bold in each.")
@@ -76,7 +82,7 @@ def _usable(study: Study, folder: Path) -> tuple[list[Example], dict[str, Docume
         for sample in study.read(folder, _QUICK_READ)
         if any((prose.marks & Mark.BOLD.value).any() for block in sample.document.blocks for prose in block.prose)
     ]
-    examples = [example for example in with_bold(examples_of(samples)) if example.uses_bold]
+    examples = using_bold(examples_of(samples))
     if len(examples) < FOLDS:
         lack = _(
             "{path}: needs at least {fewest} documents with {least:.0%} to {most:.0%} "
@@ -88,10 +94,10 @@ def _usable(study: Study, folder: Path) -> tuple[list[Example], dict[str, Docume
 
 
 def _scores(examples: Sequence[Example], output: Output, idf: IdfTable, seed: int) -> dict[str, Scores]:
-    chance = np.random.default_rng(seed)
+    generator = np.random.default_rng(seed)
     return {
         "crf_marginals": output.marginals,
-        "random": np.concatenate([baselines.random(example.table, chance) for example in examples]),
+        "random": np.concatenate([baselines.random(example.table, generator) for example in examples]),
         "tfidf": np.concatenate([baselines.tfidf(example.table, idf) for example in examples]),
         "lexrank": np.concatenate([baselines.lexrank(example.table, idf) for example in examples]),
     }
@@ -120,3 +126,49 @@ def without_bold(document: Document) -> Document:
         return replace(prose, marks=prose.marks & ~np.uint8(Mark.BOLD))
 
     return replace(document, blocks=tuple(b._replace(prose=tuple(map(plain, b.prose))) for b in document.blocks))
+
+
+def _feature_tables(study: Study, examples: Sequence[Example], idf: IdfTable, output: Output) -> list[Table]:
+    """Tables 2 and 3. `output` is from every group together."""
+
+    def trial(groups: Sequence[str]) -> dict[str, Cell]:
+        return _f(study, examples, outputs(study, folds(examples), idf, ", ".join(groups), groups))
+
+    every = _f(study, examples, output)
+    alone = {group: trial([group]) for group in GROUPS}
+    without = {group: trial([other for other in GROUPS if other != group]) for group in GROUPS}
+    return [
+        Table("alone", "F with one feature group alone (Table 2)", {"all": every, **alone}),
+        Table("without", "F with one feature group left out (Table 3)", {"none": every, **without}),
+    ]
+
+
+def _author_rows(study: Study, examples: Sequence[Example], most_documents: int, idf: IdfTable) -> Rows:
+    """The two authors with most documents against many authors, with as many documents each. Empty if too few.
+
+    F rises with an author's share of bold, so each is also tested on a CRF trained on as many documents by others.
+    """
+    counts = Counter(example.source for example in examples).most_common(_AUTHORS)
+    count = min(counts[-1][1], most_documents)
+    if len(counts) < _AUTHORS or count < FOLDS:
+        return {}
+    trials = {}
+    for author, _count in counts:
+        own = [example for example in examples if example.source == author][:count]
+        others = [example for example in examples if example.source != author][: count - count // FOLDS]
+        trials[f"{author}/"] = own, folds(own)
+        trials[f"{author}/ from others"] = own, [(others, own)]
+    trials["many"] = list(examples[:count]), folds(examples[:count])
+    return {
+        name: _f(study, tested, outputs(study, splits, idf, _("Comparing authors")))
+        | {"documents": count, "bold_share": size(tested)["bold_share"]}
+        for name, (tested, splits) in trials.items()
+    }
+
+
+def _f(study: Study, examples: Sequence[Example], output: Output) -> dict[str, Cell]:
+    truth = Truth.of(examples)
+    return {
+        "f": truth.measures(output.nbest, study.seed)["f"],
+        "f_marginals": truth.measures(truth.matched(output.marginals), study.seed)["f"],
+    }

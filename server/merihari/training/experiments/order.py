@@ -42,29 +42,30 @@ def run(study: Study, most_pairs: int) -> Report:
     rankings: list[Table] = []
     margins = cache(_margins)
     for level, case in progress([(level, case) for level in levels for case in PAPER_PAIRS], _("Fitting")):
-        taught = draw(train, level, case, min(most_pairs, PAPER_PAIRS[case]), study.seed)
-        asked = draw(test, level, case, _QUICK_PAIRS if study.quick else _TEST_PAIRS, study.seed)
-        if not (taught and asked):
+        trained_on = draw(train, level, case, min(most_pairs, PAPER_PAIRS[case]), study.seed)
+        tested_on = draw(test, level, case, _QUICK_PAIRS if study.quick else _TEST_PAIRS, study.seed)
+        if not (trained_on and tested_on):
             report.notes.append(f"Case {case} of {level} is left out: it needs pairs both to train on and to test.")
             continue
-        fit = study.cached(svm.fit)([pair.example for pair in taught], [pair.example for pair in asked])
+        fit = study.cached(svm.fit)([pair.example for pair in trained_on], [pair.example for pair in tested_on])
         scores = {"svm": fit.decisions}
         if case != 1:
-            scores["baseline1"] = np.array([pair.baseline1 for pair in asked], np.float64)
-            scores["baseline2"] = np.array([pair.baseline2 for pair in asked], np.float64)
+            scores["baseline1"] = np.array([pair.baseline1 for pair in tested_on], np.float64)
+            scores["baseline2"] = np.array([pair.baseline2 for pair in tested_on], np.float64)
         if level == "paragraphs":
-            scores["shipped"] = _shipped(asked, case, margins)
-            rankings += [] if study.quick else _rankings(fit, taught, case)
+            scores["shipped"] = _shipped(tested_on, case, margins)
+            if not study.quick:
+                rankings += _rankings(fit, trained_on, case)
             if case == 2:
                 report.curves = {method: caught_by_false_alarms(values) for method, values in scores.items()}
         for method, values in scores.items():
-            accuracies[level].setdefault(method, {})[f"case{case}"] = accuracy(asked, values, study.seed)
+            accuracies[level].setdefault(method, {})[f"case{case}"] = accuracy(tested_on, values, study.seed)
         sizes[f"{level} case{case}"] = {
-            "train_pairs": len(taught),
-            "train_documents": len({pair.sample for pair in taught}),
+            "train_pairs": len(trained_on),
+            "train_documents": len({pair.sample for pair in trained_on}),
             "support": fit.support,
-            "test_pairs": len(asked),
-            "test_documents": len({pair.sample for pair in asked}),
+            "test_pairs": len(tested_on),
+            "test_documents": len({pair.sample for pair in tested_on}),
         }
 
     report.tables = [Table("methods", "Accuracy on paragraphs (Table II)", _in_order(accuracies["paragraphs"]))]
@@ -113,13 +114,13 @@ def _margins(sample: Sample) -> dict[int, float]:
     return {verdict.block: verdict.margin for verdict in Version.of(sample.document).order().verdicts}
 
 
-def _rankings(fit: svm.Fit, taught: Sequence[Pair], case: Case) -> list[Table]:
+def _rankings(fit: svm.Fit, trained_on: Sequence[Pair], case: Case) -> list[Table]:
     """Section V-D. Each feature has a mirror image as far on the other side, so only one side is listed."""
     ranked = np.argsort(-fit.distances, kind="stable")[: np.count_nonzero(fit.distances > 1e-12)]
     features = fit.features[ranked].tolist()
     best_of_row = {row_of(feature): rank for rank, feature in reversed(list(enumerate(features)))}
     ranks = sorted({*range(min(_FEATURES_SHOWN, len(features))), *best_of_row.values()})
-    spellings = _spellings(taught, [word_of(features[rank]) for rank in ranks if row_of(features[rank]) <= 2])
+    spellings = _spellings(trained_on, [word_of(features[rank]) for rank in ranks if row_of(features[rank]) <= 2])
     rows: Rows = {
         describe(features[rank], spellings): {
             "rank": rank + 1,

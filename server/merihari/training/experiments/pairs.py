@@ -34,8 +34,8 @@ class _Pick(NamedTuple):
 
 def draw(samples: Sequence[Sample], level: Level, case: Case, limit: int, seed: int) -> list[Pair]:
     """Up to `limit` pairs, from as many of the first `samples` as that takes."""
-    chance = random.Random(seed)
-    return list(islice((pair for sample in samples for pair in _pairs(sample, level, case, chance)), limit))
+    generator = random.Random(seed)
+    return list(islice((pair for sample in samples for pair in _pairs(sample, level, case, generator)), limit))
 
 
 def baseline1(a: Unit, b: Unit, previous: Unit) -> float:
@@ -49,19 +49,19 @@ def baseline2(a: Unit, b: Unit, previous: Unit) -> float:
     return new_b - new_a
 
 
-def _pairs(sample: Sample, level: Level, case: Case, chance: random.Random) -> Iterator[Pair]:
+def _pairs(sample: Sample, level: Level, case: Case, generator: random.Random) -> Iterator[Pair]:
     paragraphs = [index for index, block in enumerate(sample.document.blocks) if block.kind is Kind.PARAGRAPH]
     if level == "paragraphs":
         adjacent = set(sample.document.pairs())
         picks = [
             _Pick(0, *places)
-            for places in _places(len(paragraphs), case, chance)
+            for places in _places(len(paragraphs), case, generator)
             if case == 3 or paragraphs[places[0]] in adjacent
         ]
     else:
         lengths = {block: len(sample.words[block][0].sentences) - 1 for block in paragraphs}
-        picks = [_Pick(block, *places) for block in paragraphs for places in _places(lengths[block], case, chance)]
-    picks = sorted(chance.sample(picks, min(len(picks), PAIRS_A_DOCUMENT)))
+        picks = [_Pick(block, *places) for block in paragraphs for places in _places(lengths[block], case, generator)]
+    picks = sorted(generator.sample(picks, min(len(picks), PAIRS_A_DOCUMENT)))
 
     for passage, group in groupby(picks, lambda pick: pick.passage):
         chosen = list(group)
@@ -75,17 +75,18 @@ def _pairs(sample: Sample, level: Level, case: Case, chance: random.Random) -> I
         for _, first, second in chosen:
             for unit in units[read:first]:
                 preceding.add(unit)
-            a, b, read = units[first], units[second], first
+            read = first
+            a, b = units[first], units[second]
             example = features(a, b, preceding, case), features(b, a, preceding, case)
             baselines = (baseline1(a, b, units[first - 1]), baseline2(a, b, units[first - 1])) if first else (0, 0)
             yield Pair(sample, indexes[first], indexes[second], example, *baselines)
 
 
-def _places(units: int, case: Case, chance: random.Random) -> list[tuple[int, int]]:
+def _places(units: int, case: Case, generator: random.Random) -> list[tuple[int, int]]:
     if case != 3:
         return [(place, place + 1) for place in range(units - 1)][: 1 if case == 1 else None]
     # Pairs are numbered (0, 1), (0, 2), (1, 2), (0, 3) and so on, so that a few are drawn without listing all.
     total = math.comb(units, 2)
-    numbers = chance.sample(range(total), min(total, PAIRS_A_DOCUMENT))
+    numbers = generator.sample(range(total), min(total, PAIRS_A_DOCUMENT))
     seconds = ((1 + math.isqrt(1 + 8 * number)) // 2 for number in numbers)
     return [(number - math.comb(second, 2), second) for number, second in zip(numbers, seconds, strict=True)]

@@ -60,4 +60,6 @@ class Report:
 def _text(cell: Cell) -> str:
     if isinstance(cell, Estimate):
         return f"{cell.value:.3f} [{cell.low:.3f}, {cell.high:.3f}]"
-    return f"{cell:.3g}" if isinstance(cell, float) else f"{cell:,}" if isinstance(cell, int) else cell
+    if isinstance(cell, float):
+        return f"{cell:.3g}"
+    return f"{cell:,}" if isinstance(cell, int) else cell

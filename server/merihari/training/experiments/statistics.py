@@ -18,8 +18,8 @@ class Estimate(NamedTuple):
 def ratio(parts: ArrayLike, wholes: ArrayLike, seed: int) -> Estimate:
     """Σ parts / Σ wholes, given one of each for every document. Documents are resampled: their items are alike."""
     tallies = np.column_stack((parts, wholes)).astype(np.float64)
-    chance = np.random.default_rng(seed)
-    resampled = (tallies[chance.integers(len(tallies), size=len(tallies))].sum(0) for _ in range(RESAMPLES))
+    generator = np.random.default_rng(seed)
+    resampled = (tallies[generator.integers(len(tallies), size=len(tallies))].sum(0) for _ in range(RESAMPLES))
     part, whole = np.array([tallies.sum(0), *resampled]).T
     ratios = np.divide(part, whole, out=np.zeros_like(part), where=whole > 0)
     return Estimate(float(ratios[0]), *np.quantile(ratios[1:], (0.025, 0.975)).tolist())

@@ -14,8 +14,8 @@ from merihari.training.emphasis.crf import BOLD, PLAIN, crf_arrays, items
 from merihari.training.emphasis.examples import Example
 from merihari.training.experiments import nbest
 from merihari.training.experiments.baselines import Scores
-from merihari.training.experiments.marking import Mask, Truth
 from merihari.training.experiments.study import Study
+from merihari.training.experiments.truth import Mask, Truth
 from merihari.training.progress import parallel
 
 FOLDS = 5

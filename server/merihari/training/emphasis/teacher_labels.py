@@ -22,8 +22,8 @@ _FORMAT = 1
 _WORDS = 3_000_000
 
 
-class Teaching(NamedTuple):
-    """A lesson, beside the words that it labels."""
+class LabelledWords(NamedTuple):
+    """The teacher's labels, beside their words."""
 
     table: WordTable
     logits: NDArray[np.float16]
@@ -32,7 +32,7 @@ class Teaching(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TeacherLabels:
     runs: NDArray[np.uint64]  # the `fingerprint` of each labelled run
     sizes: NDArray[np.int32]  # its number of words
     logits: NDArray[np.float16]  # for each of those words: term and clause, each against plain
@@ -40,8 +40,8 @@ class Lesson:
     vectors: NDArray[np.float16]  # the teacher's reading of each word, reduced
 
     @classmethod
-    def load(cls, path: Path) -> "Lesson":
-        def build(arrays: Arrays) -> Lesson:
+    def load(cls, path: Path) -> "TeacherLabels":
+        def build(arrays: Arrays) -> TeacherLabels:
             if arrays["format"] != _FORMAT:
                 raise ValueError("another format")
             return cls(*(arrays[name] for name in cls.__dataclass_fields__))
@@ -52,23 +52,23 @@ class Lesson:
         with path.open("wb") as file:
             np.savez(file, format=_FORMAT, **vars(self))
 
-    def applied_to(self, examples: Sequence[Example]) -> Teaching:
+    def applied_to(self, examples: Sequence[Example]) -> LabelledWords:
         logits = dict(zip(self.runs.tolist(), np.split(self.logits, self.sizes.cumsum()[:-1]), strict=True))
         tables, found = [], []
-        for example in set_texts(examples):
+        for example in texts_to_label(examples):
             own = [logits.pop(fingerprint(run), None) for run in example.runs]
             tables.append(example.table[np.repeat([rows is not None for rows in own], np.diff(example.run_starts))])
             found += [rows for rows in own if rows is not None]
         if not found:
             raise MerihariError(_("the teacher's file labels none of these documents; name a new file to teach again"))
-        return Teaching(WordTable.join(tables), np.concatenate(found), self.vocabulary, self.vectors)
+        return LabelledWords(WordTable.join(tables), np.concatenate(found), self.vocabulary, self.vectors)
 
 
 def fingerprint(run: Run) -> int:
     return crc32(run.words.keys.tobytes()) << 32 | adler32(run.words.keys.tobytes())
 
 
-def set_texts(examples: Sequence[Example]) -> list[Example]:
+def texts_to_label(examples: Sequence[Example]) -> list[Example]:
     """What the teacher reads: the documents that use bold, then as much from each source as from any other."""
     marked = using_bold(examples)
     taken: Counter[str] = Counter()
