@@ -4,17 +4,19 @@ import os
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, get_args
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, Any, get_args
 
 from merihari.errors import MerihariError
 from merihari.messages import _
 from merihari.rules import RULES
 from merihari.settings import EmphasisSettings, Level, Notation, OrderSettings, Settings
 from merihari.workspace.files import read_file
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _CHOICES: dict[str, tuple[object, ...]] = {
     "order.enabled": (True, False),
@@ -58,11 +60,11 @@ def find_settings(
 
 def is_excluded(path: Path, settings: Settings) -> bool:
     path, root = absolute(path), settings.exclude_root
-    if _patterns(_NOT_PROSE).match_file(path.name):
+    if any(fnmatchcase(path.name, pattern) for pattern in _NOT_PROSE):
         return True
     if root is None or not path.is_relative_to(root):
         return False
-    return _patterns(settings.exclude).match_file(composed(path.relative_to(root).as_posix()))
+    return ignore_patterns(settings.exclude).match_file(composed(path.relative_to(root).as_posix()))
 
 
 def composed(name: str) -> str:
@@ -125,7 +127,7 @@ def _value(key: str, value: object, folder: Path) -> object:
                 _('exclude is {value!r}; it must be a list of patterns, such as ["drafts/"]').format(value=value)
             )
         try:
-            _patterns(tuple(value))
+            ignore_patterns(tuple(value))
         except ValueError as error:
             raise ValueError(_("exclude has a malformed pattern: {error}").format(error=error)) from error
         return tuple(value), folder
@@ -139,5 +141,8 @@ def _value(key: str, value: object, folder: Path) -> object:
 
 
 @lru_cache(maxsize=32)
-def _patterns(lines: tuple[str, ...]) -> GitIgnoreSpec:
+def ignore_patterns(lines: tuple[str, ...]) -> "GitIgnoreSpec":
+    """Raises ValueError if one is malformed."""
+    from pathspec import GitIgnoreSpec  # a run on one file seldom needs it
+
     return GitIgnoreSpec.from_lines(map(composed, lines))

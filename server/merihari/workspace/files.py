@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
-
 from merihari.document.edits import Edit
 from merihari.document.syntax import MAX_CHARACTERS
 from merihari.errors import LimitError, MerihariError
@@ -73,6 +71,10 @@ class SavedText:
 
 
 def decode(data: bytes, name: str) -> SavedText:
+    with suppress(UnicodeDecodeError):
+        return SavedText(name, data, "utf_8", data.decode("utf-8-sig"))
+    from charset_normalizer import from_bytes  # few files need it
+
     # `chunk_size=0` switches off the heuristics, which refuse good Shift_JIS and garble short UTF-8.
     match = from_bytes(data, cp_isolation=list(_NAMES), steps=1, chunk_size=0, preemptive_behaviour=False).best()
     if match is None:

@@ -4,17 +4,18 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from pathspec import GitIgnoreSpec
-
-from merihari.workspace.configuration import absolute, composed
+from merihari.workspace.configuration import absolute, composed, ignore_patterns
 from merihari.workspace.files import from_folder
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 class IgnoreFile(NamedTuple):
     root: Path  # where its patterns start from
-    patterns: GitIgnoreSpec
+    patterns: "GitIgnoreSpec"
 
     @classmethod
     def read(cls, root: Path, file: Path) -> "IgnoreFile":
@@ -23,9 +24,9 @@ class IgnoreFile(NamedTuple):
             lines = file.read_text("utf-8-sig", "surrogateescape").split("\n")
         for line in lines:
             with suppress(ValueError):  # git passes over a malformed line too
-                GitIgnoreSpec.from_lines([line])
-                sound.append(composed(line))
-        return cls(root, GitIgnoreSpec.from_lines(sound))
+                ignore_patterns((line,))
+                sound.append(line)
+        return cls(root, ignore_patterns(tuple(sound)))
 
 
 def repository_of(path: Path) -> Path | None:
