@@ -134,9 +134,9 @@ def _odd_marks(document: Document, block: Block) -> tuple[tuple[str, int], ...]:
 
 @cache
 def _delimiters(syntax: "type[Syntax]") -> re.Pattern[str]:
-    """A group for each opener, then one for its closer."""
+    """An empty group after each opener, then one after its closer. Around them, it would slow the search."""
     comments = [
         (re.escape(opener), re.escape(closer)) for opener, closer in syntax.comments if closer not in ("", opener)
     ]
     pairs = (*syntax.containers, *comments, *_BRACKETS)
-    return re.compile("|".join(f"({side})" for pair in pairs for side in pair), re.MULTILINE)
+    return re.compile("|".join(f"(?:{side})()" for pair in pairs for side in pair), re.MULTILINE)

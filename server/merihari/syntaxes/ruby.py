@@ -33,6 +33,11 @@ NOTATION = lazy_regex(
 PLAIN_NOTATION = lazy_regex(f"{NOTATION.pattern}|{_BRACKETED_READING.pattern}")
 
 
+def may_hold_notation(text: str) -> bool:
+    """Most text has none of the signs, and `NOTATION` is slow to compile."""
+    return any(sign in text for sign in ("《", "｜", "|", "[[", "［＃"))
+
+
 def without_ruby(text: str) -> str:
     return _BRACKETED_READING.sub(r"\1", _RUBY.sub(lambda match: match[match.lastindex or 0], text))
 

@@ -6,7 +6,7 @@ from typing import Any
 from merihari.document.builder import ProseBuilder
 from merihari.document.prose import ATOM, Mark, Prose, Span
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.ruby import NOTATION, strip_notation
+from merihari.syntaxes.ruby import NOTATION, may_hold_notation, strip_notation
 from merihari.syntaxes.unknown_notation import KNOWN, unknown_notation
 from merihari.syntaxes.urls import URL, atomise_urls
 
@@ -37,7 +37,7 @@ _REFERENCE_LINK = lazy_regex(r"!?\[([^\[\]]{1,300})\](?:\[[^\[\]]{0,200}\])?")
 # What CommonMark refuses, such as `**(a)**b`, the author still meant as bold.
 _MEANT_BOLD = lazy_regex(r"\*\*([^*]{1,500})\*\*")
 _SPACE = lazy_regex(" +")
-_KNOWN = (NOTATION, URL, _WIKI_LINK, lazy_regex(r"\*\*|\[\^[^\[\]]{1,100}\]|\[[^\[\]]{1,300}\]\[[^\[\]]{0,200}\]"))
+_KNOWN = (URL, _WIKI_LINK, lazy_regex(r"\*\*|\[\^[^\[\]]{1,100}\]|\[[^\[\]]{1,300}\]\[[^\[\]]{0,200}\]"))
 
 
 def finish(builder: ProseBuilder, source: str, offset: int = 0) -> Prose:
@@ -58,7 +58,8 @@ def finish(builder: ProseBuilder, source: str, offset: int = 0) -> Prose:
     strip_notation(builder)
     if " " in text and ("  " in builder.text or any(mark & _BOLD for mark in set(builder.marks))):
         builder.replace(_SPACE, lambda match: _space(match, builder.marks))
-    return builder.finish([(start + offset, end + offset) for start, end in unknown_notation(source, _KNOWN)])
+    known = (NOTATION, *_KNOWN) if may_hold_notation(source) else _KNOWN
+    return builder.finish([(start + offset, end + offset) for start, end in unknown_notation(source, known)])
 
 
 def _space(match: re.Match[str], marks: bytearray) -> str:

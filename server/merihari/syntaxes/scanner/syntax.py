@@ -24,6 +24,7 @@ _MOST_UNCLOSED = 50  # each is a search in vain, so time stays linear only if th
 class _Cut(NamedTuple):
     pieces: list[tuple[int, str]]  # each with its offset
     unclosed: int  # how many openers have no closer
+    long_reaches: list[Span]  # from each opener that is closed past a gap to its closer
 
 
 class ScannedSyntax(Syntax):
@@ -95,11 +96,14 @@ class ScannedSyntax(Syntax):
     def _cut(self, text: str, start: int) -> list[tuple[int, str]]:
         """Valid text is read as its own tool reads it. Only where that leaves an opener over is there any guessing."""
         strict = self._pieces(text, start, guesses=False)
-        guessed = self._pieces(text, start, guesses=True) if strict.unclosed else strict
+        if not (strict.unclosed and any(self.seems_half_typed(text, *reach) for reach in strict.long_reaches)):
+            return strict.pieces
+        guessed = self._pieces(text, start, guesses=True)
         return guessed.pieces if guessed.unclosed <= strict.unclosed else strict.pieces
 
     def _pieces(self, text: str, start: int, guesses: bool) -> _Cut:
         position, end, pieces, unclosed = start, start, [], 0
+        long_reaches = []
         while start < len(text):
             if position >= end:
                 gap = self.gap.search(text, position)
@@ -109,6 +113,7 @@ class ScannedSyntax(Syntax):
                 opens += position
                 closes = self.reach(text, opens)
                 if closes and not (guesses and self.seems_half_typed(text, opens, closes)):
+                    long_reaches.append((opens, closes))
                     position = closes
                     continue
                 unclosed += 1
@@ -117,7 +122,7 @@ class ScannedSyntax(Syntax):
                 continue
             pieces.append((start, chunk if position == start else text[start:end]))
             start = position = following
-        return _Cut(pieces, unclosed)
+        return _Cut(pieces, unclosed, long_reaches)
 
 
 @per_document
