@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial, wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
-from merihari.document.blocks import Document, Kind
+from merihari.document.blocks import Document, Kind, Markers, Syntax
 from merihari.document.cache import Caches, caches_in_use
 from merihari.document.edits import Edit, apply
 from merihari.document.moves import move_blocks
 from merihari.document.prose import Span
 from merihari.document.rereading import Earlier, reread
 from merihari.document.silence import EMPHASIS, silenced_blocks
-from merihari.document.syntax import Markers, Syntax
 from merihari.document.units import Unit
 from merihari.emphasis.highlight import Highlight
 from merihari.emphasis.model import EmphasisModel, Wanted

@@ -6,8 +6,8 @@ import pytest
 from formatted import SPELLINGS, draft
 from merihari.analysis import OpenDocument
 from merihari.document import cache
+from merihari.document.blocks import MAX_CHARACTERS
 from merihari.document.edits import Edit
-from merihari.document.syntax import MAX_CHARACTERS
 from merihari.document.words import words_of
 from merihari.errors import LimitError
 from merihari.syntaxes import SYNTAXES, read

@@ -12,8 +12,8 @@ import merihari
 from lsp.harness import PATIENCE, SERVE, started
 from lsp.texts import AWKWARD, FIRST, LAST, MISORDERED, NEXT, NOTE, ORDERED
 from merihari.analysis import Version
+from merihari.document.blocks import MAX_CHARACTERS
 from merihari.document.coverage import unread
-from merihari.document.syntax import MAX_CHARACTERS
 from merihari.syntaxes import read
 
 in_session = pytest.mark.asyncio(loop_scope="session")
@@ -53,7 +53,7 @@ async def test_past_a_limit_the_editor_hears_once_and_goes_on(editor):
 @in_session
 async def test_a_fault_of_our_own_in_one_document_leaves_the_others(tmp_path):
     faulty = (
-        "from merihari.document.syntax import Syntax; import merihari.cli; read = Syntax.read;"
+        "from merihari.document.blocks import Syntax; import merihari.cli; read = Syntax.read;"
         "Syntax.read = lambda syntax, text: 1 / 0 if '故障' in text else read(syntax, text); merihari.cli.main()"
     )
     async with started(tmp_path, command=[sys.executable, "-c", faulty, "serve"]) as editor:

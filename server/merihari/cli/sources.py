@@ -7,9 +7,8 @@ from pathlib import Path
 
 from merihari.analysis import OpenDocument, Setup, Version
 from merihari.cli.terminal import complain
-from merihari.document.blocks import Document
+from merihari.document.blocks import Document, Syntax
 from merihari.document.coverage import unread
-from merihari.document.syntax import Syntax
 from merihari.errors import MerihariError
 from merihari.messages import _
 from merihari.syntaxes import DEFAULT, SYNTAXES

@@ -1,16 +1,11 @@
 """Breaks of one paragraph into two that tear nothing, and change nothing else that a reader sees."""
 
-from typing import TYPE_CHECKING
-
-from merihari.document.blocks import Block, Document, Kind, per_document
+from merihari.document.blocks import Block, Document, Kind, Syntax, per_document
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit, apply
 from merihari.document.enclosures import enclosures
 from merihari.document.prose import Mark
 from merihari.patterns import lazy_regex
-
-if TYPE_CHECKING:
-    from merihari.document.syntax import Syntax
 
 _LINE_END = lazy_regex(r"\r\n?|\n")
 _INDENT = lazy_regex(r"[ \t　]*")
@@ -79,7 +74,7 @@ def _separator(document: Document, index: int) -> tuple[str, str]:
 
 
 @cached_by_text
-def _reads_the_same(paragraph: str, syntax: "Syntax", edit: Edit) -> bool:
+def _reads_the_same(paragraph: str, syntax: Syntax, edit: Edit) -> bool:
     whole, broken = syntax.read(paragraph), syntax.read(apply(paragraph, [edit]))
     is_parted = all(block.end <= edit.start or block.start >= edit.start for block in broken.blocks)
     are_paragraphs = all(block.kind is Kind.PARAGRAPH for block in broken.blocks)

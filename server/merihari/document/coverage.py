@@ -1,14 +1,14 @@
 """Whether so little of a document is read as prose that having no findings says nothing about it."""
 
-import re
 from collections import Counter
 from typing import NamedTuple
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
 from merihari.document.hidden import hidden_in
 from merihari.messages import _, translatable
+from merihari.patterns import lazy_regex
 
-_JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々]+")
+_JAPANESE = lazy_regex("[ぁ-ゖァ-ヺー一-鿿々]+")
 _LEAST_SHARE_READ = 0.25
 _MOST_IN_ONE_BLOCK = 1 / 3
 # In characters. Fewer are a caption, or a word quoted in an English text, and no surprise.

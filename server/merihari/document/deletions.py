@@ -5,9 +5,9 @@ from itertools import groupby
 
 from merihari.document.blocks import Block, Document
 from merihari.document.edits import Edit
-from merihari.document.moves import refuse_tearing
+from merihari.document.moves import refuse_tearing, ties_of
 from merihari.document.prose import ATOM, Mark
-from merihari.document.ties import Bond, ties_of
+from merihari.document.ties import Bond
 from merihari.errors import RefusedError
 
 

@@ -4,18 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
+from merihari.document.blocks import Block, Document, Kind, Syntax, nonempty, per_block, per_document
 from merihari.document.silence import silenced_passages
 from merihari.document.tags import tags_in
 from merihari.patterns import lazy_regex
-
-if TYPE_CHECKING:
-    from merihari.document.syntax import Syntax
 
 _BRACKETS = (
     *zip(map(re.escape, "「『【〈《〔［｛“«⟦〖[{"), map(re.escape, "」』】〉》〕］｝”»⟧〗]}"), strict=True),
@@ -133,7 +130,7 @@ def _odd_marks(document: Document, block: Block) -> tuple[tuple[str, int], ...]:
 
 
 @cache
-def _delimiters(syntax: "type[Syntax]") -> re.Pattern[str]:
+def _delimiters(syntax: type[Syntax]) -> re.Pattern[str]:
     """An empty group after each opener, then one after its closer. Around them, it would slow the search."""
     comments = [
         (re.escape(opener), re.escape(closer)) for opener, closer in syntax.comments if closer not in ("", opener)

@@ -1,8 +1,7 @@
 """Whether a text was decoded in the wrong encoding (文字化け). Saving an edit to one would destroy it."""
 
-import re
-
 from merihari.messages import translatable
+from merihari.patterns import lazy_regex
 
 GARBLED = translatable(
     "The text is garbled, so it gets no findings and no edits. Do not save it: reopen it in its own encoding, such as "
@@ -10,13 +9,13 @@ GARBLED = translatable(
 )
 
 # What kana turn into. Each alternative opens with one literal, which lets `re` skip ahead ten times faster.
-_SIGN = re.compile(
+_SIGN = lazy_regex(
     "\ufffd|\x1a|\0"  # bytes that are not UTF-8
     "|縺|繧|繝|､[｡-ﾟ]"  # UTF-8 and EUC-JP, read as Shift_JIS
     "|ã[\x81-\x83‚ƒ]|‚[\xa0-\xf1]|\x82[\xa0-\xf1]|¤[\xa1-\xf3]"  # all three, read as Latin-1
 )
-_ISO_2022_JP = re.compile("\x1b\\$[B@]")  # one stands for a whole line, so it is sign enough
-_HIRAGANA = re.compile("[ぁ-ゖ]")
+_ISO_2022_JP = lazy_regex("\x1b\\$[B@]")  # one stands for a whole line, so it is sign enough
+_HIRAGANA = lazy_regex("[ぁ-ゖ]")
 _SAMPLE = 20_000
 _FEWEST_SIGNS = 3
 

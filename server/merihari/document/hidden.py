@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from merihari.document.blocks import Block, Document, Kind
+from merihari.document.blocks import Block, Document, Kind, readable
 from merihari.document.enclosures import enclosures
 from merihari.document.prose import Span
-from merihari.document.syntax import readable
 from merihari.patterns import lazy_regex
 
 # A footnote that nothing cites is not printed, and a picture's source is full of notes on what to draw.

@@ -3,25 +3,21 @@
 Any other raises RefusedError.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, pairwise
-from typing import TYPE_CHECKING
 
-from merihari.document.blocks import Block, Document, Kind
+from merihari.document.blocks import Block, Document, Kind, Syntax, readable
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit, apply, rearrange
 from merihari.document.enclosures import enclosures, torn_by
 from merihari.document.letters import movable_blocks
 from merihari.document.outline import title_heading
 from merihari.document.regions import regions
-from merihari.document.ties import refuse_carrying, refuse_cutting, refuse_exchanging
+from merihari.document.ties import Bond, Tie
 from merihari.document.units import Unit, are_neighbours
 from merihari.errors import RefusedError
 from merihari.messages import _, translatable
-
-if TYPE_CHECKING:
-    from merihari.document.syntax import Syntax
 
 _CONTEXT_BLOCKS = 32
 _END_THEMSELVES = (Kind.HEADING, Kind.CODE, Kind.EDGE, Kind.MARKUP, Kind.MATTER)
@@ -33,9 +29,19 @@ _READS_OTHERWISE = translatable(
 _GOES_NOWHERE = translatable("It is already there.")
 _FIXED_MATTER = translatable("A document's front and back matter stays where it is, and nothing moves past it.")
 _TITLE_STAYS = translatable("The title stays where it is, and nothing goes above it.")
-_ENVELOPE_STAYS = translatable(
+_OUTSIDE_THE_BODY = translatable(
     "A letter's addressee, its signature and the mail that it quotes stay where they are, and nothing moves into them."
 )
+_SHOWN = 24  # characters of a tie, in a refusal
+_BROKEN_TIES = {
+    Bond.FOLLOWING: translatable("What follows {text} at {place} may depend on it, so nothing moves past it."),
+    Bond.PART: translatable("Another part of the work begins with {text} at {place}, so nothing moves past it."),
+    Bond.UNKNOWN: translatable("It is not known to be safe to carry {text} at {place} along, so the paragraph stays."),
+    Bond.SECTION: translatable("The move would make {text} at {place} name another section."),
+    Bond.PREVIOUS: translatable("The move would part {text} at {place} from what stands before it."),
+    Bond.NEXT: translatable("The move would part {text} at {place} from what follows it."),
+    Bond.SERIES: translatable("The move would reorder {text} at {place} and another like it, and their order matters."),
+}
 
 
 def reorder_units(document: Document, units: Sequence[Unit], order: Sequence[int]) -> tuple[Edit, ...]:
@@ -46,14 +52,14 @@ def reorder_units(document: Document, units: Sequence[Unit], order: Sequence[int
     _refuse_fixed(document, [index for unit in moved for index in unit.blocks])
     refuse_tearing(document, [joint for unit in moved for joint in (unit.first_block, unit.last_block + 1)])
     for unit in moved:
-        refuse_carrying(document, unit.blocks)
+        _refuse_carrying(document, unit.blocks)
     # What lies between the units stays, and is passed too.
     edges = [edge for unit in units for edge in (unit.first_block, unit.last_block + 1)]
     parts = [range(*part) for part in pairwise(edges)]
     new_places = [at if at % 2 else 2 * order.index(at // 2) for at in range(len(parts))]
     for one, other in combinations(range(len(parts)), 2):
         if new_places[one] > new_places[other] and parts[one] and parts[other]:
-            refuse_exchanging(document, parts[one], parts[other])
+            _refuse_exchanging(document, parts[one], parts[other])
     edits = rearrange(document.source, [unit.span for unit in units], order)
     last, gap = units[-1].last_block, _gap_before(document, units[-1].last_block + 1)
     if edits and not _padding(document, last, last + 1, gap):
@@ -73,10 +79,10 @@ def move_blocks(document: Document, moved: range, before: int) -> tuple[Edit, ..
         raise RefusedError(_(_GOES_NOWHERE))
     expected = [*moved, *range(before, moved.start)] if before < moved.start else [*range(moved.stop, before), *moved]
     start, middle, stop = sorted((moved.start, moved.stop, before))
-    refuse_exchanging(document, range(start, middle), range(middle, stop))
+    _refuse_exchanging(document, range(start, middle), range(middle, stop))
     _refuse_fixed(document, expected)
     refuse_tearing(document, [start, middle, stop])
-    refuse_carrying(document, moved)
+    _refuse_carrying(document, moved)
     if document.blocks[moved.start].kind is not Kind.HEADING and _is_a_boxs_title(document, before):
         raise RefusedError(_(_TITLE_STAYS))
     for edits in _cuts_and_pastes(document, moved, before):
@@ -128,7 +134,7 @@ def _refuse_fixed(document: Document, displaced: Sequence[int]) -> None:
     if any(document.blocks[index].kind is Kind.MATTER for index in displaced):
         raise RefusedError(_(_FIXED_MATTER))
     if not all(index in movable_blocks(document) for index in displaced):
-        raise RefusedError(_(_ENVELOPE_STAYS))
+        raise RefusedError(_(_OUTSIDE_THE_BODY))
     if title_heading(document) in displaced:
         raise RefusedError(_(_TITLE_STAYS))
 
@@ -140,12 +146,67 @@ def _is_a_boxs_title(document: Document, index: int) -> bool:
 
 def refuse_tearing(document: Document, joints: Sequence[int]) -> None:
     """Joint `i` lies just before block `i`."""
-    refuse_cutting(document, joints)
+    _refuse_cutting(document, joints)
     torn = (each for each in regions(document) if len({each.first_block < at <= each.last_block for at in joints}) > 1)
     if joints and (passage := next(torn, None) or torn_by(document, joints)):
         place = document.syntax.place(document, passage.offset)
         reason = _("The move would tear the passage that opens with {opener} at {place}.")
         raise RefusedError(reason.format(opener=passage.opener, place=place))
+
+
+def ties_of(document: Document, index: int) -> tuple[Tie, ...]:
+    block = document.blocks[index]
+    return _ties_in(document.source[block.start : block.end], block.kind, document.syntax)
+
+
+@cached_by_text
+def _ties_in(text: str, kind: Kind, syntax: Syntax) -> tuple[Tie, ...]:
+    return tuple(syntax.ties(readable(text), kind))
+
+
+def _refuse_cutting(document: Document, joints: Iterable[int]) -> None:
+    """Joint `i` lies just before block `i`."""
+    for joint in joints:
+        sides = {joint - 1: Bond.NEXT, joint: Bond.PREVIOUS}
+        for index, tie in _ties(document, (at for at in sides if 0 <= at < len(document.blocks))):
+            if tie.bond is sides[index]:
+                raise _broken_tie(document, index, tie)
+
+
+def _refuse_carrying(document: Document, carried: range) -> None:
+    """What stands under a heading that moves too keeps its surroundings."""
+    for index, tie in _ties(document, _above_headings(document, carried)):
+        if tie.bond is Bond.UNKNOWN:
+            raise _broken_tie(document, index, tie)
+
+
+def _refuse_exchanging(document: Document, earlier: range, later: range) -> None:
+    """Every move is an exchange of two runs of blocks, whichever of them the writer thinks of as moving."""
+    for own, other in ((earlier, later), (later, earlier)):
+        names = {tie.name for _, tie in _ties(document, other) if tie.bond in (Bond.SERIES, Bond.READER)}
+        changes_section = _above_headings(document, own) if _above_headings(document, other) != other else ()
+        for index, tie in _ties(document, own):
+            if (
+                tie.bond in (Bond.FOLLOWING, Bond.PART)
+                or (tie.bond is Bond.SERIES and tie.name in names)
+                or (tie.bond is Bond.SECTION and index in changes_section)
+            ):
+                raise _broken_tie(document, index, tie)
+
+
+def _above_headings(document: Document, blocks: range) -> range:
+    return range(blocks.start, next((at for at in blocks if document.blocks[at].kind is Kind.HEADING), blocks.stop))
+
+
+def _ties(document: Document, indices: Iterable[int]) -> Iterator[tuple[int, Tie]]:
+    return ((index, tie) for index in indices for tie in ties_of(document, index))
+
+
+def _broken_tie(document: Document, index: int, tie: Tie) -> RefusedError:
+    base = document.blocks[index].start
+    text = "".join(document.source[base + tie.start : base + tie.end].strip().splitlines()[:1])[:_SHOWN]
+    place = document.syntax.place(document, base + tie.start)
+    return RefusedError(_(_BROKEN_TIES[tie.bond]).format(place=place, text=text))
 
 
 def _refuse_misreading(document: Document, edits: Sequence[Edit], expected: Sequence[int]) -> None:
@@ -170,7 +231,7 @@ def _refuse_misreading(document: Document, edits: Sequence[Edit], expected: Sequ
 
 
 @cached_by_text
-def _reading(source: str, syntax: "Syntax") -> tuple[list[tuple[Kind, int]], str]:
+def _reading(source: str, syntax: Syntax) -> tuple[list[tuple[Kind, int]], str]:
     document = syntax.read(source)
     return _outline(document.blocks), document.title
 

@@ -1,11 +1,9 @@
 """Where markers can stand around a phrase: the spans of source, in whole words, that come closest to it."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import chain
 
-from merihari.document.blocks import Document
 from merihari.document.prose import Mark, Prose, Span
 from merihari.document.words import Tag, Words, words_of
 from merihari.patterns import lazy_regex
@@ -20,11 +18,8 @@ _STOP = lazy_regex("[。、！？!?]")
 _BOUND_TO_PREVIOUS = (Tag.AUXILIARY, Tag.SUFFIX)
 
 
-def markable_spans(document: Document, span: Span) -> Iterator[Span]:
+def spans_around(source: str, prose: Prose, base: int, span: Span) -> Iterator[Span]:
     """`span` itself, then shorter and wider ones that read as the phrase. None holds emphasis or unknown notation."""
-    if not (found := _run_at(document, span[0])):
-        return
-    prose, base = found
     words = words_of(prose)
     phrase = int(prose.ends.searchsorted(span[0] - base, "right")), int(prose.starts.searchsorted(span[1] - base))
     first, last = int(words.ends.searchsorted(phrase[0], "right")), int(words.starts.searchsorted(phrase[1])) - 1
@@ -36,7 +31,7 @@ def markable_spans(document: Document, span: Span) -> Iterator[Span]:
         is_marked = (prose.marks[start:end] & Mark.BOLD).any() or "**" in words.text[:start]
         low, high = prose.source_span(start, end, 0)
         is_opaque = any(low < closes and opens < high for opens, closes in prose.opaque)
-        parts_a_name = any(_INSIDE_A_NAME.match(document.source, base + edge) for edge in (low, high))
+        parts_a_name = any(_INSIDE_A_NAME.match(source, base + edge) for edge in (low, high))
         if not (is_marked or is_opaque or parts_a_name) and _is_balanced(words.text[start:end]):
             yield base + low, base + high
 
@@ -48,15 +43,6 @@ def widened(source: str, span: Span, whole: re.Pattern[str]) -> Span:
         if match.start() < end and start < match.end():
             start, end = min(start, match.start()), max(end, match.end())
     return start, end
-
-
-def _run_at(document: Document, offset: int) -> tuple[Prose, int] | None:
-    index = document.block_at(offset)
-    if index < 0:
-        return None
-    block = document.blocks[index]
-    run = bisect_right(block.prose, offset - block.start, key=lambda prose: int(prose.ends[-1]))
-    return (block.prose[run], block.start) if run < len(block.prose) else None
 
 
 def _word_ranges(words: Words, first: int, last: int) -> Iterator[tuple[int, int]]:

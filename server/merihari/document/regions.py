@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from merihari.document.blocks import Block, Document, nonempty, per_block
+from merihari.document.blocks import Block, Document, Syntax, nonempty, per_block
 from merihari.document.enclosures import Enclosure
 from merihari.document.hidden import hidden_in
-from merihari.document.syntax import Syntax
 
 _OPENS = r"tag(?=::)|ANCHOR(?=:)|(?i:region|begin|start|disable|off|range_begin)"
 _CLOSES = r"ANCHOR_END|(?i:endregion|end|stop|enable|on|range_end)"

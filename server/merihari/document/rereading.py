@@ -9,10 +9,9 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from merihari.document.blocks import Block, Document, Kind
+from merihari.document.blocks import MAX_CHARACTERS, Block, Document, Kind, readable
 from merihari.document.edits import Edit
 from merihari.document.garbling import is_garbled
-from merihari.document.syntax import MAX_CHARACTERS, readable
 from merihari.document.units import ATTACHED
 from merihari.patterns import lazy_regex
 

@@ -6,10 +6,10 @@ from itertools import islice, takewhile
 from merihari.document.blocks import Document, Kind
 from merihari.document.edits import Edit, apply
 from merihari.document.letters import movable_blocks
-from merihari.document.moves import move_blocks, reorder_units
+from merihari.document.moves import move_blocks, reorder_units, ties_of
 from merihari.document.outline import outline, title_heading, walk
 from merihari.document.prose import Span
-from merihari.document.ties import Bond, ties_of
+from merihari.document.ties import Bond
 from merihari.document.units import ATTACHED, neighbours, unit_at
 from merihari.errors import RefusedError
 from merihari.messages import _, translatable

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from pygls.uris import to_fs_path
 
-from merihari.document.syntax import Syntax
+from merihari.document.blocks import Syntax
 from merihari.syntaxes import syntax_in_editor
 
 # Old revisions and logs. A finding there would double the real one, and could not be fixed.

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from merihari.document.blocks import Document
+from merihari.document.blocks import Document, Syntax
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit, apply
 from merihari.document.prose import ATOM, Mark, Prose, Span
-from merihari.document.syntax import Syntax
 
 _LONGEST_NAME = 30
 

@@ -2,8 +2,7 @@
 
 from pathlib import PurePath
 
-from merihari.document.blocks import Document
-from merihari.document.syntax import Syntax
+from merihari.document.blocks import Document, Syntax
 from merihari.syntaxes.asciidoc import AsciiDoc
 from merihari.syntaxes.latex import Latex
 from merihari.syntaxes.markdown import Markdown

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from merihari.document.blocks import MAX_CHARACTERS
 from merihari.document.edits import Edit
-from merihari.document.syntax import MAX_CHARACTERS
 from merihari.errors import LimitError, MerihariError
 from merihari.messages import _, os_reason
 

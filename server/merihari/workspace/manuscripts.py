@@ -2,7 +2,7 @@
 
 from pathlib import Path, PurePath
 
-from merihari.document.syntax import Syntax
+from merihari.document.blocks import Syntax
 from merihari.syntaxes import FALLBACK, syntax_of
 from merihari.syntaxes.word import WORD
 from merihari.workspace.files import SavedText, read_file

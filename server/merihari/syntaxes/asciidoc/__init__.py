@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from merihari.document.blocks import Block, Document, Kind
+from merihari.document.blocks import Block, Document, Kind, Markers
 from merihari.document.edits import Edit
-from merihari.document.syntax import Markers
 from merihari.document.ties import Tie
 from merihari.patterns import lazy_regex
 from merihari.syntaxes.asciidoc import blocks, ties

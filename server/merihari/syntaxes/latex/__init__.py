@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from merihari.document.blocks import Block, Document, Kind
+from merihari.document.blocks import Block, Document, Kind, ListItem
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Span
-from merihari.document.syntax import ListItem
 from merihari.document.ties import Tie
 from merihari.syntaxes.latex import nesting
 from merihari.syntaxes.latex.blocks import HEADING, LEVELS, parse

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from merihari.document.blocks import Block, Document, Kind
-from merihari.document.phrase_spans import markable_spans
+from merihari.document.blocks import Block, BrokenEmphasis, Document, Kind, Markers, Part, Syntax
 from merihari.document.prose import Span
-from merihari.document.syntax import BrokenEmphasis, Markers, Part, Syntax
 from merihari.document.ties import Tie
 from merihari.patterns import lazy_regex
 from merihari.settings import Notation
@@ -63,4 +61,4 @@ class Markdown(Syntax):
 
     def mark_phrases(self, document: Document, phrases: Sequence[Span], notation: Notation) -> Iterator[Markers]:
         """A paragraph at a time, since one phrase's asterisks can pair with another's."""
-        return bold.mark_phrases(document, phrases, lambda phrase: markable_spans(document, phrase))
+        return bold.mark_phrases(document, phrases, document.markable_spans)

@@ -4,11 +4,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from merihari.document.blocks import Document
+from merihari.document.blocks import Document, Markers
 from merihari.document.enclosures import enclosures
 from merihari.document.phrase_spans import widened
 from merihari.document.prose import Span
-from merihari.document.syntax import Markers
 from merihari.patterns import lazy_regex
 from merihari.syntaxes.markdown import commonmark
 from merihari.syntaxes.ruby import NOTATION

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import pyromark
 
-from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
+from merihari.document.blocks import Block, BrokenEmphasis, Document, Kind, nonempty, per_block
 from merihari.document.edits import Edit, apply
-from merihari.document.syntax import BrokenEmphasis
 from merihari.patterns import lazy_regex
 from merihari.syntaxes.markdown.pieces import events
 

@@ -2,9 +2,8 @@
 
 from types import MappingProxyType
 
-from merihari.document.blocks import Block, Document
+from merihari.document.blocks import Block, Document, Markers, Part, Syntax
 from merihari.document.prose import Span
-from merihari.document.syntax import Markers, Part, Syntax
 from merihari.patterns import lazy_regex
 from merihari.settings import Notation
 from merihari.syntaxes.plain.blocks import read_plain, read_plain_part

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from merihari.document.blocks import Block, Document, Kind, per_document
+from merihari.document.blocks import Block, Document, Kind, Part, per_document, readable
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Prose
-from merihari.document.syntax import Part, readable
 from merihari.patterns import lazy_regex
 from merihari.syntaxes.plain.lines import Line, read_line, read_prose
 from merihari.syntaxes.title import is_title

@@ -2,11 +2,10 @@
 
 import re
 
-from merihari.document.blocks import Document, per_document
+from merihari.document.blocks import Document, Markers, per_document
 from merihari.document.edits import Edit
 from merihari.document.phrase_spans import widened
 from merihari.document.prose import Span
-from merihari.document.syntax import Markers
 from merihari.patterns import lazy_regex
 from merihari.settings import Notation
 from merihari.syntaxes.ruby import PLAIN_NOTATION, without_ruby

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from merihari.document.blocks import Block, Document, Kind
+from merihari.document.blocks import Block, Document, Kind, Markers
 from merihari.document.prose import Span
-from merihari.document.syntax import Markers
 from merihari.document.ties import Tie, ties_matching
 from merihari.patterns import lazy_regex
 from merihari.settings import Notation

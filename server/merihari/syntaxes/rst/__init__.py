@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 from unicodedata import category
 
-from merihari.document.blocks import Block, Document, Kind, per_document
+from merihari.document.blocks import Block, Document, Kind, Markers, per_document
 from merihari.document.edits import Edit
-from merihari.document.syntax import Markers
 from merihari.document.ties import Tie, ties_matching
 from merihari.patterns import lazy_regex
 from merihari.syntaxes.rst.blocks import ADORNMENT, BORDER, parse, table_end

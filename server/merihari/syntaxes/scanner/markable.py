@@ -1,7 +1,5 @@
 """Whether a span of source is plain prose at both ends, clear of any notation that the reader does not know."""
 
-from bisect import bisect_right
-
 from merihari.document.blocks import Document, Kind
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Mark, Prose, Span
@@ -13,29 +11,29 @@ _BLANK_LINE = lazy_regex(r"(?:\r\n?+|\n)[ \t]*+[\r\n]")
 
 
 def is_markable(document: Document, span: Span) -> bool:
-    block = document.blocks[document.block_at(span[0])]
-    start, end = span[0] - block.start, span[1] - block.start
-    index = bisect_right(block.prose, start, key=lambda run: int(run.ends[-1]))
-    if index == len(block.prose) or end > block.prose[index].ends[-1] or _BLANK_LINE.search(document.source, *span):
+    if not (found := document.prose_at(span[0])):
         return False
-    if block.kind is Kind.HEADING or document.source[span[0]].isspace() or document.source[span[1] - 1].isspace():
+    prose, base = found
+    start, end = span[0] - base, span[1] - base
+    if end > prose.ends[-1] or _BLANK_LINE.search(document.source, *span):
         return False
-    prose = block.prose[index]
+    is_heading = document.blocks[document.block_at(span[0])].kind is Kind.HEADING
+    if is_heading or document.source[span[0]].isspace() or document.source[span[1] - 1].isspace():
+        return False
     first, stop = prose.ends.searchsorted(start, "right"), prose.starts.searchsorted(end)
     # Few formats let bold stand inside a link, a ruby or italics.
     if prose.source_span(int(first), int(stop), 0) != (start, end) or prose.marks[first:stop].any():
         return False
-    unknown = _unknown(document.source[slice(*prose.source_span(0, len(prose.text), block.start))], prose)
+    unknown = _unknown(document.source[slice(*prose.source_span(0, len(prose.text), base))], prose)
     return not any(start < closes and opens < end for opens, closes in unknown)
 
 
 def opens_bold(document: Document, offset: int) -> bool:
     """Whether bold prose starts here."""
-    if (index := document.block_at(offset)) < 0:
+    if not (found := document.prose_at(offset)):
         return False
-    _, base, _, runs = document.blocks[index]
-    run = bisect_right(runs, offset - base, key=lambda prose: int(prose.ends[-1]))
-    return any((prose.marks[prose.starts == offset - base] & Mark.BOLD).any() for prose in runs[run : run + 1])
+    prose, base = found
+    return bool((prose.marks[prose.starts == offset - base] & Mark.BOLD).any())
 
 
 @cached_by_text

@@ -5,11 +5,20 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import ClassVar, NamedTuple
 
-from merihari.document.blocks import Block, Document, Kind, per_document
+from merihari.document.blocks import (
+    Block,
+    BrokenEmphasis,
+    Document,
+    Kind,
+    Markers,
+    Part,
+    Syntax,
+    per_document,
+    readable,
+)
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
-from merihari.document.syntax import BrokenEmphasis, Markers, Part, Syntax, readable
 from merihari.patterns import lazy_regex
 from merihari.settings import Notation
 from merihari.syntaxes.scanner.markable import is_markable, opens_bold

@@ -5,10 +5,9 @@ It is not in the registry, since no editor holds it as text. Only those other mo
 
 import re
 
-from merihari.document.blocks import Block, Document, Kind, per_document
+from merihari.document.blocks import Block, Document, Kind, Markers, Syntax, per_document
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
-from merihari.document.syntax import Markers, Syntax
 from merihari.messages import _, translatable
 from merihari.settings import Notation
 from merihari.syntaxes.word.blocks import read_transcript
