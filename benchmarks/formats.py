@@ -21,8 +21,8 @@ from merihari.analysis import Version
 from merihari.document.blocks import Document
 from merihari.document.cache import Caches
 from merihari.document.edits import Edit, apply
+from merihari.document.manual_moves import step
 from merihari.document.outline import outline, walk
-from merihari.document.steps import step
 from merihari.errors import RefusedError
 from merihari.syntaxes import syntax_of
 

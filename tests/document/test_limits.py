@@ -11,7 +11,7 @@ from merihari.document.edits import Edit
 from merihari.document.words import words_of
 from merihari.errors import LimitError
 from merihari.syntaxes import SYNTAXES, read
-from merihari.syntaxes.markdown.regions import MAX_NESTING
+from merihari.syntaxes.markdown.cutting import MAX_NESTING
 from reading import outline, pairs, word_sources
 
 A, B = "朝は米を炊きます。", "昼は麺をゆでます。"

@@ -9,9 +9,9 @@ from editing import swap_with_neighbour
 from extras import need
 from merihari.analysis import OpenDocument
 from merihari.document.edits import apply
+from merihari.document.manual_moves import can_step, gather, movable_at, step
 from merihari.document.moves import move_blocks, reorder_units
 from merihari.document.outline import outline, walk
-from merihari.document.steps import can_step, gather, movable_at, step
 from merihari.document.units import unit_at, units
 from merihari.errors import RefusedError
 from merihari.syntaxes import SYNTAXES, read
@@ -339,3 +339,10 @@ def test_a_column_ends_at_its_closer():
 def test_nothing_goes_above_a_callouts_title():
     document = read(f"{A}\n\n::: {{.callout-note}}\n## 注意\n\n{B}\n:::\n\n## 次\n", "markdown")
     assert "title" in refusal(move_blocks, document, range(3, 4), 2)
+
+
+def test_a_step_goes_above_a_first_section_and_never_above_the_title():
+    sections = read("## 準備\n\n湯を沸かします。\n\n## 手順\n\n茶を注ぎます。\n", "markdown")
+    assert apply(sections.source, step(sections, range(1, 2), -1)).startswith("湯を沸かします。\n\n## 準備\n")
+    titled = read("![](cover.png)\n\n# お茶\n\n湯を沸かします。\n\n## 手順\n\n茶を注ぎます。\n", "markdown")
+    assert not can_step(titled, range(2, 3), -1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from merihari.document.readings import rubies
+from merihari.document.ruby import rubies
 from merihari.syntaxes import read
 from reading import outline
 

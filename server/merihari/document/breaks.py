@@ -78,9 +78,14 @@ def _reads_the_same(paragraph: str, syntax: Syntax, edit: Edit) -> bool:
     whole, broken = syntax.read(paragraph), syntax.read(apply(paragraph, [edit]))
     is_parted = all(block.end <= edit.start or block.start >= edit.start for block in broken.blocks)
     are_paragraphs = all(block.kind is Kind.PARAGRAPH for block in broken.blocks)
-    return is_parted and are_paragraphs and _letters(whole) == _letters(broken) and not enclosures(broken)
+    return (
+        is_parted
+        and are_paragraphs
+        and _marked_characters(whole) == _marked_characters(broken)
+        and not enclosures(broken)
+    )
 
 
-def _letters(document: Document) -> list[tuple[str, int]]:
+def _marked_characters(document: Document) -> list[tuple[str, int]]:
     runs = (prose for block in document.blocks for prose in block.prose)
     return [each for prose in runs for each in zip(prose.text, prose.marks.tolist(), strict=True) if each[0].strip()]

@@ -22,6 +22,8 @@ _TWIN = lazy_regex(f"[{''.join(_TWINS)}]")
 _SECOND_SPELLING = lazy_regex(f"[{_SELECTOR}\u3099\u309a｡-ﾝ，．{''.join(_TWINS)}]")
 _OFFSETS = array("i", range(1 << 13))  # slicing this is many times faster than counting
 
+URL = lazy_regex(r"https?://[!#-'*-;=?-Z^-z|~]+|(?<![\w.+-])[\w.+-]{1,64}+@[a-z0-9-]++\.[a-z0-9.-]+", re.ASCII)
+
 
 class ProseBuilder:
     """Character `i` of `text` came from `starts[i]:ends[i]` of its block."""
@@ -82,6 +84,11 @@ class ProseBuilder:
             out.atom(match[0].replace(ATOM, ""), self.starts[first], self.ends[last], self.marks[first])
 
         self._rewrite(pattern, atomised)
+
+    def atomise_urls(self) -> None:
+        """A bare URL or mail address counts as one noun, in every syntax."""
+        if "://" in self.text or "@" in self.text:
+            self.atomise(URL)
 
     def finish(self, opaque: Sequence[Span] = ()) -> Prose:
         """Spell the text one way, so that how it was typed or saved changes no result.

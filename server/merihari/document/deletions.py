@@ -33,12 +33,12 @@ def _markup(document: Document, block: Block) -> Iterator[str]:
     """Each stretch of its source that is more than words and their emphasis: a note, a label, a link, a comment."""
     source, prose = document.source[block.start : block.end], block.prose[0]
     is_plain = bytearray(len(source))
-    for letter, start, end, mark in zip(prose.text, prose.starts, prose.ends, prose.marks.tolist(), strict=True):
-        if letter != ATOM and not mark & (Mark.LINK | Mark.OPAQUE):
+    for character, start, end, mark in zip(prose.text, prose.starts, prose.ends, prose.marks.tolist(), strict=True):
+        if character != ATOM and not mark & (Mark.LINK | Mark.OPAQUE):
             is_plain[start:end] = b"\1" * (end - start)
     for markers in document.syntax.emphasis_markers(source):
         for start, end in markers:
             is_plain[start:end] = b"\1" * (end - start)
-    for plain, letters in groupby(zip(is_plain, source, strict=True), lambda pair: pair[0]):
-        if not plain and (markup := "".join(letter for _, letter in letters).strip()):
+    for plain, characters in groupby(zip(is_plain, source, strict=True), lambda pair: pair[0]):
+        if not plain and (markup := "".join(character for _, character in characters).strip()):
             yield markup

@@ -50,7 +50,7 @@ def letter(document: Document) -> Letter | None:
     """None for any other text, and for a letter that is all body."""
     blocks = document.blocks
     texts = [document.source[block.start : block.end] for block in blocks[:LONGEST_LETTER]]
-    start = next((at for at in range(len(texts)) if _is_matter(document, at, texts[at])), len(texts))
+    start = next((at for at in range(len(texts)) if _is_body_text(document, at, texts[at])), len(texts))
     addressed = any(len(text) < 100 and _ADDRESSEE.search(text) for text in texts[: min(start, _OPENING_BLOCKS)])
     if start == len(texts) or not (addressed or _is_courteous(document, texts)):
         return None
@@ -87,7 +87,7 @@ def _is_courteous(document: Document, texts: list[str]) -> bool:
     return any(map(_COURTESY.search, prose))
 
 
-def _is_matter(document: Document, index: int, text: str) -> bool:
+def _is_body_text(document: Document, index: int, text: str) -> bool:
     if document.blocks[index].kind is not Kind.PARAGRAPH:
         return False
     return bool(
@@ -122,7 +122,7 @@ def _signature(document: Document, texts: list[str], start: int, stop: int) -> i
         if is_card or (_RULE.match(texts[at]) and _is_signed_below(document, texts, range(at, stop))):
             stop = at
             break
-    last = max(at for at in range(start, stop) if _is_matter(document, at, texts[at]))
+    last = max(at for at in range(start, stop) if _is_body_text(document, at, texts[at]))
     while last + 1 < stop and blocks[last + 1].kind in ATTACHED - {Kind.QUOTE, Kind.LINK}:
         last += 1
     has_more = any(block.kind in (Kind.LIST, Kind.TABLE, Kind.CODE) for block in blocks[last + 1 : stop])
@@ -134,7 +134,7 @@ def _is_signed_below(document: Document, texts: list[str], below: range) -> bool
     if texts[below.start].split()[0] == "--":
         return True
     goes_on = any(_PARTICULAR.match(texts[at]) or _COURTESY.search(texts[at]) for at in below)
-    opens_with_matter = any(_is_matter(document, at, texts[at]) for at in below[:2])
+    opens_with_body_text = any(_is_body_text(document, at, texts[at]) for at in below[:2])
     is_framed = len(below) > 2 and bool(_RULE.fullmatch(texts[below[-1]].splitlines()[-1]))
     is_named = any(_CONTACT.search(texts[at]) or _ORGANISATION.search(texts[at]) for at in below)
-    return not (goes_on or opens_with_matter) and (is_framed or is_named)
+    return not (goes_on or opens_with_body_text) and (is_framed or is_named)

@@ -218,23 +218,23 @@ def _refuse_misreading(document: Document, edits: Sequence[Edit], expected: Sequ
         start = source.rfind("\n", 0, blocks[low].start) + 1 if low else 0
         excerpt = source[start : blocks[high - 1].end if high < len(blocks) else len(source)]
         is_whole = len(excerpt) == len(source)
-        outline, title = (_outline(blocks), document.title) if is_whole else _reading(excerpt, document.syntax)
-        if outline == _outline(blocks[low:high]) or high - low == len(blocks):
+        sizes, title = (_sizes(blocks), document.title) if is_whole else _structure(excerpt, document.syntax)
+        if sizes == _sizes(blocks[low:high]) or high - low == len(blocks):
             break
         context *= 4
     moved = apply(excerpt, [Edit(edit.start - start, edit.end - start, edit.text) for edit in edits])
-    moved_outline, moved_title = _reading(moved, document.syntax)
+    moved_sizes, moved_title = _structure(moved, document.syntax)
     wanted = [*blocks[low:first], *(blocks[index] for index in expected), *blocks[stop:high]]
     moves_a_heading = any(blocks[index].kind is Kind.HEADING for index in expected)
-    if moved_outline != _outline(wanted) or not (moves_a_heading or moved_title == title):
+    if moved_sizes != _sizes(wanted) or not (moves_a_heading or moved_title == title):
         raise RefusedError(_(_READS_OTHERWISE))
 
 
 @cached_by_text
-def _reading(source: str, syntax: Syntax) -> tuple[list[tuple[Kind, int]], str]:
+def _structure(source: str, syntax: Syntax) -> tuple[list[tuple[Kind, int]], str]:
     document = syntax.read(source)
-    return _outline(document.blocks), document.title
+    return _sizes(document.blocks), document.title
 
 
-def _outline(blocks: Iterable[Block]) -> list[tuple[Kind, int]]:
+def _sizes(blocks: Iterable[Block]) -> list[tuple[Kind, int]]:
     return [(block.kind, block.end - block.start) for block in blocks]

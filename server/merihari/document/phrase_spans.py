@@ -50,17 +50,18 @@ def _word_ranges(words: Words, first: int, last: int) -> Iterator[tuple[int, int
     highs = range(max(last - _MOST_WORDS_CUT, first), min(last + _MOST_WORDS_ADDED + 1, len(words)))
     starts = [low for low in lows if low == first or _can_open(words, low, first)]
     ends = [high for high in highs if high == last or _can_close(words, high, last)]
-    whole = _letters(words, first, last)
+    whole = _length(words, first, last)
     ranked = []
     for low, high in ((low, high) for low in starts for high in ends if low <= high):
-        kept = _letters(words, max(low, first), min(high, last))
+        kept = _length(words, max(low, first), min(high, last))
         if kept * 2 >= whole:
             # Stressing what the writer did not choose is worse than stressing a little less.
-            ranked.append((whole - kept + 2 * (_letters(words, low, high) - kept), high - low, low, high))
+            ranked.append((whole - kept + 2 * (_length(words, low, high) - kept), high - low, low, high))
     yield from ((low, high) for *_, low, high in sorted(ranked))
 
 
-def _letters(words: Words, first: int, last: int) -> int:
+def _length(words: Words, first: int, last: int) -> int:
+    """Without punctuation."""
     return sum(map(str.isalnum, words.surface(first, last)))
 
 

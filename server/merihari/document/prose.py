@@ -18,7 +18,7 @@ _KANA = lazy_regex("[ぁ-ゖァ-ヺ]")
 _JAPANESE = lazy_regex("[ぁ-ゖァ-ヺー一-鿿々]")
 _CLEARLY_JAPANESE = lazy_regex("[ぁ-ゖァ-ヺー一-鿿々]{9}[ぁ-ゖ]|[ぁ-ゖ]。")
 _CHINESE = lazy_regex("[的了是們這嗎]")
-_LETTER = lazy_regex(r"[^\W\d_]")
+_ALPHABETIC = lazy_regex(r"[^\W\d_]")
 
 
 class Mark(IntFlag):
@@ -58,4 +58,10 @@ class Prose:
             is_simplified = b"?" in japanese.encode("cp932", "replace")
             if is_simplified or (len(japanese) > 4 and _CHINESE.search(japanese)):
                 return False
-        return len(japanese) >= 10 or len(japanese) * 4 > len(_LETTER.findall(self.text))
+        return len(japanese) >= 10 or len(japanese) * 4 > len(_ALPHABETIC.findall(self.text))
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    """Without the ASCII spaces and line ends around it."""
+    piece = text[start:end].rstrip(" \t\n")
+    return start + len(piece) - len(piece.lstrip(" \t\n")), start + len(piece)

@@ -22,8 +22,8 @@ _LONGEST_INSERTION = 10_000
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
 _PLAIN_LINE = lazy_regex(rf"^(?![ \t]++\S)[^\n{_PUNCTUATION}]*+\n", re.MULTILINE)
-_LETTERS = rf"(?<![!-~])[0-9A-Za-z]++(?![ ]*+[{_PUNCTUATION}])"  # that are no part of a tag or a command
-_WORDS = lazy_regex(rf"(?:[^\s!-~]|{_LETTERS})(?>[ ]*+(?:[^\s!-~]|{_LETTERS}))*+")
+_ASCII_WORD = rf"(?<![!-~])[0-9A-Za-z]++(?![ ]*+[{_PUNCTUATION}])"  # that is no part of a tag or a command
+_WORDS = lazy_regex(rf"(?:[^\s!-~]|{_ASCII_WORD})(?>[ ]*+(?:[^\s!-~]|{_ASCII_WORD}))*+")
 
 
 class Earlier(NamedTuple):
@@ -104,7 +104,7 @@ def _past_displays(blocks: Sequence[Block], index: int, direction: int) -> int:
 
 
 def _markup(text: str) -> str:
-    """Each line that has an indent or ASCII punctuation, with one letter for each run of words."""
+    """Each line that has an indent or ASCII punctuation, with one character for each run of words."""
     return _WORDS.sub("あ", _PLAIN_LINE.sub("", text))
 
 

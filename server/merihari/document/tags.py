@@ -15,17 +15,17 @@ _TAG = lazy_regex(
 _CLOSES = lazy_regex(r"\A(?:/ ?|end\{?)|終わり\Z")
 
 
-class Tag(NamedTuple):
+class MarkupTag(NamedTuple):
     name: str
     opens: bool
     start: int
     end: int
 
 
-def tags_in(source: str) -> Iterator[Tag]:
+def tags_in(source: str) -> Iterator[MarkupTag]:
     """Many that open are never closed, as <br> and [note] are not. Only a closer shows that one encloses anything."""
     for match in _TAG.finditer(source):
         dialect = match.lastgroup or ""
         name, closes = _CLOSES.subn("", match[dialect].removeprefix("begin{"))
         # Aozora closes ここから２字下げ with ここで字下げ終わり.
-        yield Tag(f"{dialect} {name[-2:] if dialect == 'aozora' else name.lower()}", not closes, *match.span())
+        yield MarkupTag(f"{dialect} {name[-2:] if dialect == 'aozora' else name.lower()}", not closes, *match.span())

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from merihari.document.blocks import Document, Kind
+from merihari.document.manual_moves import can_step, movable_at
 from merihari.document.prose import Span
-from merihari.document.steps import can_step, movable_at
 from merihari.document.units import passage, unit_at
 from merihari.lsp import commands, places
 from merihari.lsp.buffer import Revision, Snapshot

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Literal
 
-from merihari.document import steps
+from merihari.document import manual_moves
 from merihari.document.blocks import Document
 from merihari.document.prose import Span
 from merihari.errors import RefusedError
@@ -20,13 +20,13 @@ _NOT_ADJACENT = translatable("Paragraphs that are apart can be moved by dragging
 
 
 async def step_at_cursor(ls: Session, target: Target, direction: int) -> Outcome:
-    if not (moved := steps.movable_at(target.document, target.span[0])):
-        raise RefusedError(_(steps.NOTHING_TO_MOVE))
+    if not (moved := manual_moves.movable_at(target.document, target.span[0])):
+        raise RefusedError(_(manual_moves.NOTHING_TO_MOVE))
     return await _step(ls, target, moved, direction)
 
 
 async def step_parts(ls: Session, target: Target, spans: Sequence[Span], direction: int) -> Outcome:
-    moved, *apart = steps.runs_of(_blocks(target.document, span) for span in spans)
+    moved, *apart = manual_moves.runs_of(_blocks(target.document, span) for span in spans)
     if apart:
         raise RefusedError(_(_NOT_ADJACENT))
     start = target.document.blocks[moved.start].start
@@ -40,9 +40,11 @@ async def move_parts(ls: Session, target: Target, spans: Sequence[Span], beside:
         before = document.end_of_text()
     else:
         blocks = _blocks(document, beside)
-        inside = steps.with_attached(document, blocks.start + 1)
+        inside = manual_moves.with_attached(document, blocks.start + 1)
         before = {"before": blocks.start, "after": blocks.stop, "inside": inside}[side]
-    edits, start = await asyncio.to_thread(steps.gather, document, [_blocks(document, span) for span in spans], before)
+    edits, start = await asyncio.to_thread(
+        manual_moves.gather, document, [_blocks(document, span) for span in spans], before
+    )
     return await apply_edits(ls, target, edits, (start, start))
 
 
@@ -61,9 +63,9 @@ async def break_paragraph(ls: Session, target: Target) -> Outcome:
 
 
 async def _step(ls: Session, target: Target, moved: range, direction: int) -> Outcome:
-    edits = await asyncio.to_thread(steps.step, target.document, moved, direction)
+    edits = await asyncio.to_thread(manual_moves.step, target.document, moved, direction)
     start, end = target.document.span_of(moved)
-    shift = steps.moved_to(target.document.source, edits, (start, end)) - start
+    shift = manual_moves.moved_to(target.document.source, edits, (start, end)) - start
     low, high = (min(max(offset, start), end) + shift for offset in target.span)
     return await apply_edits(ls, target, edits, (low, high))
 

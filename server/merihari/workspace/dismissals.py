@@ -1,25 +1,33 @@
-"""The writer's last word: findings not to report, and phrases not to suggest."""
+"""Findings not to report and phrases not to suggest, stored in the writer's folders."""
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from operator import or_
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from merihari.errors import MerihariError
 from merihari.messages import _, os_reason
 from merihari.rules import paragraph_order
 from merihari.rules.finding import Fingerprint
 from merihari.workspace.files import read_file, write_atomically
-from merihari.workspace.likeness import LikenessIndex
+from merihari.workspace.privacy import is_shared_more_widely
 
 FILE_NAME = ".merihari-dismissals.json"
 PRIVATE_FOLDER = ".merihari-private"  # holds a store that only its owner can read, and that git ignores
 VERSION = 2
 
 _LOCK_SECONDS = 10
+
+# One paragraph may be half rewritten while the other stands, or both may be touched up.
+_EACH_ALIKE, _MEAN_ALIKE = 0.45, 0.7
+
+Bigrams = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -32,8 +40,8 @@ class Dismissals:
         return bool(self.fingerprints) and self._index.has(fingerprint)
 
     @cached_property
-    def _index(self) -> LikenessIndex:
-        return LikenessIndex(self.fingerprints)
+    def _index(self) -> "_BigramIndex":
+        return _BigramIndex(self.fingerprints)
 
     def __or__(self, other: "Dismissals") -> "Dismissals":
         return Dismissals(tuple(dict.fromkeys(self.fingerprints + other.fingerprints)), self.phrases | other.phrases)
@@ -69,9 +77,6 @@ def restore(folder: Path, restored: Dismissals) -> None:
 
 
 def _add(path: Path | None, workspace: Path | None, added: Dismissals) -> Path:
-    # Imported here, since only reading dismissals needs no patterns from git.
-    from merihari.workspace.audience import is_shared_more_widely
-
     store = _home(path, workspace)
     if is_shared_more_widely(store, path):
         store = _private(store)
@@ -170,3 +175,47 @@ def _change(store: Path, change: Callable[[Dismissals], Dismissals]) -> None:
         raise MerihariError(busy.format(path=lock)) from error
     except OSError as error:
         raise MerihariError(_("{path}: cannot write: {reason}").format(path=store, reason=os_reason(error))) from error
+
+
+class _BigramIndex:
+    """The bigrams of every first text in one sorted array, so that a question touches only those that it shares."""
+
+    def __init__(self, stored: Sequence[Fingerprint]) -> None:
+        self._stored, self._exact = stored, frozenset(stored)
+        bigrams = [_bigrams(texts[0]) for _, texts in stored]
+        self._sizes = np.array(list(map(len, bigrams)))
+        every = np.concatenate(bigrams)
+        order = every.argsort()
+        self._bigrams, self._owners = (
+            every[order],
+            np.repeat(np.arange(len(stored), dtype=np.int32), self._sizes)[order],
+        )
+
+    def has(self, fingerprint: Fingerprint) -> bool:
+        if fingerprint in self._exact:
+            return True
+        own = [_bigrams(text) for text in fingerprint.texts]
+        starts, ends = (self._bigrams.searchsorted(own[0], side) for side in ("left", "right"))
+        sharers = np.concatenate([self._owners[start:end] for start, end in zip(starts, ends, strict=True)])
+        similarity = 2 * np.bincount(sharers, minlength=len(self._sizes)) / (self._sizes + len(own[0]))
+        candidates = (self._stored[index] for index in np.flatnonzero(similarity >= _EACH_ALIKE).tolist())
+        return any(
+            _are_alike(own, list(map(_bigrams, texts)))
+            for code, texts in candidates
+            if code == fingerprint.code and len(texts) == len(own)
+        )
+
+
+def _are_alike(own: Sequence[Bigrams], stored: Sequence[Bigrams]) -> bool:
+    straight, crossed = list(map(_similarity, own, stored)), map(_similarity, own, stored[::-1])
+    # Two paragraphs that resemble each other must not pass for the kept pair once they are swapped.
+    return min(straight) >= _EACH_ALIKE and sum(straight) >= max(_MEAN_ALIKE * len(own), sum(crossed))
+
+
+def _bigrams(text: str) -> Bigrams:
+    codes = np.frombuffer(f"\n{text}\n".encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
+    return np.unique(codes[:-1] << 21 | codes[1:])
+
+
+def _similarity(one: Bigrams, other: Bigrams) -> float:
+    return 2 * len(np.intersect1d(one, other, assume_unique=True)) / (len(one) + len(other))

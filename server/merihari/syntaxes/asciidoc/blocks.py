@@ -1,13 +1,13 @@
-"""One piece of AsciiDoc into blocks."""
+"""One piece of AsciiDoc into blocks, and their inline markup into prose."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from merihari.document.blocks import Block, Kind
+from merihari.document.prose import trimmed
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.asciidoc.inline import INLINE
-from merihari.syntaxes.scanner.inline import Run, heading, japanese, paragraph, prose_in, trimmed, widened
+from merihari.syntaxes.scanner.inline import RunBuilder, Tokens, heading, japanese, paragraph, prose_in, widened
 from merihari.syntaxes.scanner.syntax import DEEPEST, end_of, names
 
 _END = r"[ \t]*+\n"
@@ -46,6 +46,46 @@ _STANDS_AS_AN_OPENER = lazy_regex(rf"\n(?:\[source[^\n]*+|[ \t]*+)\n[^\n]++\n(?!
 _HOLD_PROSE = names("NOTE TIP IMPORTANT WARNING CAUTION quote sidebar example abstract partintro open")
 _STYLES = {"comment": Kind.MARKUP, "pass": Kind.MARKUP} | dict.fromkeys(names("stem latexmath asciimath"), Kind.MATH)
 _DELIMITED = dict.fromkeys("-.`", Kind.CODE) | dict.fromkeys("+/", Kind.MARKUP) | dict.fromkeys("|,:!", Kind.TABLE)
+
+_TEXT = r"(?>[^\]\\]|\\.){0,1000}+"
+_TARGET = r"[^\s\[\]]{0,500}+"
+_ROLE = r"(?:\[[.#][\w.#-]{1,100}+\])?"
+_NAME_OPENS = r"(?<![A-Za-z])"
+
+_INLINE = Tokens(
+    lazy_regex(
+        rf"""(?=[!-~]|[ ]\+)(?:
+            (?P<comment>(?<![^\n])//(?!/)[^\n]*+\n?)
+          | (?P<broken>(?<![^\n])(?:ifn?def|ifeval|endif|include)::)
+          | (?P<space>[ ]\+[ ]*+(?=\n))
+          | \\(?P<escaped>[*_`\#^~+{{\[<])
+          | \+\+\+(?P<atom>.{{1,1000}}?)\+\+\+
+          | (?<![A-Za-z+])\+\+(?P<atom2>[^+\n]{{1,1000}}+)\+\+
+          | (?<![\w+])\+(?P<atom3>[^\s+][^+\n]{{0,500}}+)(?<!\s)\+(?!\w)
+          | ``?+(?P<atom4>[^`]{{1,1000}}+)``?
+          | {_ROLE}\*\*(?P<bold>(?>[^*]|\*(?!\*)){{1,1000}}+)\*\*
+          | {_ROLE}(?<![A-Za-z0-9])\*(?P<bold2>[^\s*][^*]{{0,500}}+)(?<!\s)\*(?![A-Za-z0-9])
+          | \[\.(?:bou|kenten)\]\#\#?+(?P<bold3>[^\#]{{1,500}}+)\#\#?
+          | \[\.line-through\]\#\#?+(?P<struck>[^\#]{{1,500}}+)\#\#?
+          | {_ROLE}(?:__(?P<styled>[^_]{{1,1000}}+)__|\#\#(?P<styled2>[^\#]{{1,1000}}+)\#\#)
+          | {_ROLE}(?<!\w)(?P<sign>[_\#])(?P<styled3>[^\s_\#][^_\#]{{0,500}}+)(?<!\s)(?P=sign)(?!\w)
+          | (?P<hidden>\{{(?:empty|zwsp|wj)\}}|\[\[[^\[\]\n]{{1,200}}+\]\]|\(\(\([^()]{{1,300}}+\)\)\)
+              | {_NAME_OPENS}(?:footnote(?:ref)?|indexterm|anchor|cite):{_TARGET}\[{_TEXT}\])
+          | \(\((?P<shown>[^()]{{1,300}}+)\)\)
+          | <<[^<>,]{{1,300}}+,[ ]*+(?P<link>[^<>]{{1,300}}+)>>
+          | <<(?P<atom5>[^<>]{{1,300}}+)>>
+          | {_NAME_OPENS}(?:
+                (?:https?|link|xref|mailto):{_TARGET}\[(?P<link2>(?!\]){_TEXT})\]
+              | (?:stem|latexmath|asciimath|kbd|btn):\[(?P<atom6>{_TEXT})\]
+              | (?P<atom7>https?://[!\#-'*-;=?-Z^-z|~]++)(?:\[\])?
+              | (?P<unknown>[a-z]{{2,20}}+:{_TARGET}\[{_TEXT}\]))
+          | (?P<unknown2>\{{[\w:-]{{1,100}}+\}}|\^[^\s^]{{1,100}}+\^|~[^\s~]{{1,100}}+~|&\#?\w{{1,10}}+;)
+          | (?P<broken2>{_NAME_OPENS}(?:footnote|stem|latexmath|pass):\[)
+        )""",
+        re.VERBOSE,
+    ),
+    nests=True,
+)
 
 
 def reach(text: str, start: int) -> int | None:
@@ -86,18 +126,20 @@ def _block(match: re.Match[str], labels: str, depth: int) -> tuple[Block, int]:
     if part == "delimited":
         return _delimited(match, style, depth)
     if part == "paragraph" and (title := _underlined(piece, start)):
-        return heading(INLINE.read(Run(piece, start), *title.span(1)), start, title.end(2)), title.end()
+        return heading(_INLINE.read(RunBuilder(piece, start), *title.span(1)), start, title.end(2)), title.end()
     if part == "heading":
-        block = heading(INLINE.read(Run(piece, start), match.start(part), end), start, end)
+        block = heading(_INLINE.read(RunBuilder(piece, start), match.start(part), end), start, end)
     elif part == "list" and style not in ("source", "literal", "listing", *_STYLES):
         items = _ITEM.finditer(piece, match.start(), end)
-        block = Block(Kind.LIST, start, end, japanese(INLINE.read(Run(piece, start), *each.span(1)) for each in items))
+        block = Block(
+            Kind.LIST, start, end, japanese(_INLINE.read(RunBuilder(piece, start), *each.span(1)) for each in items)
+        )
     elif part not in ("paragraph", "quote", "list"):
         block = Block(Kind[part.upper()], start, end)
     elif style not in ("", "normal", *_HOLD_PROSE):
         block = Block(_STYLES.get(style, Kind.CODE), start, end)
     else:
-        block = paragraph(INLINE.read(Run(piece, start), match.start(part), end), start, end)
+        block = paragraph(_INLINE.read(RunBuilder(piece, start), match.start(part), end), start, end)
         if part == "quote" or style in _HOLD_PROSE or _CONTINUES_A_LIST.search(labels):
             block = block._replace(kind=Kind.QUOTE)
     return block, match.end()

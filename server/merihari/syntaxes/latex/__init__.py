@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from merihari.document.blocks import Block, Document, Kind, ListItem
 from merihari.document.cache import cached_by_text
-from merihari.document.prose import Span
+from merihari.document.prose import Span, trimmed
 from merihari.document.ties import Tie
 from merihari.syntaxes.latex import nesting
 from merihari.syntaxes.latex.blocks import HEADING, LEVELS, parse
 from merihari.syntaxes.latex.inline import read_inline
 from merihari.syntaxes.latex.nesting import COMMENT, GROUP, SKIPPED, VERBATIM
-from merihari.syntaxes.scanner.inline import Run, known_words, trimmed
+from merihari.syntaxes.scanner.inline import RunBuilder, known_words
 from merihari.syntaxes.scanner.syntax import ScannedSyntax, first_heading
 
 _HEADING = re.compile(HEADING)
@@ -102,5 +102,5 @@ def _title(opening: str) -> str:
     titles = []
     for command in list(_TITLE.finditer(opening))[:4]:
         if closes := nesting.group_end(opening, command.end(), len(opening)):
-            titles.append(read_inline(Run(opening, 0), command.end(), closes).finish())
+            titles.append(read_inline(RunBuilder(opening, 0), command.end(), closes).finish())
     return known_words(max(titles, key=lambda title: title.is_japanese())) if titles else ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from merihari.document.blocks import Block, Kind
+from merihari.document.prose import trimmed
 from merihari.document.units import ATTACHED
 from merihari.syntaxes.latex.inline import MATH, arguments_end, read_inline
 from merihari.syntaxes.latex.nesting import (
@@ -20,7 +21,7 @@ from merihari.syntaxes.latex.nesting import (
     group_end,
     reach,
 )
-from merihari.syntaxes.scanner.inline import Run, heading, japanese, paragraph, trimmed, widened
+from merihari.syntaxes.scanner.inline import RunBuilder, heading, japanese, paragraph, widened
 from merihari.syntaxes.scanner.syntax import BLANK_LINES, end_of, names
 
 LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
@@ -118,7 +119,7 @@ def _options_end(piece: str, start: int, limit: int) -> int:
     """Options and overlays may stand on the next line too, since LaTeX looks for them there."""
     position = end_of(_OPTIONS, piece, start, limit)
     while piece.startswith("{", position, limit):
-        position = end_of(_OPTIONS, piece, arguments_end(Run(piece, 0), position, limit), limit)
+        position = end_of(_OPTIONS, piece, arguments_end(RunBuilder(piece, 0), position, limit), limit)
     return position
 
 
@@ -128,7 +129,7 @@ def _blocks(piece: str, part: str, start: int, end: int) -> Iterator[Block]:
         yield from _text_blocks(piece, start, end)
     elif mark and part == "heading":
         closes = group_end(piece, mark.end(), end) or end
-        yield heading(read_inline(Run(piece, start), mark.end(), closes), start, end)
+        yield heading(read_inline(RunBuilder(piece, start), mark.end(), closes), start, end)
     elif mark:
         name = mark["name"].rstrip("*")
         runs = _runs(piece, start, end, name in LISTS) if name in LISTS or name in QUOTES else ()
@@ -153,7 +154,7 @@ def _text_blocks(piece: str, start: int, end: int) -> Iterator[Block]:
     first, last = trimmed(piece, opens, closes)
     yield Block(Kind.MARKUP, start, opens)
     if first < last:
-        block = paragraph(read_inline(Run(piece, first), first, last), first, last)
+        block = paragraph(read_inline(RunBuilder(piece, first), first, last), first, last)
         # An environment in a group, as in {\small …}, still goes with its paragraph.
         grouped = _GROUPED.match(piece, first, last) if block.kind is Kind.MARKUP else None
         if grouped and group_end(piece, first, last) == last:
@@ -170,15 +171,15 @@ def _with_its_markup(piece: str, first: Block, second: Block) -> Block | None:
     return widened(other, first.start, second.end)
 
 
-def _runs(piece: str, start: int, end: int, is_list: bool) -> Iterator[Run]:
+def _runs(piece: str, start: int, end: int, is_list: bool) -> Iterator[RunBuilder]:
     """One for each item of a list, or each paragraph of a quote."""
-    run = Run(piece, start)
+    run = RunBuilder(piece, start)
     for part, first, last in _parts(piece, start, end, LISTS | QUOTES):
         if part == "text" and not run.is_broken:
             read_inline(run, *trimmed(piece, first, last))
         elif part in ("item", "edge") or (part == "blank" and not is_list):
             yield run
-            run = Run(piece, start)
+            run = RunBuilder(piece, start)
         elif part == "math":
             run.unknown(first, last)
         else:

@@ -8,7 +8,7 @@ from merihari.document.prose import Span
 from merihari.syntaxes.latex.commands import KNOWN_COMMANDS, KNOWN_ENVIRONMENTS, Command, commands
 from merihari.syntaxes.latex.inline import arguments_end
 from merihari.syntaxes.latex.nesting import DEFINERS, conditional_end, definition_end, reach
-from merihari.syntaxes.scanner.inline import Run
+from merihari.syntaxes.scanner.inline import RunBuilder
 
 _NOT_PRINTED = ("comment", "filecontents")
 _NOTES = re.compile(r"(?i:.*(?:todo|memo|comment|phantom|hide|marginpar).*|note|メモ|コメント)")
@@ -30,13 +30,13 @@ def _hidden_by(text: str, kind: Kind, command: Command) -> Span | None:
     if not name:
         return start, end
     if name in ("color", "textcolor") and text.startswith("{white}", end):
-        return start, arguments_end(Run(text, 0), end, len(text)) if name == "textcolor" else len(text)
+        return start, arguments_end(RunBuilder(text, 0), end, len(text)) if name == "textcolor" else len(text)
     if name in DEFINERS:
         return start, definition_end(text, name, end, len(text)) or len(text)
     if name.startswith("if") and name not in ("iff", "ifthenelse"):
         return start, conditional_end(text, start, at_else=name in ("if", "iffalse")) or len(text)
     if _NOTES.fullmatch(name) or not (is_math or kind is Kind.MARKUP or _shows_its_arguments(name)):
-        return end, arguments_end(Run(text, 0), end, len(text))
+        return end, arguments_end(RunBuilder(text, 0), end, len(text))
     return None
 
 

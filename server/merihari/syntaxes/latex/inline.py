@@ -16,7 +16,7 @@ from merihari.syntaxes.latex.nesting import (
     group_end,
     reach,
 )
-from merihari.syntaxes.scanner.inline import BOLD, LINK, RUBY, STRUCK, STYLED, Run
+from merihari.syntaxes.scanner.inline import BOLD, LINK, RUBY, STRUCK, STYLED, RunBuilder
 from merihari.syntaxes.scanner.syntax import names
 
 MATH = r"\$(?>[^$\\%]++|\\[\s\S]|%[^\n]*+)++\$|\\\((?>[^\\]++|\\[^()])*+\\\)"
@@ -67,7 +67,7 @@ _DECLARES = re.compile(rf"\{{\\(?:{'|'.join([*_DECLARATIONS, 'tt'])})(?![A-Za-z]
 _CITED_AS_A_NOUN = re.compile(r"(?<![^\s、，。．,.])\\[^{]++\{[^{}]*+\}\s*+[ぁ-ゖ]")
 
 
-def read_inline(run: Run, start: int, end: int) -> Run:
+def read_inline(run: RunBuilder, start: int, end: int) -> RunBuilder:
     source, position, mark = run.source, start, 0
     outer: list[tuple[int, bool]] = []  # for each open group: the mark outside it, and whether a reading follows
     for quoted in _SHORT_VERBATIM.finditer(source, start, end):  # as \MakeShortVerb sets up
@@ -122,7 +122,7 @@ def read_inline(run: Run, start: int, end: int) -> Run:
     return run
 
 
-def arguments_end(run: Run, start: int, limit: int) -> int:
+def arguments_end(run: RunBuilder, start: int, limit: int) -> int:
     """Past all that may be arguments, since the command's own number of them is not known."""
     source, position = run.source, start
     while source.startswith("{", opens := _past(_ARGUMENT, source, position, limit), limit):
@@ -135,7 +135,7 @@ def arguments_end(run: Run, start: int, limit: int) -> int:
     return opens
 
 
-def _command(run: Run, name: str, at: int, after: int, limit: int, mark: int) -> int:
+def _command(run: RunBuilder, name: str, at: int, after: int, limit: int, mark: int) -> int:
     source = run.source
     if name in _SYMBOLS:
         run.spelled(_SYMBOLS[name], at, after, mark)

@@ -10,7 +10,7 @@ from merihari.syntaxes.latex.blocks import BACK_MATTER, DIVIDERS
 from merihari.syntaxes.latex.commands import KNOWN_COMMANDS, KNOWN_ENVIRONMENTS, Command, commands
 from merihari.syntaxes.latex.inline import arguments_end
 from merihari.syntaxes.latex.nesting import COMMENT, DEFINERS, GROUP
-from merihari.syntaxes.scanner.inline import Run
+from merihari.syntaxes.scanner.inline import RunBuilder
 
 _BACK_ENVIRONMENTS = ("thebibliography", "biography", "appendices", "appendix", "acknowledgment")
 # These outlast the group that they are in.
@@ -66,4 +66,4 @@ def _is_among_words(text: str, words: Sequence[int], command: Command) -> bool:
         return bool(words)
     if following:
         return text.find("\n", words[-1], command.start) < 0
-    return text.find("\n", arguments_end(Run(text, 0), command.end, len(text)), words[0]) < 0
+    return text.find("\n", arguments_end(RunBuilder(text, 0), command.end, len(text)), words[0]) < 0

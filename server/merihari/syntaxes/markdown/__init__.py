@@ -11,10 +11,9 @@ from merihari.settings import Notation
 from merihari.syntaxes.markdown import bold
 from merihari.syntaxes.markdown.blocks import read_markdown
 from merihari.syntaxes.markdown.broken_bold import broken_bold
-from merihari.syntaxes.markdown.hidden import HIDES_PASSAGE, hidden
+from merihari.syntaxes.markdown.cutting import leaves_open
 from merihari.syntaxes.markdown.inline import CODE_SPAN
-from merihari.syntaxes.markdown.regions import leaves_open
-from merihari.syntaxes.markdown.ties import ties
+from merihari.syntaxes.markdown.ties import HIDES_PASSAGE, hidden, ties
 
 _BOLD_LINE_LEVEL = 7
 _NAMED = lazy_regex(r"(?:\\(?:begin|end)\{|</|\{\{?[<%][ /-]*+)[\w*-]*+")

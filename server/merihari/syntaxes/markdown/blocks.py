@@ -3,9 +3,10 @@
 import re
 
 from merihari.document.blocks import Block, Kind
+from merihari.document.prose import trimmed
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.markdown.pieces import parse, trimmed
-from merihari.syntaxes.markdown.regions import regions
+from merihari.syntaxes.markdown.cutting import cut
+from merihari.syntaxes.markdown.pieces import parse
 from merihari.syntaxes.title import is_title
 
 _FRONT_MATTER = lazy_regex(r"\s*+(---|\+\+\+)[ \t]*\n((?:[^\n]*+\n){0,1000}?)(?:\1|\.\.\.)[ \t]*(?=\n)")
@@ -25,7 +26,7 @@ def read_markdown(text: str) -> tuple[list[Block], str]:
         body = matter.end() + 1
         blocks.append(Block(Kind.MATTER, matter.start(1), matter.start() + len(matter[0].rstrip())))
         title = line[line.lastindex or 0].strip() if (line := _TITLE.search(matter[2])) else ""
-    for kind, start, end in regions(text, body):
+    for kind, start, end in cut(text, body):
         if kind is not None:
             blocks.append(Block(kind, *trimmed(text, start, end)))
             continue

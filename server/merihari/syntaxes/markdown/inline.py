@@ -3,12 +3,11 @@
 import re
 from typing import Any
 
-from merihari.document.builder import ProseBuilder
+from merihari.document.builder import URL, ProseBuilder
 from merihari.document.prose import ATOM, Mark, Prose, Span
 from merihari.patterns import lazy_regex
 from merihari.syntaxes.ruby import NOTATION, may_hold_notation, strip_notation
 from merihari.syntaxes.unknown_notation import KNOWN, unknown_notation
-from merihari.syntaxes.urls import URL, atomise_urls
 
 CODE_SPAN = lazy_regex(r"(?<!`)(`++)(?:[^`]|(?!\1(?!`))`++){1,2000}?\1(?!`)")
 TEMPLATE_TAG = lazy_regex(r"\{\{(?:(?!\{\{).){0,1000}?\}\}|\{%(?:(?!\{%).){0,1000}?%\}")
@@ -52,7 +51,7 @@ def finish(builder: ProseBuilder, source: str, offset: int = 0) -> Prose:
         builder.keep(_REFERENCE_LINK, _LINK)
     if "**" in text:
         builder.keep(_MEANT_BOLD, _BOLD)
-    atomise_urls(builder)
+    builder.atomise_urls()
     if ":" in text:
         builder.keep(_EMOJI)
     strip_notation(builder)

@@ -11,11 +11,11 @@ import pyromark
 from merihari.document.blocks import Block, Kind
 from merihari.document.builder import ProseBuilder
 from merihari.document.cache import cached_by_text
-from merihari.document.prose import ATOM, Mark, Prose, Span
+from merihari.document.prose import ATOM, Mark, Prose, Span, trimmed
 from merihari.errors import LimitError
 from merihari.patterns import lazy_regex
+from merihari.syntaxes.markdown.cutting import MAX_NESTING, TOO_DEEP
 from merihari.syntaxes.markdown.inline import CODE_SPAN, TEMPLATE_TAG, InlineReader, finish
-from merihari.syntaxes.markdown.regions import MAX_NESTING, TOO_DEEP
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -51,11 +51,6 @@ def parse(piece: str) -> tuple[Block, ...]:
     """Offsets count from the start of the piece."""
     blocks = tuple(part for block in _blocks(piece) for part in _split_at_indents(piece, block))
     return blocks or ((Block(Kind.MARKUP, *trimmed(piece, 0, len(piece))),) if piece.strip() else ())
-
-
-def trimmed(text: str, start: int, end: int) -> Span:
-    piece = text[start:end].rstrip(" \t\n")
-    return start + len(piece) - len(piece.lstrip(" \t\n")), start + len(piece)
 
 
 def _split_at_indents(piece: str, block: Block) -> Iterator[Block]:

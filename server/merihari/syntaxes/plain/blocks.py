@@ -45,7 +45,7 @@ def read_plain(text: str) -> tuple[list[Block], str]:
         blocks = _aozora(text, legend.end() if legend else 0, footer.start() if footer else len(text))
     else:
         chunks = _chunks(text)
-        blocks = _blocks(text, chunks, _Habits.of(chunks).is_grouped())
+        blocks = _blocks(text, chunks, _LineStyle.of(chunks).is_grouped())
     return blocks, _title(blocks)
 
 
@@ -59,13 +59,13 @@ def read_plain_part(document: Document, edited: str, before: str, after: str) ->
             return None
         old, new = ([_block(text, line) for line in _lines(text, 0, len(text))] for text in (before, after))
         return Part(old, new, _title(old) != _title(new))
-    was, now, habits = _chunks(before), _chunks(after), _habits(document)
-    counts = zip(habits, _Habits.of(was), _Habits.of(now), strict=True)
-    changed = _Habits(*(whole - lost + gained for whole, lost, gained in counts))
-    if changed.is_grouped() != habits.is_grouped():
+    was, now, style = _chunks(before), _chunks(after), _line_style(document)
+    counts = zip(style, _LineStyle.of(was), _LineStyle.of(now), strict=True)
+    changed = _LineStyle(*(whole - lost + gained for whole, lost, gained in counts))
+    if changed.is_grouped() != style.is_grouped():
         return None
-    old, new = _blocks(before, was, habits.is_grouped()), _blocks(after, now, habits.is_grouped())
-    return Part(old, new, _title(old) != _title(new), {_habits: changed})
+    old, new = _blocks(before, was, style.is_grouped()), _blocks(after, now, style.is_grouped())
+    return Part(old, new, _title(old) != _title(new), {_line_style: changed})
 
 
 def _matters(text: str) -> tuple[re.Match[str] | None, re.Match[str] | None]:
@@ -78,8 +78,8 @@ def _ends(source: str) -> str:
 
 
 @per_document
-def _habits(document: Document) -> "_Habits":
-    return _Habits.of(_chunks(readable(document.source)))
+def _line_style(document: Document) -> "_LineStyle":
+    return _LineStyle.of(_chunks(readable(document.source)))
 
 
 def _chunks(text: str) -> list[_Chunk]:
@@ -162,7 +162,7 @@ def _is_headline(first: _Chunk, second: _Chunk) -> bool:
     return first.lines == 1 and not (first.is_indented or is_wrapped or _PARTICLE_ENDS.search(text)) and is_title(text)
 
 
-class _Habits(NamedTuple):
+class _LineStyle(NamedTuple):
     sentences: int  # chunks that are finished sentences
     breaks: int
     joins: int
@@ -171,7 +171,7 @@ class _Habits(NamedTuple):
     paragraph_like: int
 
     @classmethod
-    def of(cls, chunks: list[_Chunk]) -> "_Habits":
+    def of(cls, chunks: list[_Chunk]) -> "_LineStyle":
         count = breaks = joins = indents = wrapped = paragraph_like = 0
         for previous, chunk in zip([None, *chunks], chunks, strict=False):
             breaks += chunk.follows_blank and previous is not None and _is_finished(previous) and _is_finished(chunk)

@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 from merihari.document.blocks import Kind
-from merihari.document.builder import ProseBuilder
+from merihari.document.builder import URL, ProseBuilder
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import ATOM, Mark, Prose
 from merihari.patterns import lazy_regex
 from merihari.syntaxes.ruby import PLAIN_NOTATION, strip_bracketed_readings, strip_notation
 from merihari.syntaxes.title import is_formula
 from merihari.syntaxes.unknown_notation import unknown_notation
-from merihari.syntaxes.urls import URL, atomise_urls
 
 _COMMENT = lazy_regex(r"<!--(?:(?!<!--).){0,1000}?-->")
 _PIXIV_LINK = lazy_regex(r"\[\[jumpuri: ?([^\[\]>]{1,200}?) ?>[^\[\]]{1,500}\]\]")
@@ -75,7 +74,7 @@ def read_prose(text: str) -> Prose:
     builder = ProseBuilder(text)
     if "<!--" in text:
         builder.keep(_COMMENT)
-    atomise_urls(builder)
+    builder.atomise_urls()
     strip_notation(builder)
     strip_bracketed_readings(builder)
     if "[" in text:

@@ -11,7 +11,7 @@ from merihari.settings import Notation
 from merihari.syntaxes.ruby import PLAIN_NOTATION, without_ruby
 
 _LINE = lazy_regex(r"\S(?:[^\r\n]*\S)?")
-_LETTER = lazy_regex(r"\S[\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]*")
+_CHARACTER = lazy_regex(r"\S[\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]*")
 _NOTATION_MARKS = lazy_regex(r"[《》［］｜|\[\]>]|<!--")
 _LONGEST = 200
 # The file's own 傍点 say most. Failing those, its other notation shows which site it is for.
@@ -53,8 +53,8 @@ def _on_one_line(source: str, span: Span, notation: Notation) -> Markers:
         return () if source.endswith("※", 0, end) else (Edit(end, end, f"［＃「{text}」に傍点］"),)
     if PLAIN_NOTATION.search(text) or source.endswith(("《", "｜", "|", "["), 0, start):
         return ()
-    if notation == "narou":  # it has only ruby, so each letter gets a dot for its reading
-        edges = [letter.span() for letter in _LETTER.finditer(source, start, end)]
+    if notation == "narou":  # it has only ruby, so each character gets a dot for its reading
+        edges = [character.span() for character in _CHARACTER.finditer(source, start, end)]
         opens, closes = ({span[side] for span in edges} for side in (0, 1))
         return tuple(Edit(at, at, "《・》" * (at in closes) + "｜" * (at in opens)) for at in sorted(opens | closes))
     opener, closer = ("[[emphasismark:", ">﹅]]") if notation == "pixiv" else ("《《", "》》")

@@ -9,7 +9,6 @@ from merihari.document.ties import Tie, ties_matching
 from merihari.patterns import lazy_regex
 from merihari.settings import Notation
 from merihari.syntaxes.review import blocks
-from merihari.syntaxes.review.inline import ARGUMENT, CODE
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
 
 _LINE = lazy_regex(r"\S(?:[^\r\n]*\S)?")
@@ -21,9 +20,10 @@ _TIES = lazy_regex(
     re.MULTILINE,
 )
 _HIDING = lazy_regex(
-    rf"@<(?:{CODE})>{ARGUMENT}|(?P<hidden>^#@\+\+\+[\s\S]*?(?:^#@---|\Z)|^#@.*+"
+    rf"@<(?:{blocks.CODE})>{blocks.ARGUMENT}|(?P<hidden>^#@\+\+\+[\s\S]*?(?:^#@---|\Z)|^#@.*+"
     r"|^//comment(?:.*\{[ ]*+$[\s\S]*?^//\}|.*+)"
-    rf"|@<(?:comment|hidx|raw|embed)>{ARGUMENT}|\A//(?!(?:{'|'.join(blocks.KNOWN)})\b)[a-z]++.*\{{[ ]*+$[\s\S]*+)",
+    rf"|@<(?:comment|hidx|raw|embed)>{blocks.ARGUMENT}"
+    rf"|\A//(?!(?:{'|'.join(blocks.KNOWN)})\b)[a-z]++.*\{{[ ]*+$[\s\S]*+)",
     re.MULTILINE,
 )
 
@@ -36,7 +36,7 @@ class Review(ScannedSyntax):
     emphasis = lazy_regex(r"@<(?:b|strong|bou)>\{((?>[^\\}\n]|\\.){1,500}+)\}")
     hides_passage = lazy_regex(r"#@\+\+\+")
     containers = ((r"^#@\+\+\+", r"^#@---"), (r"^//beginchild", r"^//endchild"), (r"^#@map", r"^#@end"))
-    verbatim = lazy_regex(rf"@<(?:{CODE})>{ARGUMENT}")
+    verbatim = lazy_regex(rf"@<(?:{blocks.CODE})>{blocks.ARGUMENT}")
     hiding = _HIDING
     closes_section = lazy_regex(r"=++\[/")
     closed = lazy_regex(rf"(?>(?!{blocks.OPENER})[^\n]*+\n)*+")

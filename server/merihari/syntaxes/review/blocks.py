@@ -1,12 +1,12 @@
-"""One piece of Re:VIEW into blocks."""
+"""One piece of Re:VIEW into blocks, and their inline commands into prose."""
 
 import re
 from collections.abc import Iterator
 
 from merihari.document.blocks import Block, Kind
+from merihari.document.prose import trimmed
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.review.inline import INLINE
-from merihari.syntaxes.scanner.inline import Run, heading, japanese, paragraph, prose_in, trimmed
+from merihari.syntaxes.scanner.inline import RunBuilder, Tokens, heading, japanese, paragraph, prose_in
 from merihari.syntaxes.scanner.syntax import names
 
 # The paragraphs in these are read as any others are. They may hold other blocks.
@@ -45,6 +45,33 @@ _BLOCK = lazy_regex(
 )
 _ITEM = lazy_regex(rf"^(?:[ \t]*+:[ \t]([^\n]*+)|{_MARKER}?((?!#@)[^\n]*+(?>\n(?!{_MARKER}|#@)[^\n]++)*+))", re.M)
 
+CODE = "tt|code|tti|ttb|m|kbd|samp|var"
+_TEXT = r"(?>[^\\}\n]++|\\[^\n])*+"
+_FIRST = r"(?>[^\\},\n]++|\\[^\n])*+"  # of the arguments that commas part
+ARGUMENT = rf"(?:\{{{_TEXT}\}}|\$[^$\n]*+\$|\|[^|\n]*+\|)"
+_REFERENCES = "img|list|table|eq|chap|chapref|title|hd|sec|secref|sectitle|column|pageref|imgref|href|icon|uchar|w|wb"
+
+_INLINE = Tokens(
+    lazy_regex(
+        rf"""@<(?:
+            href>\{{{_FIRST},[ ]*+(?!https?:)(?P<link>{_TEXT})\}}
+          | (?:{CODE}|{_REFERENCES})>(?:\{{(?P<atom>{_TEXT})\}}|\$(?P<atom2>[^$\n]*+)\$|\|(?P<atom3>[^|\n]*+)\|)
+          | (?:b|strong|bou|em|kw)>(?:\{{(?P<bold>(?<=kw>\{{){_FIRST}|{_TEXT}){_TEXT}\}}
+                                     |\$(?P<bold2>[^$\n]*+)\$|\|(?P<bold3>[^|\n]*+)\|)
+          | (?:i|u|ami|ins|tcy|sub|sup)>\{{(?P<styled>{_TEXT})\}}
+          | del>\{{(?P<struck>{_TEXT})\}}
+          | ruby>\{{(?P<ruby>{_FIRST}){_TEXT}\}}
+          | idx>\{{(?P<shown>{_TEXT})\}}
+          | (?P<hidden>(?:fn|endnote|hidx|bib|comment)>{ARGUMENT})
+          | (?P<space>br>\{{\}})
+          | (?P<unknown>\w++>{ARGUMENT})
+          | (?P<broken>)
+        )""",
+        re.VERBOSE,
+    ),
+    nests=False,
+)
+
 
 def reach(text: str, start: int) -> int | None:
     """The end of the block command that opens at `start`. It is the first `//}`, whatever the block quotes."""
@@ -59,12 +86,12 @@ def parse(piece: str, position: int, limit: int) -> Iterator[Block]:
         part, position = match.lastgroup or "", match.end()
         start, end = trimmed(piece, *match.span())
         if part == "paragraph":
-            yield paragraph(INLINE.read(Run(piece, start), start, end), start, end)
+            yield paragraph(_INLINE.read(RunBuilder(piece, start), start, end), start, end)
         elif part == "heading":
-            yield heading(INLINE.read(Run(piece, start), match.start(part), end), start, end)
+            yield heading(_INLINE.read(RunBuilder(piece, start), match.start(part), end), start, end)
         elif part == "list":
             items = _ITEM.finditer(piece, match.start(part), end)
-            runs = (INLINE.read(Run(piece, start), *item.span(item.lastindex or 0)) for item in items)
+            runs = (_INLINE.read(RunBuilder(piece, start), *item.span(item.lastindex or 0)) for item in items)
             yield Block(Kind.LIST, start, end, japanese(runs))
         elif part != "command":
             yield Block(Kind.EDGE if part == "edge" else Kind.MARKUP, start, end)

@@ -8,8 +8,7 @@ from merihari.document.blocks import Block, Document, Kind, Markers, per_documen
 from merihari.document.edits import Edit
 from merihari.document.ties import Tie, ties_matching
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.rst.blocks import ADORNMENT, BORDER, parse, table_end
-from merihari.syntaxes.rst.inline import LITERAL
+from merihari.syntaxes.rst.blocks import ADORNMENT, BORDER, LITERAL, parse, table_end
 from merihari.syntaxes.rst.ties import HIDING, TIES
 from merihari.syntaxes.scanner.inline import with_tight_lists
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches

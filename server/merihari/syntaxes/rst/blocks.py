@@ -1,4 +1,4 @@
-"""One piece of reStructuredText into blocks. Indentation says what holds what."""
+"""One piece of reStructuredText into blocks and prose. Indentation says what holds what."""
 
 import re
 from bisect import bisect_left
@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from merihari.document.blocks import Block, Kind
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.rst.inline import INLINE
-from merihari.syntaxes.scanner.inline import Run, heading, paragraph, prose_in, widened
+from merihari.syntaxes.scanner.inline import RunBuilder, Tokens, heading, paragraph, prose_in, widened
 from merihari.syntaxes.scanner.syntax import DEEPEST, names
 
 ADORNMENT = r"([!-/:-@\[-`{-~])\1++"
@@ -51,6 +50,33 @@ _OPENING = lazy_regex(
 _OPAQUE = {"field": Kind.MARKUP, "table": Kind.TABLE, "code": Kind.CODE, "verse": Kind.QUOTE}
 _OPTION = lazy_regex(r":[\w-]++:(?:\s|\Z)")
 _SIGN = lazy_regex(r"[!-/:-@\[-`{-~]")
+
+LITERAL = r"``(?>[^`]|`(?!`)){1,2000}+``+"
+_ROLE = r":[\w.+-]{1,40}+(?::[\w.+-]{1,40}+(?=:`))?:"
+_TEXT = r"[^`]{1,1000}+"
+_NOUNS = "code|math|file|command|kbd|samp|literal|program|option|envvar|guilabel|menuselection|numref|eq|ref|doc|term"
+
+# It counts even without the spaces that docutils asks for, as it was meant.
+_INLINE = Tokens(
+    lazy_regex(
+        rf"""(?=[\\`*:|\[_])(?:
+            (?P<hidden>\\\s|\[(?:\d++|\#[\w-]*+|\*|[\w.-]++)\]_|:(?:cite(?::\w++)?|footcite):`{_TEXT}`)
+          | \\(?P<escaped>.)
+          | ``(?P<atom>(?>[^`]|`(?!`(?!`))){{1,2000}}+)``
+          | \*\*(?P<bold>(?=\S)(?>[^*]|\*(?!\*)){{1,1000}}+)\*\*
+          | (?<![A-Za-z0-9])\*(?P<styled>[^\s*][^*]{{0,1000}}+)(?<!\s)\*
+          | :(?:strong|bou|kenten):`(?P<bold2>{_TEXT})`
+          | :ruby:`(?P<ruby>[^`<]{{1,200}}+)<{_TEXT}`
+          | :(?:ref|doc|term|download):`(?P<link>[^`<]{{1,500}}?)\s*+<{_TEXT}`
+          | :(?:{_NOUNS}):`(?P<atom2>{_TEXT})`
+          | `(?P<link2>[^`<]{{1,500}}?)(?:\s*+<{_TEXT})?`__?
+          | (?P<unknown>(?:{_ROLE}|_)?`{_TEXT}`(?:{_ROLE}|__?)?|\|(?=\S)[^|\n]{{1,100}}+\|_{{0,2}}+)
+          | (?P<broken>`|(?<!\w)\*++(?=\w))
+        )""",
+        re.VERBOSE,
+    ),
+    nests=False,
+)
 
 
 class _Line(NamedTuple):
@@ -128,7 +154,7 @@ class _Reader:
         if is_short or not all(map(self._follows, range(at + 1, under + 1))):
             return None
         base = lines[at].start
-        return heading(INLINE.read(Run(self._piece, base), start, end), base, lines[under].end), under + 1
+        return heading(_INLINE.read(RunBuilder(self._piece, base), start, end), base, lines[under].end), under + 1
 
     def _text(self, at: int, margin: int) -> tuple[list[Block], int]:
         lines, piece, stop = self._lines, self._piece, at + 1
@@ -143,7 +169,7 @@ class _Reader:
         if is_literal and after == stop < len(lines) and _SIGN.match(piece, lines[stop].start):
             after = self._unbroken(stop)  # quoted by a sign on each line
         shown = end if not is_literal else end - 2 if piece[end - 3].isspace() else end - 1
-        block = paragraph(INLINE.read(Run(piece, start), start, shown), start, end)
+        block = paragraph(_INLINE.read(RunBuilder(piece, start), start, shown), start, end)
         if not is_literal or after == stop:
             return [block], stop
         if end - start == 2:

@@ -3,8 +3,7 @@
 import re
 
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.rst.blocks import KNOWN
-from merihari.syntaxes.rst.inline import LITERAL
+from merihari.syntaxes.rst.blocks import KNOWN, LITERAL
 
 _SETTINGS = r"include|role|default-[\w-]++|highlight|(?:\w++:)?(?:current)?module|program"
 _SHOWN = KNOWN - {"todo", "only", "raw", "meta", "index"}

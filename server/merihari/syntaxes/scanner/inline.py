@@ -1,14 +1,13 @@
-"""One run of prose while a reader takes its markup out, and the block that it makes."""
+"""One run of prose while a reader takes its markup out, the tokens of that markup, and the block that it makes."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from merihari.document.blocks import Block, Kind
 from merihari.document.builder import ProseBuilder
 from merihari.document.prose import ATOM, Mark, Prose, Span
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.urls import atomise_urls
 
 BOLD, LINK, RUBY, STYLED = int(Mark.BOLD), int(Mark.LINK), int(Mark.RUBY), int(Mark.STYLED)  # flags are slow
 STRUCK = int(Mark.STYLED | Mark.STRUCK)
@@ -16,8 +15,11 @@ _SPACES = lazy_regex(" +")
 _SENTENCE_END = lazy_regex("[。！？!?]")
 _LONGEST_ATOM = 200
 
+_MARKS = {"bold": BOLD, "link": LINK, "ruby": RUBY, "styled": STYLED, "struck": STRUCK, "shown": 0}
+_DEEPEST = 20
 
-class Run:
+
+class RunBuilder:
     """Takes offsets in `source`, and keeps them counted from `base`, where its block starts."""
 
     def __init__(self, source: str, base: int) -> None:
@@ -48,7 +50,7 @@ class Run:
 
     def finish(self) -> Prose:
         builder = self._builder
-        atomise_urls(builder)
+        builder.atomise_urls()
         if "  " in builder.text or (self._has_bold and " " in builder.text):
             builder.replace(_SPACES, self._space)
         return builder.finish(self._opaque)
@@ -65,12 +67,7 @@ def known_words(title: Prose) -> str:
     return "".join(title.shown(at, at + 1) for at, mark in enumerate(title.marks.tolist()) if not mark & Mark.OPAQUE)
 
 
-def trimmed(text: str, start: int, end: int) -> Span:
-    piece = text[start:end].rstrip(" \t\n")
-    return start + len(piece) - len(piece.lstrip(" \t\n")), start + len(piece)
-
-
-def paragraph(run: Run, start: int, end: int) -> Block:
+def paragraph(run: RunBuilder, start: int, end: int) -> Block:
     """Or whatever it turns out to be: a line of bold is a heading, and one of commands shows nothing."""
     if run.is_broken:
         return Block(Kind.MARKUP, start, end)
@@ -87,7 +84,7 @@ def paragraph(run: Run, start: int, end: int) -> Block:
     return Block(Kind.PARAGRAPH, start, end, (prose,)) if prose.is_japanese() else Block(Kind.FOREIGN, start, end)
 
 
-def heading(run: Run, start: int, end: int) -> Block:
+def heading(run: RunBuilder, start: int, end: int) -> Block:
     prose = run.finish()
     return Block(Kind.HEADING, start, end, (prose,) if prose.text else ())
 
@@ -120,7 +117,48 @@ def with_tight_lists(piece: str, blocks: Iterable[Block]) -> Iterator[Block]:
         yield first._replace(end=rest[-1].end, prose=prose_in([first, *rest], first.start)) if rest else first
 
 
-def japanese(runs: Iterable[Run]) -> tuple[Prose, ...]:
+def japanese(runs: Iterable[RunBuilder]) -> tuple[Prose, ...]:
     """The prose of a list or a quote."""
     finished = (run.finish() for run in runs if not run.is_broken)
     return tuple(prose for prose in finished if prose.is_japanese())
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A group is named for its role, with any digits after it to tell it from another of the same role.
+
+    `bold`, `link`, `ruby`, `styled`, `struck` and `shown` hold text that is shown. `atom` holds code or math, and
+    `escaped` a sign that stands for itself. `hidden` shows nothing, and `comment` takes no marker round it either.
+    `space` parts words, `unknown` may show anything, and `broken` is half typed.
+    """
+
+    pattern: re.Pattern[str]
+    nests: bool  # whether markup holds other markup
+
+    def read(self, run: RunBuilder, start: int, end: int, mark: int = 0, depth: int = 0) -> RunBuilder:
+        position = start
+        run.is_broken |= depth > _DEEPEST
+        while not run.is_broken and (token := self.pattern.search(run.source, position, end)):
+            run.text(position, token.start(), mark)
+            position = self.take(run, token, mark, depth)
+        run.text(position, end, mark)
+        return run
+
+    def take(self, run: RunBuilder, token: re.Match[str], mark: int, depth: int) -> int:
+        """Where the token ends."""
+        group = token.lastgroup or ""
+        role, (start, end) = group.rstrip("0123456789"), token.span()
+        if role == "atom":
+            run.atom(token[group], start, end, mark)
+        elif role in _MARKS and self.nests:
+            self.read(run, *token.span(group), mark | _MARKS[role], depth + 1)
+        elif role in _MARKS:
+            run.text(*token.span(group), mark | _MARKS[role])
+        elif role in ("escaped", "space"):
+            run.spelled(token[group] if role == "escaped" else "\n", start, end, mark)
+        elif role == "unknown":
+            run.unknown(start, end, mark)
+        if role in ("shown", "comment"):
+            run.keep_out(start, end)
+        run.is_broken |= role == "broken"
+        return end

@@ -10,7 +10,7 @@ from merihari.document.cache import cached_by_text
 from merihari.document.prose import Prose
 from merihari.document.units import ATTACHED
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.scanner.inline import Run, shifted
+from merihari.syntaxes.scanner.inline import RunBuilder, shifted
 
 _BETWEEN = ATTACHED | {Kind.MARKUP}
 _INSIDE_A_PARAGRAPH = frozenset({Kind.MATH, Kind.IMAGE, Kind.TABLE, Kind.MARKUP})
@@ -70,7 +70,7 @@ def _with_joins(text: str, blocks: list[Block], joins: list[tuple[Kind, int, int
 def _joined(source: str, parts: tuple[tuple[Kind, int, int, tuple[Prose, ...]], ...]) -> Prose:
     runs = []
     for kind, start, end, prose in parts:
-        display = Run(source, 0)
+        display = RunBuilder(source, 0)
         if kind is Kind.MATH:
             display.atom(source[start:end], start, end)
         display.keep_out(start, end)

@@ -16,18 +16,21 @@ from merihari.document.blocks import (
     per_document,
     readable,
 )
+from merihari.document.builder import URL
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit
-from merihari.document.prose import Span
+from merihari.document.prose import Mark, Prose, Span
 from merihari.patterns import lazy_regex
 from merihari.settings import Notation
-from merihari.syntaxes.scanner.markable import is_markable, opens_bold
 from merihari.syntaxes.scanner.run_on import with_sentences_whole
+from merihari.syntaxes.unknown_notation import KNOWN, unknown_notation
 
 BLANK_LINES = r"\n(?>[ \t]*+\n)++"
 BOLD_LINE_LEVEL = 20  # below any real heading
 DEEPEST = 12  # blocks nested further in are opaque
 _MOST_UNCLOSED = 50  # each is a search in vain, so time stays linear only if they are few
+
+_BLANK_LINE = lazy_regex(r"(?:\r\n?+|\n)[ \t]*+[\r\n]")
 
 
 class _Cut(NamedTuple):
@@ -87,7 +90,7 @@ class ScannedSyntax(Syntax):
 
     def markers(self, document: Document, span: Span, notation: Notation) -> Markers:
         start, end = span
-        if not (self.can_be_bold.fullmatch(document.source, start, end) and is_markable(document, span)):
+        if not (self.can_be_bold.fullmatch(document.source, start, end) and _is_markable(document, span)):
             return ()
         pair = self.bold_markers(document.source, start, end)
         return (Edit(start, start, pair[0]), Edit(end, end, pair[1])) if pair else ()
@@ -95,7 +98,7 @@ class ScannedSyntax(Syntax):
     def broken_emphasis(self, document: Document) -> Iterator[BrokenEmphasis]:
         for meant in self.meant_as_bold.finditer(document.source) if self.meant_as_bold else ():
             span = meant.start(), meant.end("closer")
-            if (mend := self.mend_bold(document.source, *span)) and opens_bold(document, meant.end()):
+            if (mend := self.mend_bold(document.source, *span)) and _opens_bold(document, meant.end()):
                 yield BrokenEmphasis(span, mend)
 
     def mend_bold(self, source: str, start: int, end: int) -> Markers:
@@ -172,3 +175,43 @@ def touches(signs: str, source: str, start: int, end: int) -> bool:
 
 def names(spaced: str) -> frozenset[str]:
     return frozenset(spaced.split())
+
+
+def _is_markable(document: Document, span: Span) -> bool:
+    """Whether it is plain prose at both ends, clear of any notation that the reader does not know."""
+    if not (found := document.prose_at(span[0])):
+        return False
+    prose, base = found
+    start, end = span[0] - base, span[1] - base
+    if end > prose.ends[-1] or _BLANK_LINE.search(document.source, *span):
+        return False
+    is_heading = document.blocks[document.block_at(span[0])].kind is Kind.HEADING
+    if is_heading or document.source[span[0]].isspace() or document.source[span[1] - 1].isspace():
+        return False
+    first, stop = prose.ends.searchsorted(start, "right"), prose.starts.searchsorted(end)
+    # Few formats let bold stand inside a link, a ruby or italics.
+    if prose.source_span(int(first), int(stop), 0) != (start, end) or prose.marks[first:stop].any():
+        return False
+    unknown = _unknown(document.source[slice(*prose.source_span(0, len(prose.text), base))], prose)
+    return not any(start < closes and opens < end for opens, closes in unknown)
+
+
+def _opens_bold(document: Document, offset: int) -> bool:
+    """Whether bold prose starts here."""
+    if not (found := document.prose_at(offset)):
+        return False
+    prose, base = found
+    return bool((prose.marks[prose.starts == offset - base] & Mark.BOLD).any())
+
+
+@cached_by_text
+def _unknown(source: str, prose: Prose) -> list[Span]:
+    """`source` runs from the first character of the prose to its last."""
+    base = int(prose.starts[0])
+    shown = [KNOWN] * len(source)
+    for character, start, end in zip(prose.text, prose.starts.tolist(), prose.ends.tolist(), strict=True):
+        if end - start == 1 and (character == source[start - base] or not character.isascii()):
+            shown[start - base] = source[start - base]
+    # A marker that touched a bare URL would become part of it.
+    urls = [(url.start() - 1, url.end() + 1) for url in URL.finditer(source)]
+    return [(start + base, end + base) for start, end in (*unknown_notation("".join(shown)), *urls)]

@@ -7,7 +7,7 @@ from merihari.document.cache import cached_by_text
 from merihari.document.prose import Span
 from merihari.document.ties import Tie
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.scanner.inline import Run, known_words, with_tight_lists
+from merihari.syntaxes.scanner.inline import RunBuilder, known_words, with_tight_lists
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, first_heading, touches
 from merihari.syntaxes.typst import nesting
 from merihari.syntaxes.typst.blocks import parse
@@ -74,4 +74,4 @@ def _title(opening: str) -> str:
     if argument[1] is not None:
         return argument[1]
     closes = nesting.group_end(opening, argument.end(), len(opening))
-    return known_words(INLINE.read(Run(opening, 0), argument.end() + 1, closes - 1).finish()) if closes else ""
+    return known_words(INLINE.read(RunBuilder(opening, 0), argument.end() + 1, closes - 1).finish()) if closes else ""

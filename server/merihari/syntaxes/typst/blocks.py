@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from merihari.document.blocks import Block, Kind
+from merihari.document.prose import trimmed
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.scanner.inline import Run, heading, paragraph, prose_in, trimmed
+from merihari.syntaxes.scanner.inline import RunBuilder, heading, paragraph, prose_in
 from merihari.syntaxes.scanner.syntax import DEEPEST, end_of, names
 from merihari.syntaxes.typst.inline import INLINE, LABEL, call
 from merihari.syntaxes.typst.nesting import FLAT, LINE_COMMENT, reach
@@ -52,11 +53,11 @@ def parse(piece: str, start: int, limit: int, depth: int = 0) -> Iterator[Block]
         at = _stop(piece, lines, at)
         end = lines[at - 1].end
         if kind is Kind.PARAGRAPH:
-            block = paragraph(INLINE.read(Run(piece, start), start, end), start, end)
+            block = paragraph(INLINE.read(RunBuilder(piece, start), start, end), start, end)
             is_a_box = block.kind is Kind.MARKUP and piece[start] == "#" and "[" in piece[start:first_end]
             yield block._replace(kind=Kind.QUOTE) if is_a_box and reach(piece, start, end) else block
         elif kind is Kind.HEADING and (inside := _inside(piece, start, end)):
-            yield heading(INLINE.read(Run(piece, start), *inside), start, end)
+            yield heading(INLINE.read(RunBuilder(piece, start), *inside), start, end)
         elif kind in (Kind.LIST, Kind.QUOTE) and depth < DEEPEST and (inside := _inside(piece, start, end)):
             yield Block(kind, start, end, prose_in(parse(piece, *inside, depth + 1), start))
         else:

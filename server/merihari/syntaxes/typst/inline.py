@@ -3,9 +3,8 @@
 import re
 
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.scanner.inline import BOLD, LINK, RUBY, STRUCK, STYLED, Run
+from merihari.syntaxes.scanner.inline import BOLD, LINK, RUBY, STRUCK, STYLED, RunBuilder, Tokens
 from merihari.syntaxes.scanner.syntax import names
-from merihari.syntaxes.scanner.tokens import Tokens
 from merihari.syntaxes.typst.nesting import LINE_COMMENT, MATH, RAW, URL, group_end, reach
 
 _HAN = "一-鿿㐀-䶿\uf900-\ufaff\U00020000-\U000323af々〇〡-〩〻"
@@ -33,7 +32,7 @@ def _delimited(sign: str, role: str) -> str:
 
 
 class _WithCalls(Tokens):
-    def take(self, run: Run, token: re.Match[str], mark: int, depth: int) -> int:
+    def take(self, run: RunBuilder, token: re.Match[str], mark: int, depth: int) -> int:
         source, start = run.source, token.start()
         if token.lastgroup == "code":
             run.atom(token[0].strip("`$"), *token.span(), mark)

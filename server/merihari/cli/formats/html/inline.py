@@ -9,7 +9,7 @@ import numpy as np
 
 from merihari.cli.formats.html.elements import Html, join, tag
 from merihari.document.prose import ATOM, Mark, Prose
-from merihari.document.readings import rubies
+from merihari.document.ruby import rubies
 
 _ELEMENTS = {Mark.BOLD.value: "strong", Mark.STRUCK.value: "s"}
 

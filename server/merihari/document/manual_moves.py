@@ -124,16 +124,10 @@ def _places(document: Document, moved: range, direction: int) -> Iterator[int]:
         return
     for joint in range(moved.start - 1, -1, -1) if direction < 0 else range(moved.stop + 1, len(blocks) + 1):
         passed = blocks[joint if direction < 0 else joint - 1]
-        if passed.kind is Kind.MATTER or (direction < 0 and _is_title(document, joint)):
+        if passed.kind is Kind.MATTER or (direction < 0 and joint == title_heading(document)):
             return
         if joint == len(blocks) or blocks[joint].kind not in (*ATTACHED, Kind.NOTE):
             yield joint
-
-
-def _is_title(document: Document, index: int) -> bool:
-    block = document.blocks[index]
-    is_first = all(each.kind in (Kind.MATTER, Kind.MARKUP) for each in islice(document.blocks, index))
-    return block.kind is Kind.HEADING and is_first and document.title in document.shown(index)
 
 
 def _place_for_sections(document: Document, runs: Sequence[range], wanted: int) -> int:

@@ -14,7 +14,7 @@ from merihari.patterns import lazy_regex
 MAX_NESTING = 100
 TOO_DEEP = f"lists or quotes are nested more than {MAX_NESTING} deep"
 
-Region = tuple[Kind | None, int, int]  # no kind: CommonMark, for the parser
+Piece = tuple[Kind | None, int, int]  # no kind: CommonMark, for the parser
 
 _MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _SHORTCODE = r"\{\{[<%](?>(?![>%]\}\}|\{\{[<%])[\s\S]){0,4000}+[>%]\}\}|\{%(?>(?!%\}|\{%).)*+%\}"
@@ -72,7 +72,7 @@ _KINDS = {
 _LONGEST_MATH = 10_000
 
 
-def regions(text: str, start: int) -> list[Region]:
+def cut(text: str, start: int) -> list[Piece]:
     """`text` has only LF line ends, and ends with one."""
     return _Cutter(text, start).cut()
 
@@ -87,7 +87,7 @@ class _Cutter:
     def __init__(self, text: str, start: int) -> None:
         self._text = text
         self._padded = "\n" + text  # so that `_padded[i]` is the line end before `text[i]`
-        self._regions: list[Region] = []
+        self._pieces: list[Piece] = []
         self._start = self._searched = start  # of the piece being gathered, and of what may hold its first item
         self._in_list = False
         self._in_admonition = False
@@ -97,7 +97,7 @@ class _Cutter:
         self._dollars: list[int] = []
         self.leaves_open = False
 
-    def cut(self) -> list[Region]:
+    def cut(self) -> list[Piece]:
         text, padded, position = self._text, self._padded, self._start
         while landmark := _LANDMARK.search(padded, position):
             line, position = landmark.span()
@@ -109,16 +109,16 @@ class _Cutter:
                 raise LimitError(TOO_DEEP)
             elif name == "fence" and (edge := self._directive_edge(landmark)):
                 self._end_piece(line, position := edge)
-                self._regions.append((Kind.EDGE, line, position))
+                self._pieces.append((Kind.EDGE, line, position))
             elif name != "math" or not self._is_inline_math(landmark):
                 position = padded.index("\n", self._closing(landmark, name))
                 if not (landmark["item"] or (landmark["indent"] and self._is_in_list(line))):
                     self._end_piece(line, position)
                     is_picture = name == "edge" and _PICTURE.match(landmark[name])
-                    self._regions.append((Kind.IMAGE if is_picture else _KINDS[name], line, position))
+                    self._pieces.append((Kind.IMAGE if is_picture else _KINDS[name], line, position))
                     self._follow_containers(landmark, name)
         self._end_piece(len(text), len(text))
-        return self._regions
+        return self._pieces
 
     def _directive_edge(self, landmark: re.Match[str]) -> int | None:
         """Where the line ends, if this fence opens or closes one of MyST's directives that hold prose."""
@@ -140,7 +140,7 @@ class _Cutter:
         if end > start:
             if self._in_admonition or self._components:
                 start = self._inside_container(start)
-            self._regions.append((None, start, end))
+            self._pieces.append((None, start, end))
         self._start, self._searched, self._in_list = following, following, False
 
     def _inside_container(self, start: int) -> int:
@@ -148,7 +148,7 @@ class _Cutter:
         indented = indent.end() if (indent := _INDENT.match(self._text, start)) else start
         if self._in_admonition and indented == start:
             self._in_admonition = False
-            self._regions.append((Kind.EDGE, start, start))
+            self._pieces.append((Kind.EDGE, start, start))
         return indented
 
     def _follow_containers(self, landmark: re.Match[str], name: str) -> None:
@@ -167,7 +167,7 @@ class _Cutter:
         return bool(_PROSE.search(self._padded[after : self._padded.index("\n", after)].partition("$$")[2]))
 
     def _closing(self, landmark: re.Match[str], name: str) -> int:
-        """An offset in the last line of the region that `landmark` opens."""
+        """An offset in the last line of the piece that `landmark` opens."""
         text, opener, after = self._padded, landmark[name], landmark.end()
         if name in ("fence", "directive"):
             indent = len(text[landmark.start() + 1 : landmark.start(name)].expandtabs(4))
