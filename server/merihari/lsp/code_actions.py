@@ -94,20 +94,12 @@ def _fixes(snapshot: Snapshot, document: Document, span: Span) -> Iterator[_Offe
     # One rule's fixes have the same title, so a squiggle under the cursor hides the others of its rule.
     touched = [finding for finding in here if finding.span[0] <= span[1] and span[0] <= finding.span[1]]
     codes = {finding.code for finding in touched}
-    here = touched + [
-        finding for finding in here if finding.code not in codes or (finding.swap and finding not in touched)
-    ]
+    here = touched + [finding for finding in here if finding.code not in codes]
     for finding in here:
-        dismiss = _(RULES[finding.code].dismiss)
-        if finding.swap:  # programs written for the first release look for these two by name
-            pair = finding.swap.first[0], finding.swap.second[1]
-            yield _Offer(finding.fixes[0].title, _FIX, commands.SWAP, pair, finding, fix=finding.fixes[0])
-            yield _Offer(dismiss, _FIX, commands.KEEP_ORDER, pair, finding)
-            continue
         for index, fix in enumerate(finding.fixes):
             further = finding.code, index
             yield _Offer(fix.title, _FIX, commands.FIX, finding.span, finding, further, fix)
-        yield _Offer(dismiss, _FIX, commands.DISMISS, finding.span, finding, (finding.code,))
+        yield _Offer(_(RULES[finding.code].dismiss), _FIX, commands.DISMISS, finding.span, finding, (finding.code,))
     for code in dict.fromkeys(finding.code for finding in here):
         if (title := RULES[code].fix_all) and sum(finding.code == code for finding in snapshot.findings) > 1:
             yield _Offer(_(title), _FIX, commands.FIX, (0, len(document.source)), further=(code, 0))

@@ -13,12 +13,9 @@ from merihari.errors import MerihariError, RefusedError
 from merihari.lsp import emphasising, fixing, moving, places
 from merihari.lsp.editing import Action, find_target
 from merihari.lsp.session import Session
-from merihari.rules import paragraph_order
 
 FIX = "merihari.fix"  # then a rule's code, and which of its fixes
 DISMISS = "merihari.dismiss"  # then a rule's code
-SWAP = "merihari.swap"
-KEEP_ORDER = "merihari.keepOrder"
 SWAP_WITH_PREVIOUS = "merihari.swapWithPrevious"
 SWAP_WITH_NEXT = "merihari.swapWithNext"
 REORDER = "merihari.reorder"
@@ -31,8 +28,6 @@ MUTE_PHRASE = "merihari.mutePhrase"
 ACTIONS: dict[str, Action] = {
     FIX: fixing.fix,
     DISMISS: fixing.dismiss,
-    SWAP: partial(fixing.fix, code=paragraph_order.CODE, index=0),
-    KEEP_ORDER: partial(fixing.dismiss, code=paragraph_order.CODE),
     SWAP_WITH_PREVIOUS: partial(moving.step_at_cursor, direction=-1),
     SWAP_WITH_NEXT: partial(moving.step_at_cursor, direction=1),
     REORDER: moving.reorder,
@@ -42,7 +37,7 @@ ACTIONS: dict[str, Action] = {
     EMPHASIZE_SELECTION: emphasising.emphasize_selection,
     MUTE_PHRASE: emphasising.mute,
 }
-WITHOUT_EDITS = frozenset({DISMISS, KEEP_ORDER, MUTE_PHRASE})
+WITHOUT_EDITS = frozenset({DISMISS, MUTE_PHRASE})
 
 
 def register(ls: Session) -> None:
