@@ -35,7 +35,7 @@ def made_up_rule(monkeypatch):
 
 @pytest.fixture
 def fix(monkeypatch):
-    monkeypatch.setattr(check, "require_terminal", lambda paths: None)
+    monkeypatch.setattr(check, "_require_terminal", lambda paths: None)
     return lambda answers, *arguments: merihari("check", "--fix", *arguments, stdin="\n".join(answers) + "\n")
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from merihari.cli.libraries import require_training
 from merihari.cli.terminal import visible
+from merihari.cli.train import require_training
 from merihari.errors import MerihariError
 from merihari.messages import _
 

@@ -1,13 +1,14 @@
 """`merihari train`."""
 
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-from merihari.cli.libraries import require_training
 from merihari.cli.terminal import say, visible
+from merihari.errors import MerihariError
 from merihari.messages import _
-from merihari.workspace import model_files
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
 _HOLD_OUT_EVERY = 6
@@ -52,6 +53,7 @@ def command(
     from merihari.training.corpus import load
     from merihari.training.emphasis.train import train_emphasis
     from merihari.training.order import TrainingOptions, require_pairs, train_order
+    from merihari.workspace import model_files
 
     out.mkdir(parents=True, exist_ok=True)  # fail now rather than after an hour
     samples = load(folders, cache)
@@ -71,3 +73,18 @@ def command(
     if only != "emphasis":
         model_files.save("order", out, train_order(samples, held_out, TrainingOptions(seed, drafts, start, cache), say))
         say(_("Wrote the order model to {folder}.").format(folder=visible(str(out))))
+
+
+def require_training(*, crf: bool) -> None:
+    """Say what to install before any work is done. Only the emphasis model has a CRF."""
+    if getattr(sys, "frozen", False):
+        raise MerihariError(
+            _("the standalone program has no `train` or `evaluate`: run `pip install .` in Merihari's source")
+        )
+    if crf and not find_spec("sklearn_crfsuite"):
+        raise MerihariError(
+            _(
+                "training the emphasis model needs CRFsuite: run `pip install sklearn-crfsuite`, "
+                "which on Python 3.15 and later needs a C++ compiler"
+            )
+        )

@@ -41,14 +41,14 @@ class Snapshot:
     unread: Unread | None = None
     is_awaited: asyncio.Event = field(default_factory=asyncio.Event)  # so its analysis should start at once
     superseded: asyncio.Event = field(default_factory=asyncio.Event)
-    highlighted: asyncio.Event = field(default_factory=asyncio.Event)  # also set when none will ever come
-    judged: asyncio.Event = field(default_factory=asyncio.Event)  # the same for its findings
+    highlights_ready: asyncio.Event = field(default_factory=asyncio.Event)  # also set when none will ever come
+    findings_ready: asyncio.Event = field(default_factory=asyncio.Event)  # the same for its findings
 
     def supersede(self) -> None:
         self.superseded.set()
         self.is_awaited.set()
-        self.highlighted.set()
-        self.judged.set()
+        self.highlights_ready.set()
+        self.findings_ready.set()
 
     def checkpoint(self) -> None:
         if self.superseded.is_set():
@@ -61,7 +61,7 @@ class Snapshot:
 @dataclass(eq=False)
 class Buffer:
     uri: str
-    language: str
+    language_id: str
     path: Path | None
     text: OpenDocument
     snapshot: Snapshot
@@ -70,26 +70,26 @@ class Buffer:
     setup: Setup | None = None  # None for an excluded document
     faults: tuple[str, ...] = ()  # in its settings, dismissals or models
     failure: str | None = None  # why its text could not be analysed
-    shown: Sequence[Finding] = ()  # those last published, carried through the edits since
+    shown: Sequence[Finding] = ()  # those last published, shifted by the edits since
     shows_unread: bool = False  # as a diagnostic
     cursor: int | None = None  # where the last edit ended, unless it has been saved since
     # The hashes of the texts whose findings were all shown. Editors do not say which edit is an Undo.
     texts_shown: deque[int] = field(default_factory=lambda: deque(maxlen=_UNDO_STEPS))
     checked_to: int | None = 0  # how far the first check of its order has got. None once that has ended
-    owes_refresh: bool = False  # the editor has provisional highlights
+    needs_refresh: bool = False  # the editor has provisional highlights
     sent_tokens: tuple[str, list[int]] = ("", [])
     configuring: asyncio.Lock = field(default_factory=asyncio.Lock)
     configured: asyncio.Event = field(default_factory=asyncio.Event)  # or closed before it was
-    screen: asyncio.Lock = field(default_factory=asyncio.Lock)
+    answering_screen: asyncio.Lock = field(default_factory=asyncio.Lock)
     reading: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
     def name(self) -> str:
         return self.path.name if self.path else self.uri
 
-    async def highlighted(self) -> Snapshot | None:
+    async def with_highlights(self) -> Snapshot | None:
         """The present text's snapshot once it has its highlights, or None if that text goes first."""
-        return await self._once(lambda snapshot: snapshot.highlighted)
+        return await self._once(lambda snapshot: snapshot.highlights_ready)
 
     async def highlights_in(self, span: Span) -> tuple[Highlight, ...] | None:
         """What is on screen does not wait for the rest. None if the present text goes first."""
@@ -97,27 +97,27 @@ class Buffer:
         await self.configured.wait()
         if (snapshot := self.snapshot).revision is not revision:
             return None
-        if snapshot.highlighted.is_set() or self.setup is None:
+        if snapshot.highlights_ready.is_set() or self.setup is None:
             return None if snapshot.superseded.is_set() else tuple(snapshot.highlights_in(span))
         try:
-            async with self.screen:
+            async with self.answering_screen:
                 snapshot.checkpoint()
                 found, is_final = await asyncio.to_thread(snapshot.analysis.highlights_in, span, snapshot.checkpoint)
         except CancelledError:
             return None if snapshot is self.snapshot else await self._again_in(revision, span)
         except MerihariError:
             return ()  # the whole analysis meets it too, and reports it
-        if snapshot.highlighted.is_set() and not snapshot.superseded.is_set():
+        if snapshot.highlights_ready.is_set() and not snapshot.superseded.is_set():
             return tuple(snapshot.highlights_in(span))
-        self.owes_refresh |= not is_final
+        self.needs_refresh |= not is_final
         return found
 
     async def _again_in(self, revision: Revision, span: Span) -> tuple[Highlight, ...] | None:
         """New settings replace a snapshot too, but leave the question standing."""
         return await self.highlights_in(span) if self.snapshot.revision is revision else None
 
-    async def judged(self) -> Snapshot | None:
-        return await self._once(lambda snapshot: snapshot.judged)
+    async def with_findings(self) -> Snapshot | None:
+        return await self._once(lambda snapshot: snapshot.findings_ready)
 
     async def _once(self, stage: Callable[[Snapshot], asyncio.Event]) -> Snapshot | None:
         revision = self.snapshot.revision

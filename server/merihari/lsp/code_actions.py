@@ -9,13 +9,11 @@ from merihari.document.blocks import Document, Kind
 from merihari.document.manual_moves import can_step, movable_at
 from merihari.document.prose import Span
 from merihari.document.units import passage, unit_at
-from merihari.lsp import commands, places
+from merihari.lsp import best_places, commands
+from merihari.lsp.actions import is_in_one_block, workspace_edit
 from merihari.lsp.buffer import Revision, Snapshot
 from merihari.lsp.diagnostics import diagnostic
-from merihari.lsp.editing import workspace_edit
-from merihari.lsp.emphasising import is_in_one_block
-from merihari.lsp.session import Session
-from merihari.lsp.wording import excerpt
+from merihari.lsp.session import Session, excerpt
 from merihari.messages import _
 from merihari.rules import RULES, paragraph_break
 from merihari.rules.finding import Finding, Fix
@@ -64,7 +62,9 @@ def _code_actions(ls: Session, params: types.CodeActionParams) -> list[types.Cod
     if any(map(is_wanted, (_PREVIOUS, _NEXT, _PASSAGE))):
         offers += _moves(document, span, is_asked)
     if is_asked and is_wanted(_PLACE) and unit_at(document, span[0]):
-        offers.append(_Offer(_(places.QUESTION), _PLACE, _CLIENT_PLACE if ls.has_own_client else commands.PLACE, span))
+        offers.append(
+            _Offer(_(best_places.QUESTION), _PLACE, _CLIENT_PLACE if ls.has_own_client else commands.PLACE, span)
+        )
     if is_asked and is_wanted(_BREAK) and paragraph_break.can_break(document, span[0]):
         offers.append(_Offer(_("Break this paragraph"), _BREAK, commands.BREAK_PARAGRAPH, span))
     return [action for offer in offers if is_wanted(offer.kind) and (action := _action(ls, uri, revision, offer))]
@@ -106,9 +106,9 @@ def _fixes(snapshot: Snapshot, document: Document, span: Span) -> Iterator[_Offe
 
 
 def _is_at(document: Document, finding: Finding, span: Span) -> bool:
-    places = [finding.span, *(document.blocks[index].span for index in finding.blocks)]
-    places += [(finding.swap.first[0], finding.swap.second[1])] if finding.swap else []
-    return any(start <= span[1] and span[0] <= end for start, end in places)
+    spans = [finding.span, *(document.blocks[index].span for index in finding.blocks)]
+    spans += [(finding.swap.first[0], finding.swap.second[1])] if finding.swap else []
+    return any(start <= span[1] and span[0] <= end for start, end in spans)
 
 
 def _emphasis(snapshot: Snapshot, document: Document, span: Span, is_asked: bool) -> Iterator[_Offer]:

@@ -58,7 +58,7 @@ async def _configure(ls: Session, buffer: Buffer, ask_editor: bool) -> bool:
         before = buffer.preferences
         overrides = ls.starting_settings | ls.pushed_settings | buffer.editor_settings
         found = await asyncio.to_thread(
-            preferences.find, buffer.path, ls.folder_of(buffer.path), buffer.language, overrides
+            preferences.find, buffer.path, ls.folder_of(buffer.path), buffer.language_id, overrides
         )
         if found == before:
             return False

@@ -7,16 +7,14 @@ from typing import Any
 
 from merihari.errors import MerihariError
 from merihari.lsp import configuration, scope
-from merihari.lsp.session import Session
-from merihari.lsp.wording import excerpt
-from merihari.messages import _, translatable
+from merihari.lsp.session import Session, excerpt
+from merihari.messages import _
 from merihari.rules import RULES
 from merihari.rules.finding import Fingerprint
 from merihari.workspace import dismissals
 from merihari.workspace.dismissals import Dismissals
 
 _PHRASE = ""  # in an entry, where a rule's code would be
-_MUTED = translatable("A phrase that is not suggested")
 _LABEL_LENGTH = 30
 
 
@@ -47,7 +45,7 @@ async def _list(ls: Session, params: Any) -> list[dict[str, object]]:
 def _entries(dismissed: Dismissals) -> Iterator[tuple[str, tuple[str, ...], str]]:
     for code, texts in dismissed.fingerprints:
         yield code, texts, _(RULES[code].summary) if code in RULES else code
-    yield from ((_PHRASE, (phrase,), _(_MUTED)) for phrase in sorted(dismissed.phrases))
+    yield from ((_PHRASE, (phrase,), _("A phrase that is not suggested")) for phrase in sorted(dismissed.phrases))
 
 
 async def _restore(ls: Session, params: Any) -> None:

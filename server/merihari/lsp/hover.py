@@ -2,11 +2,9 @@
 
 from lsprotocol import types
 
-from merihari.lsp.session import Session
-from merihari.lsp.wording import excerpt
-from merihari.messages import _, escaped_for_markdown, translatable
+from merihari.lsp.session import Session, excerpt
+from merihari.messages import _, escaped_for_markdown
 
-_PREVIEW = translatable("After the fix, they read in this order:")
 _PREVIEW_LENGTH = 120
 
 
@@ -16,7 +14,7 @@ def register(ls: Session) -> None:
 
 async def _hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     buffer = ls.buffers.get(params.text_document.uri)
-    if not buffer or not (snapshot := await buffer.highlighted()) or not (document := snapshot.document):
+    if not buffer or not (snapshot := await buffer.with_highlights()) or not (document := snapshot.document):
         return None
     formats = ls.supports("text_document.hover.content_format") or ()
     # The editor lists them best first, and may name one that the protocol does not know yet.
@@ -33,7 +31,9 @@ async def _hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
             if start <= offset <= end and (fix := finding.preferred_fix) and fix.new_order:
                 moved = map(document.shown, fix.new_order)
                 items = (f"{n}. {literal(excerpt(text, _PREVIEW_LENGTH))}" for n, text in enumerate(moved, 1))
-                sections.append(((start, end), "\n".join([literal(_(_PREVIEW)), "", *items])))
+                sections.append(
+                    ((start, end), "\n".join([literal(_("After the fix, they read in this order:")), "", *items]))
+                )
                 break
     for highlight in snapshot.highlights_in((offset, offset))[-1:]:
         reason = excerpt(highlight.reason, _PREVIEW_LENGTH)

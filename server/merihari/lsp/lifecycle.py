@@ -6,18 +6,16 @@ from pathlib import Path
 from lsprotocol import types
 
 from merihari.lsp import (
+    best_places,
     code_actions,
     commands,
     configuration,
     dismissal_list,
+    highlights,
     hover,
-    inlay_hints,
     outline,
-    parent,
-    places,
     preferences,
-    requests,
-    semantic_tokens,
+    process,
     synchronization,
 )
 from merihari.lsp.session import Session
@@ -29,9 +27,9 @@ def create(flags: dict[str, object]) -> Session:
     ls.feature(types.INITIALIZE)(_initialize)
     ls.feature(types.INITIALIZED)(_initialized)
     ls.feature(types.SHUTDOWN)(_shutdown)
-    for feature in (synchronization, configuration, semantic_tokens, hover, code_actions, commands):
+    for feature in (synchronization, configuration, highlights, hover, code_actions, commands):
         feature.register(ls)
-    for feature in (requests, outline, places, dismissal_list):  # for our own client
+    for feature in (outline, best_places, dismissal_list):  # for our own client
         feature.register(ls)
     return ls
 
@@ -39,7 +37,7 @@ def create(flags: dict[str, object]) -> Session:
 def _initialize(ls: Session, params: types.InitializeParams) -> None:
     options = params.initialization_options
     use_editor_locale(params.locale)
-    parent.leave_with(params.process_id or 0)
+    process.exit_with_editor(params.process_id or 0)
     ls.starting_settings = ls.starting_settings | preferences.explicit(options)
     if isinstance(options, dict):
         ls.has_own_client = options.get("status") is True
@@ -47,7 +45,7 @@ def _initialize(ls: Session, params: types.InitializeParams) -> None:
     if not ls.has_own_client:  # which has the flow view, beside the editor's own outline
         outline.register_symbols(ls)
     if not ls.supports("text_document.semantic_tokens"):
-        inlay_hints.register(ls)
+        highlights.register_inlay_hints(ls)
 
 
 def _initialized(ls: Session, params: types.InitializedParams) -> None:

@@ -13,8 +13,7 @@ from merihari.document.outline import Entry, outline, walk
 from merihari.document.silence import silenced_blocks
 from merihari.document.units import neighbours
 from merihari.lsp.buffer import Snapshot
-from merihari.lsp.session import Session
-from merihari.lsp.wording import excerpt
+from merihari.lsp.session import Session, excerpt
 from merihari.order.envelope import body_of
 from merihari.rules import paragraph_order
 
@@ -32,7 +31,7 @@ def register_symbols(ls: Session) -> None:
 
 async def _outline(ls: Session, params: Any) -> dict[str, object] | None:
     buffer = ls.buffers.get(params.uri)
-    if not buffer or not (snapshot := await buffer.judged()) or not snapshot.document:
+    if not buffer or not (snapshot := await buffer.with_findings()) or not snapshot.document:
         return None
     items = await asyncio.to_thread(_items, snapshot, snapshot.document)
     return {"stamp": snapshot.revision.stamp, "findingCount": len(snapshot.findings), "items": items}
@@ -82,7 +81,7 @@ async def _symbols(
     ls: Session, params: types.DocumentSymbolParams
 ) -> Sequence[types.DocumentSymbol] | Sequence[types.SymbolInformation]:
     buffer = ls.buffers.get(params.text_document.uri)
-    if not buffer or not (snapshot := await buffer.highlighted()) or not (document := snapshot.document):
+    if not buffer or not (snapshot := await buffer.with_highlights()) or not (document := snapshot.document):
         return []
     lines = snapshot.revision.lines
 

@@ -43,7 +43,7 @@ def explicit(section: object) -> dict[str, object]:
     return {key: value for key, value in values.items() if value is not None and (value != [] or key == "exclude")}
 
 
-def find(path: Path | None, folder: Path | None, language: str, overrides: Mapping[str, object]) -> Preferences:
+def find(path: Path | None, folder: Path | None, language_id: str, overrides: Mapping[str, object]) -> Preferences:
     """A faulty setting or file is left out and named, and the rest still applies."""
     faults, usable = [], {}
     for key, value in overrides.items():
@@ -55,7 +55,7 @@ def find(path: Path | None, folder: Path | None, language: str, overrides: Mappi
         except MerihariError as error:
             faults.append(str(error))
     # Fiction uses emphasis differently.
-    defaults = {"emphasis.enabled": language != "novel"}
+    defaults = {"emphasis.enabled": language_id != "novel"}
     try:
         settings = find_settings(path, usable, folder or (path and path.parent), defaults=defaults)
     except MerihariError as error:

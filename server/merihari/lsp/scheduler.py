@@ -2,18 +2,20 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from functools import partial
+from uuid import uuid4
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from merihari.document.blocks import Document
 from merihari.document.coverage import unread
 from merihari.document.garbling import GARBLED
 from merihari.errors import CancelledError, Checkpoint, MerihariError
-from merihari.lsp import diagnostics, memory
+from merihari.lsp import diagnostics, process
 from merihari.lsp.buffer import Buffer, Revision, Snapshot
-from merihari.lsp.holdback import steadied
-from merihari.lsp.progress import progress
 from merihari.lsp.session import Session
 from merihari.messages import _
 from merihari.rules.finding import Finding
@@ -24,16 +26,18 @@ LONG = 150_000  # characters. The first findings of a longer document come in st
 
 _HEAD_START = 0.05  # seconds, for the editor to ask for what is on screen
 
+_ANSWER_SECONDS = 1
+
 
 def analyse(ls: Session, buffer: Buffer, revision: Revision, delay: float = 0) -> None:
     """Make `revision` the buffer's present text, and cancel all work on the one before."""
     buffer.snapshot.supersede()
     buffer.snapshot = Snapshot(revision, buffer.text.current)
-    ls.spawn(_run(ls, buffer, buffer.snapshot, delay))
+    ls.spawn(_analyse_and_publish(ls, buffer, buffer.snapshot, delay))
 
 
 def show_all(ls: Session, buffer: Buffer) -> None:
-    """Stop holding anything back from the present text, which has been judged."""
+    """Show every finding of the present text, which has been analysed."""
     snapshot = buffer.snapshot
     if snapshot.findings != snapshot.found or snapshot.unread:
         buffer.shown = snapshot.findings = snapshot.found
@@ -41,12 +45,12 @@ def show_all(ls: Session, buffer: Buffer) -> None:
         diagnostics.publish(ls, buffer, snapshot)
 
 
-async def _run(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) -> None:
+async def _analyse_and_publish(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) -> None:
     if buffer.preferences is None:
         return  # it is analysed when they arrive
     failure = None
     try:
-        await _fill(ls, buffer, snapshot, delay)
+        await _analyse_snapshot(ls, buffer, snapshot, delay)
     except CancelledError:
         return
     except MerihariError as error:
@@ -55,8 +59,8 @@ async def _run(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) ->
         failure = _("internal error: {error}").format(error=repr(error))
     if snapshot.superseded.is_set():
         return
-    snapshot.highlighted.set()
-    snapshot.judged.set()
+    snapshot.highlights_ready.set()
+    snapshot.findings_ready.set()
     buffer.failure, buffer.shown = None, snapshot.findings
     if snapshot.document and snapshot.document.is_garbled:
         failure = _(GARBLED)
@@ -68,7 +72,7 @@ async def _run(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) ->
     diagnostics.publish(ls, buffer, snapshot)
     ls.report_status()
     if len(snapshot.revision.lines.text) > LONG:
-        await asyncio.to_thread(memory.trim)
+        await asyncio.to_thread(process.trim_memory)
     if snapshot.findings == snapshot.found:
         buffer.texts_shown.append(hash(snapshot.analysis.source))
         return
@@ -77,33 +81,35 @@ async def _run(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) ->
         show_all(ls, buffer)
 
 
-async def _fill(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) -> None:
+async def _analyse_snapshot(ls: Session, buffer: Buffer, snapshot: Snapshot, delay: float) -> None:
     if buffer.setup is None:
         return
     pause_ends, length = time.monotonic() + delay, len(snapshot.revision.lines.text)
     await _wait(snapshot.is_awaited, _HEAD_START if delay or length > LONG else 0)
     snapshot.checkpoint()
     is_loading = buffer.checked_to is not None and length > LONG
-    async with progress(ls, buffer, is_loading) as report:
+    async with _progress_bar(ls, buffer, is_loading) as report:
         document = await _highlight(ls, buffer, snapshot)
         await _wait(snapshot.superseded, pause_ends - time.monotonic())
         snapshot.checkpoint()
         snapshot.unread = await asyncio.to_thread(unread, document)
 
-        async def judge(findings: Callable[[Checkpoint], Sequence[Finding]]) -> None:
+        async def collect(findings: Callable[[Checkpoint], Sequence[Finding]]) -> None:
             snapshot.checkpoint()
             found = await asyncio.to_thread(findings, snapshot.checkpoint)
             snapshot.checkpoint()
             snapshot.found = tuple(found)
             is_undone = hash(snapshot.analysis.source) in buffer.texts_shown
-            snapshot.findings = tuple(steadied(document, found, buffer.shown, None if is_undone else buffer.cursor))
+            snapshot.findings = tuple(
+                diagnostics.findings_to_show(document, found, buffer.shown, None if is_undone else buffer.cursor)
+            )
 
         for offset in range(buffer.checked_to or 0, length, LONG) if is_loading else ():
-            await judge(partial(snapshot.analysis.findings_so_far, offset))
+            await collect(partial(snapshot.analysis.findings_so_far, offset))
             buffer.checked_to = offset
             diagnostics.publish(ls, buffer, snapshot)
             report(offset / length)
-        await judge(snapshot.analysis.findings)
+        await collect(snapshot.analysis.findings)
         buffer.checked_to = None
 
 
@@ -113,15 +119,15 @@ async def _highlight(ls: Session, buffer: Buffer, snapshot: Snapshot) -> Documen
         snapshot.highlights = snapshot.analysis.highlights(snapshot.checkpoint)
         return snapshot.document
 
-    async with buffer.screen:
+    async with buffer.answering_screen:
         pass  # what the editor has asked for goes first
     # One at a time, so that typing into a book that is still being read does not fill every thread.
     async with buffer.reading:
         snapshot.checkpoint()
         document = await asyncio.to_thread(highlight)
-    snapshot.highlighted.set()
-    if buffer.owes_refresh:
-        buffer.owes_refresh = False
+    snapshot.highlights_ready.set()
+    if buffer.needs_refresh:
+        buffer.needs_refresh = False
         ls.refresh_highlights()
     return document
 
@@ -130,3 +136,30 @@ async def _wait(event: asyncio.Event, seconds: float) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await event.wait()
+
+
+@asynccontextmanager
+async def _progress_bar(ls: Session, buffer: Buffer, is_wanted: bool) -> AsyncIterator[Callable[[float], None]]:
+    """In editors that have one. Gives a function that takes the share that is done."""
+    if not (is_wanted and (token := await _progress_token(ls))):
+        yield lambda share: None
+        return
+
+    def send(value: object) -> None:
+        ls.progress(types.ProgressParams(token, value))
+
+    title = _("Reading {name}").format(name=buffer.name)
+    send(types.WorkDoneProgressBegin("Merihari", message=title, percentage=0))
+    try:
+        yield lambda share: send(types.WorkDoneProgressReport(percentage=round(100 * share)))
+    finally:
+        send(types.WorkDoneProgressEnd())
+
+
+async def _progress_token(ls: Session) -> str | None:
+    if ls.supports("window.work_done_progress"):
+        with suppress(JsonRpcException, TimeoutError):
+            request = types.WorkDoneProgressCreateParams(token := uuid4().hex)
+            await asyncio.wait_for(asyncio.shield(ls.window_work_done_progress_create_async(request)), _ANSWER_SECONDS)
+            return token
+    return None

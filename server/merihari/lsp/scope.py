@@ -15,11 +15,13 @@ _READ_ONLY_SCHEMES = frozenset(
 )
 
 
-def syntax_for(uri: str, language: str) -> Syntax | None:
+def syntax_for(uri: str, language_id: str) -> Syntax | None:
     """None for a document that Merihari leaves alone."""
     parts = urlsplit(uri)
     return (
-        None if parts.scheme in _READ_ONLY_SCHEMES else syntax_in_editor(PurePosixPath(unquote(parts.path)), language)
+        None
+        if parts.scheme in _READ_ONLY_SCHEMES
+        else syntax_in_editor(PurePosixPath(unquote(parts.path)), language_id)
     )
 
 

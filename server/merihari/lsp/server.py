@@ -10,7 +10,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from merihari.lsp import memory
+from merihari.lsp import process
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -21,7 +21,7 @@ def serve(models: Path | None) -> None:
     gc.disable()
     # How long an analysis may keep the protocol thread from running.
     sys.setswitchinterval(0.0005)
-    memory.share_one_heap()
+    process.share_one_heap()
     from merihari.lsp.preferences import warm_up
 
     flags: dict[str, object] = {"models": _absolute(models)} if models else {}
@@ -29,7 +29,7 @@ def serve(models: Path | None) -> None:
     threading.Thread(target=warm_up, args=(flags,), daemon=True).start()
     _import_protocol_types()
     from merihari.lsp.lifecycle import create
-    from merihari.lsp.transport import converse
+    from merihari.lsp.transport import handle_messages
 
     ls = create(flags)
     gc.freeze()
@@ -41,7 +41,7 @@ def serve(models: Path | None) -> None:
 
     status = 0
     try:
-        asyncio.new_event_loop().run_until_complete(converse(ls))
+        asyncio.new_event_loop().run_until_complete(handle_messages(ls))
     except SystemExit as request:
         status = int(request.code or 0)
     except (BrokenPipeError, KeyboardInterrupt):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from merihari.lsp import scope
 from merihari.lsp.buffer import Buffer
 
 log = logging.getLogger("merihari")
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Session(LanguageServer):
@@ -76,3 +79,8 @@ class Session(LanguageServer):
         """To the log: pygls would put a notification in front of the writer on every keystroke."""
         if getattr(error, "code", None) != types.LSPErrorCodes.ContentModified:
             log.warning("%s", error)
+
+
+def excerpt(text: str, length: int) -> str:
+    """The writer's text for a title or a hover: on one line, and harmless to a terminal."""
+    return _CONTROLS.sub(" ", text if len(text) <= length else text[: length - 1] + "…").strip()

@@ -4,9 +4,9 @@ from lsprotocol import types
 
 from merihari.analysis import OpenDocument
 from merihari.document.edits import Edit, narrowed
-from merihari.lsp import configuration, memory, scheduler, scope, unchecked
+from merihari.lsp import configuration, process, scheduler, scope
 from merihari.lsp.buffer import Buffer, Revision, Snapshot
-from merihari.lsp.holdback import carried
+from merihari.lsp.diagnostics import report_unchecked, shifted_by_edit
 from merihari.lsp.positions import Lines
 from merihari.lsp.session import Session
 from merihari.messages import _
@@ -26,15 +26,15 @@ def register(ls: Session) -> None:
 def _did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
     _close(ls, item.uri)
-    language = str(getattr(item.language_id, "value", item.language_id))
-    if syntax := scope.syntax_for(item.uri, language):
+    language_id = str(getattr(item.language_id, "value", item.language_id))
+    if syntax := scope.syntax_for(item.uri, language_id):
         encoding = types.PositionEncodingKind(ls.workspace.position_encoding).value
         text = OpenDocument(item.text, syntax)
         snapshot = Snapshot(Revision(Lines.of(item.text, encoding), item.version), text.current)
-        buffer = ls.buffers[item.uri] = Buffer(item.uri, language, scope.path_of(item.uri), text, snapshot)
+        buffer = ls.buffers[item.uri] = Buffer(item.uri, language_id, scope.path_of(item.uri), text, snapshot)
         ls.spawn(configuration.refresh(ls, [buffer], ask_editor=True))
     else:
-        unchecked.announce(ls, item.uri, _(unchecked.NOT_A_DRAFT))
+        report_unchecked(ls, item.uri, _("Merihari does not read this kind of file, so nothing was checked."))
 
 
 def _did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
@@ -47,7 +47,7 @@ def _did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
         else:
             edit = Edit(0, len(lines.text), change.text)
             buffer.cursor = narrowed(lines.text, edit).end + len(change.text) - len(lines.text)
-        buffer.shown = carried(buffer.shown, lines.text, edit)
+        buffer.shown = shifted_by_edit(buffer.shown, lines.text, edit)
         buffer.text.edit([edit])
         lines = lines.after(edit, buffer.text.current.source)
     scheduler.analyse(ls, buffer, Revision(lines, params.text_document.version), scheduler.TYPING_PAUSE)
@@ -56,7 +56,7 @@ def _did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
 def _did_save(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
     if buffer := ls.buffers.get(params.text_document.uri):
         buffer.cursor = None
-        if buffer.snapshot.judged.is_set():
+        if buffer.snapshot.findings_ready.is_set():
             scheduler.show_all(ls, buffer)
 
 
@@ -69,6 +69,6 @@ def _close(ls: Session, uri: str) -> None:
         buffer.snapshot.supersede()
         buffer.configured.set()
         if len(buffer.snapshot.revision.lines.text) > scheduler.LONG:
-            ls.spawn(memory.give_back())
+            ls.spawn(process.release_memory())
         ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
         ls.report_status()

@@ -7,9 +7,9 @@ from merihari.cli.formats.html import write_html
 from merihari.cli.formats.json import write_json
 from merihari.cli.formats.sarif import write_sarif
 from merihari.cli.formats.text import write_text
-from merihari.cli.run import Run
+from merihari.cli.results import CheckRun
 
-FORMATS: dict[str, Callable[[Run], None]] = {
+FORMATS: dict[str, Callable[[CheckRun], None]] = {
     "text": write_text,
     "json": write_json,
     "github": write_github,

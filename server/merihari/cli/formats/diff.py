@@ -10,7 +10,7 @@ from itertools import accumulate, groupby
 
 from click import style
 
-from merihari.cli.run import Run
+from merihari.cli.results import CheckRun
 from merihari.cli.terminal import emit, say, visible_lines
 from merihari.rules.overlaps import FixSet
 from merihari.workspace.files import SavedText, Splice
@@ -19,13 +19,13 @@ _CONTEXT = 3
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def write_diff(run: Run) -> None:
-    for checked in run:
-        fixes = (finding.preferred_fix for finding in checked.findings)
+def write_diff(run: CheckRun) -> None:
+    for result in run:
+        fixes = (finding.preferred_fix for finding in result.findings)
         edits = FixSet(filter(None, fixes)).edits
         if not edits:
             continue
-        path, saved = checked.source.from_here(), checked.saved
+        path, saved = result.source.from_here(), result.saved
         name = os.fsencode(path.relative_to(path.anchor).as_posix())
         if sys.stdout.isatty():
             # A person reads this one, so it is decoded, and nothing in it may act on the terminal.

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from merihari.cli.checked import Checked
-from merihari.cli.run import Run
+from merihari.cli.results import CheckRun, FileResult
 from merihari.cli.terminal import emit, visible
 from merihari.document.prose import Span
 from merihari.messages import _, escaped_for_markdown
@@ -18,16 +17,16 @@ from merihari.workspace.git import from_repository
 _SUMMARY_BYTES = 900_000  # GitHub drops a step's whole summary past 1 MiB
 
 
-def write_github(run: Run) -> None:
+def write_github(run: CheckRun) -> None:
     rows = []
-    for checked in run:
-        file = from_repository(checked.source.path).as_posix()
-        for finding in checked.findings:
-            _annotate(checked, file, finding.span, finding.code, finding.message)
-            rows.append(_row(checked, file, finding))
-        for each in checked.highlights:
+    for result in run:
+        file = from_repository(result.source.path).as_posix()
+        for finding in result.findings:
+            _annotate(result, file, finding.span, finding.code, finding.message)
+            rows.append(_row(result, file, finding))
+        for each in result.highlights:
             message = f"{each.phrase} ({each.reason})"
-            _annotate(checked, file, (each.start, each.end), "emphasis", message)
+            _annotate(result, file, (each.start, each.end), "emphasis", message)
     for source, reason, is_routine in run.not_read:
         if not is_routine:
             _command("warning", {"file": from_repository(source.path).as_posix(), "title": "Merihari"}, reason)
@@ -36,15 +35,15 @@ def write_github(run: Run) -> None:
             page.write(_within_limit(list(_summary(run, rows))))
 
 
-def _annotate(checked: Checked, file: str, span: Span, code: str, message: str) -> None:
-    start, end = map(checked.position, span)
+def _annotate(result: FileResult, file: str, span: Span, code: str, message: str) -> None:
+    start, end = map(result.position, span)
     properties: dict[str, object] = {"file": file}
-    if checked.has_lines:
+    if result.has_lines:
         properties |= {"line": start.line, "endLine": end.line}
         if start.line == end.line:  # GitHub takes no columns on a range of several lines
             properties |= {"col": start.column, "endColumn": end.column}
     else:
-        message = f"{checked.place(span[0])}: {message}"
+        message = f"{result.place(span[0])}: {message}"
     _command("notice", properties | {"title": f"Merihari ({code})"}, message)
 
 
@@ -57,7 +56,7 @@ def _escaped(text: str, separators: str = "") -> str:
     return visible(re.sub(f"[%\r\n{separators}]", lambda match: f"%{ord(match[0]):02X}", text))
 
 
-def _summary(run: Run, rows: Sequence[str]) -> Iterator[str]:
+def _summary(run: CheckRun, rows: Sequence[str]) -> Iterator[str]:
     yield from ("", "## Merihari", "", run.summary(), "")
     yield from (f"- {_literal(error)}" for error in run.errors)
     yield from (f"- {_literal(str(each))}" for each in run.not_read if not each.is_routine)
@@ -67,8 +66,8 @@ def _summary(run: Run, rows: Sequence[str]) -> Iterator[str]:
     yield from (f"- {_literal(str(each))}" for each in run.not_read if each.is_routine)
 
 
-def _row(checked: Checked, file: str, finding: Finding) -> str:
-    place, message = checked.place(finding.span[0]), finding.message
+def _row(result: FileResult, file: str, finding: Finding) -> str:
+    place, message = result.place(finding.span[0]), finding.message
     return f"| {_literal(file)} | {_literal(place)} | `{finding.code}` | {_literal(message)} |"
 
 

@@ -2,8 +2,7 @@
 
 import json
 
-from merihari.cli.checked import Checked
-from merihari.cli.run import Run
+from merihari.cli.results import CheckRun, FileResult
 from merihari.cli.terminal import ACTIVE, emit
 from merihari.document.prose import Span
 from merihari.rules.finding import Finding
@@ -11,8 +10,8 @@ from merihari.rules.finding import Finding
 VERSION = 1
 
 
-def write_json(run: Run) -> None:
-    files = [_file(checked) for checked in run]
+def write_json(run: CheckRun) -> None:
+    files = [_file(result) for result in run]
     not_read = [{"path": each.source.name, "message": each.reason} for each in run.not_read]
     emit_json({"version": VERSION, "files": files, "errors": run.errors, "unread": not_read})
 
@@ -24,32 +23,32 @@ def emit_json(value: object) -> None:
     emit("\n".join(lines).encode() + b"\n")
 
 
-def _file(checked: Checked) -> dict[str, object]:
+def _file(result: FileResult) -> dict[str, object]:
     # `findings` is the first release's list: exchanging `first` and `second` is the fix for each.
-    swaps = checked.findings if checked.has_lines else ()
-    findings = [_finding(checked, each) | each.swap._asdict() for each in swaps if each.swap]
-    diagnostics = [_finding(checked, each) | _links(checked, each) for each in checked.findings]
+    swaps = result.findings if result.has_lines else ()
+    findings = [_finding(result, each) | each.swap._asdict() for each in swaps if each.swap]
+    diagnostics = [_finding(result, each) | _links(result, each) for each in result.findings]
     emphasis = [
-        {"phrase": each.phrase, "message": each.reason} | _place(checked, (each.start, each.end))
-        for each in checked.highlights
+        {"phrase": each.phrase, "message": each.reason} | _place(result, (each.start, each.end))
+        for each in result.highlights
     ]
     lists = {"findings": findings, "diagnostics": diagnostics, "emphasis": emphasis}
-    return {"path": checked.source.name, "pairs": len(checked.verdicts), **lists}
+    return {"path": result.source.name, "pairs": len(result.verdicts), **lists}
 
 
-def _finding(checked: Checked, finding: Finding) -> dict[str, object]:
+def _finding(result: FileResult, finding: Finding) -> dict[str, object]:
     about = {"code": finding.code, "message": finding.message, "statistical": finding.statistical}
-    return {**about, **_place(checked, finding.span)}
+    return {**about, **_place(result, finding.span)}
 
 
-def _links(checked: Checked, finding: Finding) -> dict[str, object]:
-    edits = fix.edits if checked.has_lines and (fix := finding.preferred_fix) else ()
+def _links(result: FileResult, finding: Finding) -> dict[str, object]:
+    edits = fix.edits if result.has_lines and (fix := finding.preferred_fix) else ()
     return {
         "related": [related.span for related in finding.related],
         "edits": [{"span": (start, end), "text": text} for start, end, text in edits],
     }
 
 
-def _place(checked: Checked, span: Span) -> dict[str, object]:
-    named = {} if checked.has_lines else {"place": checked.place(span[0])}
-    return {**checked.position(span[0])._asdict(), "span": span, **named}
+def _place(result: FileResult, span: Span) -> dict[str, object]:
+    named = {} if result.has_lines else {"place": result.place(span[0])}
+    return {**result.position(span[0])._asdict(), "span": span, **named}

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from merihari import __version__
-from merihari.cli.checked import Checked
 from merihari.cli.formats.json import emit_json
-from merihari.cli.run import Run
+from merihari.cli.results import CheckRun, FileResult
 from merihari.document.prose import Span
 from merihari.messages import _, translatable
 from merihari.rules import RULES
@@ -29,8 +28,8 @@ _RULES = {
 }
 
 
-def write_sarif(run: Run) -> None:
-    results = [result for checked in run for result in _results(checked)]
+def write_sarif(run: CheckRun) -> None:
+    results = [entry for result in run for entry in _entries(result)]
     rules = [_rule(code, *map(_, about)) for code, about in _RULES.items()]
     failures = [{"level": "error", "message": _text(error)} for error in run.errors]
     not_read = [{"level": "warning", "message": _text(str(each))} for each in run.not_read]
@@ -54,21 +53,21 @@ def _rule(code: str, summary: str, description: str) -> Object:
     }
 
 
-def _results(checked: Checked) -> Iterator[Object]:
-    path = from_repository(checked.source.path)
+def _entries(result: FileResult) -> Iterator[Object]:
+    path = from_repository(result.source.path)
     artifact = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
 
     def region(span: Span) -> Object:
-        start, end = map(checked.position, span)
+        start, end = map(result.position, span)
         return {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column}
 
     def locations(span: Span) -> list[Object]:
-        if checked.has_lines:
+        if result.has_lines:
             return [{"physicalLocation": {"artifactLocation": artifact, "region": region(span)}}]
-        place = {"name": checked.place(span[0])}
+        place = {"name": result.place(span[0])}
         return [{"physicalLocation": {"artifactLocation": artifact}, "logicalLocations": [place]}]
 
-    def result(code: str, message: str, span: Span) -> Object:
+    def entry(code: str, message: str, span: Span) -> Object:
         return {"ruleId": code, "level": "note", "message": _text(message), "locations": locations(span)}
 
     def described(fix: Fix) -> Object:
@@ -78,13 +77,13 @@ def _results(checked: Checked) -> Iterator[Object]:
         changes = [{"artifactLocation": artifact, "replacements": replacements}]
         return {"description": _text(fix.title), "artifactChanges": changes}
 
-    for finding in checked.findings:
-        yield result(finding.code, finding.message, finding.span) | {
+    for finding in result.findings:
+        yield entry(finding.code, finding.message, finding.span) | {
             "relatedLocations": [location for related in finding.related for location in locations(related.span)],
-            "fixes": [described(fix) for fix in finding.fixes if checked.has_lines and not fix.on_request],
+            "fixes": [described(fix) for fix in finding.fixes if result.has_lines and not fix.on_request],
         }
-    for each in checked.highlights:
-        yield result("emphasis", f"{each.phrase} ({each.reason})", (each.start, each.end))
+    for each in result.highlights:
+        yield entry("emphasis", f"{each.phrase} ({each.reason})", (each.start, each.end))
 
 
 def _text(message: str) -> Object:

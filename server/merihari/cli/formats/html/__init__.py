@@ -1,23 +1,80 @@
 """One self-contained page for a writer or their editor. It runs no script and fetches nothing."""
 
+import math
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from typing import NamedTuple
 
-from merihari.cli.formats.html.article import Article, Card, section
-from merihari.cli.formats.html.elements import Html, join, tag
-from merihari.cli.run import Run
+from merihari.cli.formats.html.document_view import DocumentView
+from merihari.cli.formats.html.elements import Html, join, tag, without_invisible
+from merihari.cli.results import CheckRun, FileResult
 from merihari.cli.terminal import emit, visible
+from merihari.document.edits import Edit
+from merihari.document.outline import Entry, outline
+from merihari.document.prose import ATOM, Mark
 from merihari.messages import _, language
+from merihari.order.report import Verdict
 from merihari.rules import RULES
+from merihari.rules.finding import Finding, Fix
 
 _HEAD = """<meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 """
 
+_CONTEXT = 24  # characters on each side of an edit
+_LONGEST_EDIT = 120
+_BLOCKS_SHOWN = 8
 
-def write_html(run: Run) -> None:
-    articles = [Article.of(checked, f"d{number}") for number, checked in enumerate(run, 1)]
+_OPENING = 60
+
+
+class _Card(NamedTuple):
+    anchor: str
+    code: str
+    content: Html
+
+
+class _Article(NamedTuple):
+    """One document's parts of the page. They are strings, so that a run of many files keeps no document alive."""
+
+    anchor: str
+    name: str
+    title: str
+    counts: Html
+    cards: list[_Card]
+    text: Html
+
+    @classmethod
+    def of(cls, result: FileResult, anchor: str) -> "_Article":
+        view, name = DocumentView(result, anchor), visible(result.source.name)
+        counts = (
+            _count(_("Pairs checked"), len(result.verdicts)),
+            _count(_("Findings"), len(result.findings), "findings"),
+            _count(_("Highlights"), len(result.highlights)),
+        )
+        cards = [
+            _Card(f"{anchor}-f{number}", finding.code, _card(view, number, finding))
+            for number, finding in enumerate(result.findings, 1)
+        ]
+        text = join(
+            _section(_("How each paragraph follows the last"), _margin_chart(view)),
+            _section(_("Outline"), _outline(view)),
+            _section(_("Document"), view.whole()),
+        )
+        return cls(anchor, name, view.redaction.title() or name, tag("dl", *counts), cards, text)
+
+    def header(self) -> Html:
+        return tag("header", tag("p.path", self.name), tag("h1", self.title, lang="ja"), self.counts)
+
+    def folded(self) -> Html:
+        """A browser opens it when a link leads inside."""
+        names = tag("span", tag("b", self.title, lang="ja"), tag("span.path", self.name))
+        return tag("details.document", tag("summary", names, self.counts), self.text)
+
+
+def write_html(run: CheckRun) -> None:
+    articles = [_Article.of(result, f"d{number}") for number, result in enumerate(run, 1)]
     report = _("Merihari report")
     body = tag(
         "body",
@@ -33,26 +90,26 @@ def write_html(run: Run) -> None:
     emit(f"<!doctype html>\n{tag('html', head, body, lang=language())}\n".encode())
 
 
-def _main(articles: Sequence[Article]) -> Iterator[Html]:
+def _main(articles: Sequence[_Article]) -> Iterator[Html]:
     """Findings come first. Of several files, the full texts follow all the findings, folded away."""
     cards = [card for article in articles for card in article.cards]
     linked = {card.anchor: _linked(cards, index) for index, card in enumerate(cards)}
 
-    def findings(article: Article) -> Html:
-        return section(_("Findings"), *(linked[card.anchor] for card in article.cards))
+    def findings(article: _Article) -> Html:
+        return _section(_("Findings"), *(linked[card.anchor] for card in article.cards))
 
     if len(articles) == 1:
         yield tag("article", articles[0].header(), findings(articles[0]), articles[0].text)
         return
-    doubted = [article for article in articles if article.cards]
-    if doubted:
-        yield tag("nav.index", _by_rule(cards), _by_file(doubted))
-    yield from (tag("article", article.header(), findings(article), id=article.anchor) for article in doubted)
+    with_findings = [article for article in articles if article.cards]
+    if with_findings:
+        yield tag("nav.index", _by_rule(cards), _by_file(with_findings))
+    yield from (tag("article", article.header(), findings(article), id=article.anchor) for article in with_findings)
     if articles:
-        yield tag("article.documents", section(_("Full texts"), *(article.folded() for article in articles)))
+        yield tag("article.documents", _section(_("Full texts"), *(article.folded() for article in articles)))
 
 
-def _linked(cards: Sequence[Card], index: int) -> Html:
+def _linked(cards: Sequence[_Card], index: int) -> Html:
     steps = tag(
         "p.steps",
         tag("a", _("Previous"), href=f"#{cards[index - 1].anchor}", rel="prev") if index else "",
@@ -62,7 +119,7 @@ def _linked(cards: Sequence[Card], index: int) -> Html:
     return tag("div.finding", steps if len(cards) > 1 else "", cards[index].content, id=cards[index].anchor)
 
 
-def _by_rule(cards: Sequence[Card]) -> Html:
+def _by_rule(cards: Sequence[_Card]) -> Html:
     rows = []
     for code, rule in RULES.items():
         if own := [card for card in cards if card.code == code]:
@@ -71,10 +128,134 @@ def _by_rule(cards: Sequence[Card]) -> Html:
     return _table(_("Rule"), rows)
 
 
-def _by_file(articles: Sequence[Article]) -> Html:
+def _by_file(articles: Sequence[_Article]) -> Html:
     return _table(_("File"), [(tag("a", each.name, href=f"#{each.anchor}"), len(each.cards)) for each in articles])
 
 
 def _table(heading: str, rows: Sequence[tuple[Html, int]]) -> Html:
     cells = (tag("tr", tag("td", label), tag("td.findings", f"{count:,}")) for label, count in rows)
     return tag("table", tag("tr", tag("th", heading), tag("th", _("Findings"))), *cells)
+
+
+def _section(heading: str, *content: Html) -> Html:
+    return tag("section", tag("h2", heading), *content) if any(content) else Html()
+
+
+def _count(label: str, number: int, style: str = "") -> Html:
+    return tag(f"div.{style if number else ''}", tag("dt", label), tag("dd", f"{number:,}"))
+
+
+def _card(view: DocumentView, number: int, finding: Finding) -> Html:
+    """A finding's reason, the text that it is about, and what each fix would make of it."""
+    document, first_fix = view.document, next(iter(finding.fixes), None)
+    reason = tag(
+        "h3",
+        tag("span.badge", str(number)),
+        tag("span", view.message(finding)),
+        tag("a", view.place(finding.span[0]), href=view.link(max(document.block_at(finding.span[0]), 0))),
+    )
+    rule = tag("p.rule", tag("code", finding.code), " ", _(RULES[finding.code].summary))
+    new_order = first_fix.new_order if first_fix else ()
+    related = {document.block_at(each.span[0]) for each in finding.related} - {-1}
+    blocks = sorted(new_order or {*finding.blocks, *related})
+    before = tag("div.before", tag("h4", _("As written")), *_paragraphs(view, blocks, new_order))
+    fixes = () if view.redaction.is_hidden(finding.span) else finding.fixes  # an edit may quote the text
+    after = [_fixed(view, fix) for fix in fixes if fix.new_order or fix.edits]
+    return join(reason, rule, tag("div.orders", before, tag("div.after", *after) if after else ""))
+
+
+def _fixed(view: DocumentView, fix: Fix) -> Html:
+    title = tag("h4", fix.title)
+    if fix.new_order:
+        return join(title, *_paragraphs(view, fix.new_order, fix.new_order))
+    return join(title, tag("div.paragraph.edited", *_edited(view.document.source, sorted(fix.edits)), lang="ja"))
+
+
+def _paragraphs(view: DocumentView, blocks: Sequence[int], new_order: Sequence[int]) -> Iterator[Html]:
+    """The paragraph that travels furthest has its own colour. Those that it passes are cut short, if they are many."""
+    old_order = sorted(new_order)
+    moved = max(old_order, key=lambda block: abs(new_order.index(block) - old_order.index(block)), default=None)
+    for place, block in enumerate(blocks):
+        if view.redaction.is_hidden(view.document.blocks[block].span):
+            yield tag("p.gap", _("(hidden text)"))
+        elif place < _BLOCKS_SHOWN - 1 or place == len(blocks) - 1:
+            kind = "first" if block == moved else "second.brief" if len(blocks) > 3 else "second"
+            yield tag(f"div.paragraph.{kind}", view.block(block), lang="ja")
+        elif place == _BLOCKS_SHOWN - 1:
+            yield tag("p.gap", "⋮")
+
+
+def _edited(source: str, edits: Sequence[Edit]) -> Iterator[str]:
+    """The source around the edits, since a fix may change nothing but markup."""
+    lead = source[max(edits[0].start - _CONTEXT - 1, 0) : edits[0].start].rpartition("\n")[2]
+    yield lead if len(lead) <= _CONTEXT else f"…{lead[1:]}"
+    for edit, following in zip(edits, [*edits[1:], None], strict=True):
+        if edit.end > edit.start:
+            yield tag("del", _shortened(source[edit.start : edit.end], _LONGEST_EDIT))
+        if edit.text:
+            yield tag("ins", _shortened(edit.text, _LONGEST_EDIT).replace("\r\n", "\n").replace("\n", "↵\n"))
+        if following:
+            yield _shortened(source[edit.end : following.start], 2 * _CONTEXT)
+    tail = source[edits[-1].end : edits[-1].end + _CONTEXT + 1].partition("\n")[0].rstrip()
+    yield tail if len(tail) <= _CONTEXT else f"{tail[:-1]}…"
+
+
+def _shortened(text: str, length: int) -> str:
+    text = without_invisible(text)
+    return text if len(text) <= length else f"{text[: length // 2]} … {text[-length // 2 :]}"
+
+
+def _outline(view: DocumentView) -> Html:
+    """Empty for a document that has neither headings nor paragraphs."""
+    entries = outline(view.document)
+    return tag("nav.outline", _entries(view, entries), lang="ja") if entries else Html()
+
+
+def _entries(view: DocumentView, entries: Sequence[Entry]) -> Html:
+    return tag("ul", *(_entry(view, entry) for entry in entries if not _is_hidden(view, entry)))
+
+
+def _is_hidden(view: DocumentView, entry: Entry) -> bool:
+    return view.redaction.is_hidden(view.document.span_of(entry.blocks))
+
+
+def _entry(view: DocumentView, entry: Entry) -> Html:
+    first = entry.blocks.start
+    # A section answers for its heading, and for the lists and code that come before its first paragraph.
+    own = range(first, entry.children[0].blocks.start) if entry.children else entry.blocks
+    row = tag("div", tag("a", _opening(view, first), href=view.link(first)), view.badges(own))
+    children = _entries(view, entry.children) if entry.children else ""
+    return tag("li.section" if entry.is_section else "li", row, children)
+
+
+def _opening(view: DocumentView, index: int) -> str:
+    """Without struck-out words, which would read as part of the sentence here."""
+    document = view.document
+    if not (runs := document.blocks[index].prose):
+        return without_invisible(document.shown(index))[:_OPENING] or "…"
+    atoms, shown = iter(runs[0].atoms), []
+    for character, marks in zip(runs[0].text[: 4 * _OPENING], runs[0].marks.tolist(), strict=False):
+        piece = next(atoms) if character == ATOM else character
+        shown.append("" if marks & Mark.STRUCK.value else piece)
+    return without_invisible("".join(shown))[:_OPENING] or "…"
+
+
+def _margin_chart(view: DocumentView) -> Html:
+    """How firmly each paragraph follows the last. Empty if no pair was checked."""
+    result = view.result
+    flagged = {finding.blocks[0] for finding in result.findings if finding.swap}
+    bars = [_bar(view, verdict, verdict.block in flagged) for verdict in result.verdicts]
+    legend = (
+        tag("li.firm", _("Up: follows firmly")),
+        tag("li.loose", _("Down: would also read the other way round")),
+        tag("li.flagged", _("Doubtful")),
+    )
+    return join(tag("div.strip", *bars), tag("ul.legend", *legend)) if bars else Html()
+
+
+def _bar(view: DocumentView, verdict: Verdict, flagged: bool) -> Html:
+    kind = "flagged" if flagged else "loose" if verdict.margin > 0 else "firm"
+    label = f"{view.place(verdict.second[0])}: {_opening(view, verdict.block + 1)[:30]}"
+    # The margin is log odds, so this is how much likelier one order is than the other.
+    height = f"--height:{math.tanh(abs(verdict.margin) / 2):.2f}"
+    return tag(f"a.{kind}", href=view.link(verdict.block + 1), title=label, style=height)

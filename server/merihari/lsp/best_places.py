@@ -10,10 +10,8 @@ from lsprotocol import types
 from merihari.document.blocks import Document, Kind
 from merihari.document.units import Unit, unit_at
 from merihari.errors import CancelledError, RefusedError
-from merihari.lsp import moving
-from merihari.lsp.editing import STALE, Outcome, Target, find_target
-from merihari.lsp.session import Session
-from merihari.lsp.wording import excerpt
+from merihari.lsp.actions import STALE, Outcome, Target, find_target, move_parts
+from merihari.lsp.session import Session, excerpt
 from merihari.messages import _, translatable
 from merihari.order.belonging import Place
 
@@ -21,10 +19,7 @@ QUESTION = translatable("Where does this paragraph belong?")
 
 _SHOWN = 3
 _NEIGHBOUR_LENGTH = 24
-_NO_PARAGRAPH = translatable("Put the cursor in a paragraph.")
-_NOWHERE_ELSE = translatable("There is no other place that it can move to.")
 _BEST_AS_IT_IS = translatable("Its present place is the best.")
-_PRESENT = translatable("Where it is now")
 
 
 class _Choice(NamedTuple):
@@ -51,7 +46,7 @@ async def ask(ls: Session, target: Target) -> Outcome:
     )
     if not answer or answer.title not in titles or (place := choices[titles.index(answer.title)].place).is_present:
         return Outcome()
-    return await moving.move_parts(ls, target, [unit.span], _block_span(target.document, place), "before")
+    return await move_parts(ls, target, [unit.span], _block_span(target.document, place), "before")
 
 
 async def _places(ls: Session, params: Any) -> dict[str, object]:
@@ -82,11 +77,11 @@ async def _places(ls: Session, params: Any) -> dict[str, object]:
 async def _choices(target: Target) -> tuple[Unit, list[_Choice]]:
     document = target.document
     if not (unit := unit_at(document, target.span[0])):
-        raise RefusedError(_(_NO_PARAGRAPH))
+        raise RefusedError(_("Put the cursor in a paragraph."))
     with suppress(CancelledError):
         places = await asyncio.to_thread(target.analysis.best_places, unit, _SHOWN, target.snapshot.checkpoint)
         if all(place.is_present for place in places):
-            raise RefusedError(_(_NOWHERE_ELSE))
+            raise RefusedError(_("There is no other place that it can move to."))
         return unit, [_Choice(place, _label(document, place), _neighbours(document, unit, place)) for place in places]
     raise RefusedError(_(STALE))
 
@@ -97,7 +92,7 @@ def _block_span(document: Document, place: Place) -> tuple[int, int] | None:
 
 def _label(document: Document, place: Place) -> str:
     if place.is_present:
-        return _(_PRESENT)
+        return _("Where it is now")
     blocks = document.blocks
     line = document.line_at(blocks[place.before - 1].end if place.before else 0)
     where = _("After line {line}").format(line=line) if place.before else _("At the top")

@@ -1,6 +1,7 @@
-"""Highlights as semantic tokens: whole, by range, or as a change to the last answer."""
+"""Highlights as semantic tokens, or as a pair of inlay brackets for an editor that has no tokens."""
 
 from collections.abc import Iterable
+from itertools import cycle
 from uuid import uuid4
 
 from lsprotocol import types
@@ -16,30 +17,33 @@ LEGEND = types.SemanticTokensLegend(token_types=["keyword"], token_modifiers=["e
 
 _NUMBERS_PER_TOKEN = 5
 
+# Japanese has a use for every kind of bracket but these.
+_BRACKETS = "⟦⟧"
+
 
 def register(ls: Session) -> None:
-    ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)(_full)
-    ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, LEGEND)(_delta)
-    ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)(_range)
+    ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)(_all_tokens)
+    ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, LEGEND)(_changed_tokens)
+    ls.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)(_tokens_in_range)
 
 
-async def _full(ls: Session, params: types.SemanticTokensParams) -> types.SemanticTokens | None:
+async def _all_tokens(ls: Session, params: types.SemanticTokensParams) -> types.SemanticTokens | None:
     if (buffer := ls.buffers.get(params.text_document.uri)) is None:
         return types.SemanticTokens([])
-    if (snapshot := await buffer.highlighted()) is None:
-        raise _changed()
+    if (snapshot := await buffer.with_highlights()) is None:
+        raise _content_modified()
     if _is_switched_off(ls, buffer):
         return None
     result_id, data = buffer.sent_tokens = uuid4().hex, _encode(snapshot.revision.lines, snapshot.highlights)
     return types.SemanticTokens(data, result_id)
 
 
-async def _delta(
+async def _changed_tokens(
     ls: Session, params: types.SemanticTokensDeltaParams
 ) -> types.SemanticTokens | types.SemanticTokensDelta | None:
     buffer = ls.buffers.get(params.text_document.uri)
     old_id, old = buffer.sent_tokens if buffer else (None, [])
-    tokens = await _full(ls, types.SemanticTokensParams(params.text_document))
+    tokens = await _all_tokens(ls, types.SemanticTokensParams(params.text_document))
     if tokens is None or old_id != params.previous_result_id:
         return tokens
     new = list(tokens.data)
@@ -49,16 +53,16 @@ async def _delta(
     return types.SemanticTokensDelta([] if old == new else [edit], tokens.result_id)
 
 
-async def _range(ls: Session, params: types.SemanticTokensRangeParams) -> types.SemanticTokens | None:
+async def _tokens_in_range(ls: Session, params: types.SemanticTokensRangeParams) -> types.SemanticTokens | None:
     if (buffer := ls.buffers.get(params.text_document.uri)) is None:
         return types.SemanticTokens([])
     lines = buffer.snapshot.revision.lines
     if (highlights := await buffer.highlights_in(lines.span(params.range))) is None:
-        raise _changed()
+        raise _content_modified()
     return None if _is_switched_off(ls, buffer) else types.SemanticTokens(_encode(lines, highlights))
 
 
-def _changed() -> JsonRpcException:
+def _content_modified() -> JsonRpcException:
     """Unlike an empty answer, this leaves the editor's highlights standing until it asks again."""
     return JsonRpcException("the document has changed", types.LSPErrorCodes.ContentModified.value)
 
@@ -82,3 +86,17 @@ def _shared_tokens(old: list[int], new: list[int]) -> int:
     """How many numbers both begin with, in whole tokens."""
     differences = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
     return next(differences, min(len(old), len(new))) // _NUMBERS_PER_TOKEN * _NUMBERS_PER_TOKEN
+
+
+def register_inlay_hints(ls: Session) -> None:
+    ls.feature(types.TEXT_DOCUMENT_INLAY_HINT)(_hints)
+
+
+async def _hints(ls: Session, params: types.InlayHintParams) -> list[types.InlayHint]:
+    buffer = ls.buffers.get(params.text_document.uri)
+    if not buffer:
+        return []
+    lines = buffer.snapshot.revision.lines
+    highlights = await buffer.highlights_in(lines.span(params.range)) or ()
+    positions = lines.positions(edge for each in highlights for edge in (each.start, each.end))
+    return [types.InlayHint(types.Position(*position), label) for position, label in zip(positions, cycle(_BRACKETS))]

@@ -15,7 +15,7 @@ _QUOTED = 3  # characters in a row that show a message to quote a text
 _WORDS = re.compile(r"\w+")
 
 
-class Published:
+class Redaction:
     """Its `document` has the same blocks and offsets, with every hidden character blanked."""
 
     def __init__(self, document: Document) -> None:
@@ -31,8 +31,8 @@ class Published:
         )
         self.document = replace(document, source=self._source, blocks=blocks)
         self._original = document
-        self._secrets = {
-            index: _stretches(document.shown(index)) - _stretches(self.document.shown(index))
+        self._hidden_fragments = {
+            index: _fragments(document.shown(index)) - _fragments(self.document.shown(index))
             for index, block in enumerate(blocks)
             if block.prose != document.blocks[index].prose
         }
@@ -40,17 +40,17 @@ class Published:
     def title(self) -> str:
         blocks, title = self._original.blocks, self._original.title
         for index, block in enumerate(blocks):
-            if block.kind is Kind.HEADING and index in self._secrets and title in self._original.shown(index):
+            if block.kind is Kind.HEADING and index in self._hidden_fragments and title in self._original.shown(index):
                 return without_invisible(self.document.shown(index))
         return title
 
     def is_hidden(self, span: Span) -> bool:
         return bool(self._is_hidden[span[0] : max(span[1], span[0] + 1)].all())
 
-    def is_given_away_by(self, message: str, blocks: Iterable[int]) -> bool:
+    def is_revealed_by(self, message: str, blocks: Iterable[int]) -> bool:
         """A message's own words may match hidden ones by chance, which errs on the side of hiding."""
-        quoted = _stretches(message)
-        return any(quoted & self._secrets.get(index, set()) for index in blocks)
+        quoted = _fragments(message)
+        return any(quoted & self._hidden_fragments.get(index, set()) for index in blocks)
 
     def _prose(self, prose: Prose, base: int) -> Prose:
         if not prose.text or not self._is_hidden[slice(*prose.source_span(0, len(prose.text), base))].any():
@@ -65,5 +65,5 @@ class Published:
         return replace(prose, text="".join(letters), atoms=tuple(kept))
 
 
-def _stretches(text: str) -> set[str]:
+def _fragments(text: str) -> set[str]:
     return {word[at : at + _QUOTED] for word in _WORDS.findall(text) for at in range(max(len(word) - _QUOTED + 1, 1))}

@@ -1,0 +1,173 @@
+"""Checking the documents that `check` is given. Every output format is written from these results."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from merihari.analysis import Setup
+from merihari.cli.batch import Batch
+from merihari.cli.folders import expand
+from merihari.cli.sources import Source
+from merihari.cli.terminal import complain, describe
+from merihari.document.blocks import Document
+from merihari.document.coverage import Unread, unread
+from merihari.emphasis.highlight import Highlight
+from merihari.errors import MerihariError
+from merihari.messages import _, language, ngettext
+from merihari.order.report import Verdict
+from merihari.rules.finding import Finding
+from merihari.syntaxes.unread import unread_format
+from merihari.workspace import dismissals
+from merihari.workspace.configuration import find_settings, is_excluded
+from merihari.workspace.files import SavedText
+
+_WORTH_A_THREAD = 30_000  # characters
+
+
+class Position(NamedTuple):
+    """Both count from 1, and a column is a code point."""
+
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class FileResult:
+    """What was learnt about one document."""
+
+    source: Source
+    saved: SavedText
+    document: Document
+    verdicts: tuple[Verdict, ...]
+    findings: tuple[Finding, ...]
+    highlights: tuple[Highlight, ...]
+    problem: str | None  # what went wrong without stopping the check
+    warning: str | None
+    unread: Unread | None
+
+    def position(self, offset: int) -> Position:
+        line = self.document.line_at(offset)
+        return Position(line, offset - self.document.line_starts[line - 1] + 1)
+
+    @property
+    def has_lines(self) -> bool:
+        """Whether positions and edits are the file's own. In a Word document, `place` leads the writer there."""
+        return self.document.syntax.is_text
+
+    def place(self, offset: int) -> str:
+        return self.document.syntax.place(self.document, offset)
+
+
+class CheckOptions(NamedTuple):
+    overrides: Mapping[str, object]
+    highlights: bool
+    edits: bool  # the run is for --fix or --diff
+
+
+def _check_file(options: CheckOptions, source: Source) -> FileResult | None:
+    """None if the settings exclude the document."""
+    settings = find_settings(source.path, options.overrides)
+    if not source.is_stream() and is_excluded(source.path, settings):
+        return None
+    warning = source.why_not_editable() if options.edits else source.why_not_read()
+    if warning and options.edits and source.is_named:
+        raise MerihariError(warning)
+    try:
+        dismissed, problem = dismissals.load_for(source.path), None
+    except MerihariError as error:
+        dismissed, problem = dismissals.Dismissals(), str(error)
+    saved, version = source.open(Setup(settings, dismissed))
+    version.setup.load()
+    if len(version.document().source) > _WORTH_A_THREAD:
+        # The networks leave the interpreter free for much of their time, so two cores can share the work.
+        with ThreadPoolExecutor(2) as cores:
+            for part in [version.highlights] * options.highlights + version.order_parts():
+                cores.submit(part)  # it fills caches, and whatever it raises is raised again below
+    highlights = version.highlights() if options.highlights else ()
+    findings = tuple(finding._replace(fixes=()) if warning else finding for finding in version.findings())
+    document, verdicts = version.document(), version.order().verdicts
+    return FileResult(source, saved, document, verdicts, findings, highlights, problem, warning, unread(document))
+
+
+class NotRead(NamedTuple):
+    """A file of which little or nothing was read, so that it must not pass for a sound one."""
+
+    source: Source
+    reason: str
+    is_routine: bool  # a folder may hold hundreds of these, so a log only counts them
+
+    def __str__(self) -> str:
+        return f"{self.source.name}: {self.reason}"
+
+
+class CheckRun:
+    """One run of `check`: it yields its documents as they are finished, and keeps the totals so far."""
+
+    def __init__(self, paths: Sequence[str], syntax: str | None, options: CheckOptions) -> None:
+        self.files = self.excluded = self.pairs = self.findings = 0
+        unreadable: list[OSError] = []
+        names, self._skipped = expand(paths, unreadable.append)
+        reason = _("Merihari does not read {format}, so it was skipped.")
+        self.not_read = [
+            NotRead(Source(name), reason.format(format=unread_format(Path(name))), True) for name in self._skipped
+        ]
+        named = set(paths)
+        sources = [Source(name, syntax, is_named=name in named) for name in names]
+        self._batch = Batch(partial(_check_file, options), sources, progress=True)
+        self.errors, self.fail = self._batch.errors, self._batch.fail
+        for error in unreadable:
+            self.fail(describe(error))
+
+    def __iter__(self) -> Iterator[FileResult]:
+        for result in self._batch:
+            if result is None:
+                self.excluded += 1
+                continue
+            if result.problem:
+                self.fail(result.problem)
+            if result.warning:
+                complain(result.warning)
+            if unread := result.unread:
+                is_routine = unread.offset is None and not result.source.is_named
+                self.not_read.append(NotRead(result.source, unread.reason, is_routine))
+                if not is_routine:
+                    complain(str(self.not_read[-1]))
+            self.files += 1
+            self.pairs += len(result.verdicts)
+            self.findings += len(result.findings)
+            yield result
+
+    def summary(self) -> str:
+        """It gives the number of pairs and of files not read, so that silence means something."""
+        pairs = ngettext("{count:,} pair", "{count:,} pairs", self.pairs).format(count=self.pairs)
+        files = ngettext("{count:,} file", "{count:,} files", self.files).format(count=self.files)
+        findings = ngettext("{count:,} finding", "{count:,} findings", self.findings).format(count=self.findings)
+        if self.findings:
+            sentence = _("Checked {pairs} of paragraphs in {files}: {findings}.")
+        else:
+            sentence = _("Checked {pairs} of paragraphs in {files}: no findings.")
+        sentences = [sentence.format(pairs=pairs, files=files, findings=findings)]
+        if barely_read := len(self.not_read) - len(self._skipped):
+            sentence = ngettext(
+                "{count:,} file had text that could not be read, or no Japanese prose.",
+                "{count:,} files had text that could not be read, or no Japanese prose.",
+                barely_read,
+            )
+            sentences.append(sentence.format(count=barely_read))
+        if self.excluded:
+            sentence = ngettext("{count:,} file excluded.", "{count:,} files excluded.", self.excluded)
+            sentences.append(sentence.format(count=self.excluded))
+        if skipped := len(self._skipped):
+            sentence = ngettext(
+                "Skipped {count:,} manuscript in formats that Merihari does not read.",
+                "Skipped {count:,} manuscripts in formats that Merihari does not read.",
+                skipped,
+            )
+            sentences.append(sentence.format(count=skipped))
+        if errors := len(self.errors):
+            sentence = ngettext("{count:,} error.", "{count:,} errors.", errors)
+            sentences.append(sentence.format(count=errors))
+        return ("" if language() == "ja" else " ").join(sentences)
