@@ -3,8 +3,8 @@
 import random
 
 from merihari.document.words import words_of
-from merihari.emphasis.table import WordTable
-from merihari.emphasis.term_index import runs_of
+from merihari.emphasis.context import runs_of
+from merihari.emphasis.word_table import WordTable
 from merihari.syntaxes import read
 from merihari.training.corpus import Sample
 

@@ -14,8 +14,7 @@ from merihari.document.prose import Span
 from merihari.document.rereading import Earlier, reread
 from merihari.document.silence import EMPHASIS, silenced_blocks
 from merihari.document.units import Unit
-from merihari.emphasis.highlight import Highlight
-from merihari.emphasis.model import EmphasisModel, Wanted
+from merihari.emphasis.model import EmphasisModel, Highlight, HighlightOptions
 from merihari.errors import Checkpoint, RefusedError, never_cancelled
 from merihari.order.belonging import Place, best_places
 from merihari.order.margins import margins
@@ -194,9 +193,9 @@ class Version:
         found = excerpt.highlights(checkpoint)
         return tuple(replace(each, start=each.start + start, end=each.end + start) for each in found)
 
-    def _wanted(self) -> Wanted:
+    def _wanted(self) -> HighlightOptions:
         settings, silenced = self.setup.settings.emphasis, silenced_blocks(self.document(), EMPHASIS)
-        return Wanted(settings.amount, self.setup.dismissals.phrases, silenced, settings.notation)
+        return HighlightOptions(settings.amount, self.setup.dismissals.phrases, silenced, settings.notation)
 
     @_with_caches
     def emphasize(self, spans: Iterable[Span], is_unicode: bool = True) -> list[Markers]:

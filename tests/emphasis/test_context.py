@@ -5,8 +5,8 @@ import pytest
 
 from emphasis_texts import runs_in, surfaces, table_of
 from merihari.emphasis.context import Code
-from merihari.emphasis.paper_features import GROUPS, IdfTable, features, sentence_means
-from merihari.emphasis.table import LONGEST_SENTENCE, Position
+from merihari.emphasis.crf import GROUPS, IdfTable, features, sentence_means
+from merihari.emphasis.word_table import LONGEST_SENTENCE, SentencePosition
 
 TEXT = """# 機械学習の入門
 
@@ -74,5 +74,10 @@ def test_the_papers_six_groups():
     assert values(found["pos"], "翻訳") == values(found["pos"], "復習")
     assert values(found["tfidf"], "機械")[0] > values(found["tfidf"], "翻訳")[0] > values(found["tfidf"], "統計")[0]
     assert values(found["sentence_tfidf"], "学習")[0] > values(found["sentence_tfidf"], "人気")[0]
-    assert values(found["paragraph"], "。") == [Position.FIRST, Position.MIDDLE, Position.LAST, Position.ONLY]
+    assert values(found["paragraph"], "。") == [
+        SentencePosition.FIRST,
+        SentencePosition.MIDDLE,
+        SentencePosition.LAST,
+        SentencePosition.ONLY,
+    ]
     assert values(found["title"], "学習") + values(found["title"], "翻訳") == [1, 1, 0]

@@ -1,4 +1,4 @@
-"""An open document keeps its index and readings from edit to edit, and must give what a fresh analysis gives."""
+"""An open document keeps its index and scores from edit to edit, and must give what a fresh analysis gives."""
 
 import random
 
@@ -8,7 +8,6 @@ from emphasis_texts import ARTICLE, post
 from merihari.analysis import OpenDocument, Setup
 from merihari.document.edits import Edit
 from merihari.emphasis import model
-from merihari.emphasis.reader import Reader
 from merihari.errors import CancelledError
 from merihari.settings import EmphasisSettings, Settings
 from merihari.syntaxes import read
@@ -48,7 +47,8 @@ def touching(highlights, span):
 @pytest.fixture
 def read_runs(monkeypatch):
     runs = []
-    monkeypatch.setattr(Reader, "read", lambda self, own, read=Reader.read: runs.extend(own) or read(self, own))
+    score = model.EmphasisModel._score_afresh
+    monkeypatch.setattr(model.EmphasisModel, "_score_afresh", lambda self, own: runs.extend(own) or score(self, own))
     return runs
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from emphasis_texts import ARTICLE, post, table_of
 from merihari.document import cache
-from merihari.emphasis.model import EmphasisModel, Wanted
+from merihari.emphasis.model import EmphasisModel, HighlightOptions
 from merihari.emphasis.scorer import Scorer
 from merihari.errors import CancelledError, ModelError
 from merihari.syntaxes import read
@@ -16,7 +16,9 @@ MODEL = EmphasisModel(ARRAYS)
 
 
 def phrases(text, *arguments, syntax="markdown", **options):
-    return [highlight.phrase for highlight in MODEL.highlights(read(text, syntax), Wanted(*arguments, **options))]
+    return [
+        highlight.phrase for highlight in MODEL.highlights(read(text, syntax), HighlightOptions(*arguments, **options))
+    ]
 
 
 def test_a_defined_term_is_highlighted_once_with_a_reason():

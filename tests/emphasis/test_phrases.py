@@ -7,7 +7,7 @@ from emphasis_texts import ARTICLE, runs_in
 from merihari.document.prose import ATOM
 from merihari.document.words import Tag
 from merihari.emphasis.phrases import LONGEST_CLAUSE, find_phrases
-from merihari.emphasis.table import WordTable
+from merihari.emphasis.word_table import WordTable
 
 TERM, CLAUSE = 0, 1
 

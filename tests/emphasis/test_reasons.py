@@ -3,20 +3,20 @@
 import pytest
 
 from merihari.emphasis import reasons
+from merihari.emphasis.context import runs_of
 from merihari.emphasis.phrases import Phrase
-from merihari.emphasis.term_index import runs_of
 from merihari.syntaxes import read
 
 USED = "ここで遅延評価を使います。"
 AGAIN = "\n\n後で遅延評価に戻ります。"
 
 
-def reason(text, wording, is_term, sentence="", syntax="markdown"):
+def reason(text, phrase, is_term, sentence="", syntax="markdown"):
     document = read(text, syntax)
-    run = next(run for run in runs_of(document) if (sentence or wording) in run.prose.text)
-    start = run.prose.text.index(wording, run.prose.text.index(sentence))
-    first, last = run.words.starts.tolist().index(start), run.words.ends.tolist().index(start + len(wording))
-    return reasons.explain(document, run, Phrase(first, last, start, start + len(wording), 0.5, is_term))
+    run = next(run for run in runs_of(document) if (sentence or phrase) in run.prose.text)
+    start = run.prose.text.index(phrase, run.prose.text.index(sentence))
+    first, last = run.words.starts.tolist().index(start), run.words.ends.tolist().index(start + len(phrase))
+    return reasons.explain(document, run, Phrase(first, last, start, start + len(phrase), 0.5, is_term))
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_the_first_line_of_plain_text_is_its_title():
 
 
 @pytest.mark.parametrize(
-    ("text", "wording", "expected"),
+    ("text", "phrase", "expected"),
     [
         ("大切なのは、名前を短くすることです。", "名前を短くすること", "「大切なのは」 announces the point"),
         ("名前を短くすることが重要です。", "名前を短くすること", "「…が重要」 announces the point"),
@@ -75,5 +75,5 @@ def test_the_first_line_of_plain_text_is_its_title():
         ("名前は短くします。つまり、楽をします。", "名前は短くします", reasons.CLAIM),
     ],
 )
-def test_claims(text, wording, expected):
-    assert reason(text, wording, False) == expected
+def test_claims(text, phrase, expected):
+    assert reason(text, phrase, False) == expected

@@ -5,9 +5,9 @@ import pytest
 from scipy.sparse import csr_array
 
 from merihari.document.words import key
-from merihari.emphasis.paper_features import IdfTable
-from merihari.emphasis.table import WordTable
-from merihari.emphasis.term_index import runs_of
+from merihari.emphasis.context import runs_of
+from merihari.emphasis.crf import IdfTable
+from merihari.emphasis.word_table import WordTable
 from merihari.syntaxes import read
 from merihari.training.experiments import baselines
 from merihari.training.experiments.truth import Truth

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 from sklearn_crfsuite import CRF
 
-from merihari.emphasis.crf import Crf
-from merihari.emphasis.paper_features import IdfTable
-from merihari.emphasis.table import WordTable
-from merihari.emphasis.term_index import runs_of
+from merihari.emphasis.context import runs_of
+from merihari.emphasis.crf import Crf, IdfTable
+from merihari.emphasis.word_table import WordTable
 from merihari.syntaxes import read
 from merihari.training.emphasis.crf import BOLD, PLAIN, crf_arrays, items
 from merihari.training.experiments import nbest

@@ -14,7 +14,7 @@ from merihari.cli.sources import Source
 from merihari.cli.terminal import complain, describe
 from merihari.document.blocks import Document
 from merihari.document.coverage import Unread, unread
-from merihari.emphasis.highlight import Highlight
+from merihari.emphasis.model import Highlight
 from merihari.errors import MerihariError
 from merihari.messages import _, language, ngettext
 from merihari.order.report import Verdict

@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 
 from merihari.document.prose import Mark
 from merihari.document.words import Tag, key, parts_of_speech
-from merihari.emphasis.context import IN_COMPOUND, tag_set
-from merihari.emphasis.table import WordTable, find
-
-Flags = NDArray[np.bool_]
+from merihari.emphasis.context import IN_COMPOUND, PREDICATE, Flags, tag_set
+from merihari.emphasis.word_table import WordTable, find
 
 BRACKETS = dict(zip("「『（(【［[〈《〔｛{“‘＜", "」』）)】］]〉》〕｝}”’＞", strict=True))
 
@@ -48,7 +46,6 @@ _INITIALS = {
     "closing": "".join(BRACKETS.values()),
     "na": "な",
 }
-_PREDICATE = tag_set(Tag.VERB, Tag.ADJECTIVE, Tag.AUXILIARY)
 _NEVER_FIRST = tag_set(Tag.PARTICLE, Tag.AUXILIARY, Tag.SUFFIX, Tag.SYMBOL, Tag.CONJUNCTION, Tag.INTERJECTION)
 _MEANINGFUL = tag_set(Tag.NOUN, Tag.PROPER_NOUN, Tag.VERB, Tag.ADJECTIVE, Tag.ADJECTIVAL_NOUN)
 
@@ -70,7 +67,9 @@ class Edges(NamedTuple):
 
 def edges(table: WordTable, opens: Flags) -> Edges:
     """`opens` marks the first word of each sentence."""
-    tags, is_, closes = table.tags, _classes(table), np.append(opens[1:], True)
+    tags = table.tags
+    is_ = _classes(table)
+    closes = np.append(opens[1:], True)
 
     def after(flags: Flags) -> Flags:
         return np.asarray(np.append(False, flags[:-1]) & ~opens, np.bool_)
@@ -81,8 +80,12 @@ def edges(table: WordTable, opens: Flags) -> Edges:
     def latest(flags: Flags) -> NDArray[np.intp]:
         return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))
 
-    particle, predicate, auxiliary = tags == Tag.PARTICLE, _PREDICATE[tags], tags == Tag.AUXILIARY
-    symbol, te, final = tags == Tag.SYMBOL, is_["te"] & is_["connective"], predicate & is_["final"]
+    particle = tags == Tag.PARTICLE
+    auxiliary = tags == Tag.AUXILIARY
+    symbol = tags == Tag.SYMBOL
+    predicate = PREDICATE[tags]
+    te = is_["te"] & is_["connective"]
+    final = predicate & is_["final"]
     nominal = IN_COMPOUND[tags] | (tags == Tag.PRONOUN)
     nominal |= is_["joiner"] & after(nominal)
     quoted = after(is_["opening"]) & before(is_["closing"])

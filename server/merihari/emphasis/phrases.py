@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from merihari.document.prose import Mark
 from merihari.document.words import Tag
-from merihari.emphasis.context import Run
+from merihari.emphasis.context import ProseRun
 from merihari.emphasis.cues import Cue
 from merihari.emphasis.grammar import BRACKETS, edges
-from merihari.emphasis.table import WordTable
+from merihari.emphasis.word_table import WordTable
+from merihari.patterns import lazy_regex
 
 LONGEST_TERM = 32  # characters
 LONGEST_CLAUSE = 60
@@ -24,9 +25,10 @@ _WORTH_ADDING = 0.5
 _RAGGED_EDGE = 0.55
 # Chances are summed as whole numbers, so that a total does not depend on what else is in the batch.
 _STEPS = 100_000
+_RUBY = Mark.RUBY.value
 _OFF_LIMITS = int(Mark.BOLD | Mark.LINK | Mark.STYLED | Mark.OPAQUE)
-_BRACKET = re.compile(f'["{re.escape("".join([*BRACKETS, *BRACKETS.values()]))}]')
-_TOO_SLIGHT = re.compile(r"[ぁ-ゖー]{1,3}|.|(?:図表?|表|リスト|式|例)\s?[\d.-]+|参[照考]|出典|ファイル名")
+_BRACKET = lazy_regex(f'["{re.escape("".join([*BRACKETS, *BRACKETS.values()]))}]')
+_TOO_SLIGHT = lazy_regex(r"[ぁ-ゖー]{1,3}|.|(?:図表?|表|リスト|式|例)\s?[\d.-]+|参[照考]|出典|ファイル名")
 
 _Option = tuple[float, int, int]  # the gain in marking it, its first word and its last
 
@@ -42,7 +44,7 @@ class Phrase(NamedTuple):
 
 
 def find_phrases(
-    runs: Sequence[Run], table: WordTable, chances: NDArray[np.float64], least: float
+    runs: Sequence[ProseRun], table: WordTable, chances: NDArray[np.float64], least: float
 ) -> list[list[Phrase]]:
     """For each run, the phrases whose chance is at least `least`. They never overlap or touch.
 
@@ -56,8 +58,9 @@ def find_phrases(
     for sentence in finder.promising:
         start, end = bounds[sentence : sentence + 2]
         owner = bisect_right(bases, start) - 1
-        rivals = [finder.best(options, runs[owner], bases[owner], True) for options in finder.terms(start, end)]
-        rivals.append(finder.best(finder.clauses(sentence, start, end), runs[owner], bases[owner], False))
+        run, base = runs[owner], bases[owner]
+        rivals = [finder.best(options, run, base, is_term=True) for options in finder.terms(start, end)]
+        rivals.append(finder.best(finder.clauses(sentence, start, end), run, base, is_term=False))
         found[owner] += _without_overlaps([phrase for phrase in rivals if phrase and phrase.chance >= least])
     return found
 
@@ -67,7 +70,7 @@ class _Finder:
 
     def __init__(
         self,
-        runs: Sequence[Run],
+        runs: Sequence[ProseRun],
         table: WordTable,
         firsts: NDArray[np.intp],
         chances: NDArray[np.float64],
@@ -77,25 +80,30 @@ class _Finder:
         opens[firsts] = True
         flags = edges(table, opens)
         barred = ((table.marks & _OFF_LIMITS) > 0) | (table.tags == Tag.ATOM) | table.cues()[:, Cue.NOT_PROSE]
-        term, clause = np.rint(chances.T * ~barred * _STEPS).astype(np.int64)
-        either, floor = term + clause, least * _STEPS
+        term, clause = np.rint(np.where(barred, 0, chances.T) * _STEPS).astype(np.int64)
+        either = term + clause
+        floor = least * _STEPS
         self.promising: list[int] = np.flatnonzero(np.maximum.reduceat(either, firsts) >= floor).tolist()
         peaks = np.maximum.reduceat(clause, firsts)
         self._clause_costs = np.where(peaks >= floor * _WORTH_ADDING, peaks * _WORTH_ADDING, 0).tolist()
         self._term_chances = term
         self._term_firsts = _rows(flags.opens_term & (either >= floor * _WORTH_ADDING) & (3 * term >= either))
         self._term_lasts = _rows(flags.closes_term)
-        self._clause_firsts, self._clause_lasts = _rows(flags.opens_clause), _rows(flags.closes_clause)
+        self._clause_firsts = _rows(flags.opens_clause)
+        self._clause_lasts = _rows(flags.closes_clause)
         self._start_factors = np.where(flags.opens_cleanly, 1, _RAGGED_EDGE).tolist()
         self._end_factors = np.where(flags.closes_cleanly, 1, _RAGGED_EDGE).tolist()
         self._earliest = flags.earliest_start.tolist()
         self._starts = np.concatenate([run.words.starts for run in runs]).tolist()
         self._ends = np.concatenate([run.words.ends for run in runs]).tolist()
-        self._barred, self._outside_term = _totals(barred), _totals(~flags.in_term)
-        self._substance, self._grammar = _totals(flags.substantial), _totals(flags.grammatical)
-        lengths = table.lengths * (table.tags != Tag.SYMBOL)
+        self._barred = _totals(barred)
+        self._outside_term = _totals(~flags.in_term)
+        self._substance = _totals(flags.substantial)
+        self._grammar = _totals(flags.grammatical)
+        lengths = np.where(table.tags == Tag.SYMBOL, 0, table.lengths)
         self._size = _totals(lengths)
-        self._term, self._clause = _totals(term * lengths), _totals(clause * lengths)
+        self._term = _totals(term * lengths)
+        self._clause = _totals(clause * lengths)
 
     def terms(self, start: int, end: int) -> Iterator[list[_Option]]:
         """From each likely noun, the stretches of whole compounds."""
@@ -110,27 +118,28 @@ class _Finder:
 
     def clauses(self, sentence: int, start: int, end: int) -> list[_Option]:
         """The best holds most of the sentence's likely words, and fewest of the others."""
-        if not (cost := self._clause_costs[sentence]):
+        cost = self._clause_costs[sentence]
+        if not cost:
             return []
         mass, size, substance, grammar = self._clause, self._size, self._substance, self._grammar
-        return [
-            (gain * self._start_factors[first] * self._end_factors[last], first, last)
-            for first, lasts in self._stretches(self._clause_firsts, self._clause_lasts, start, end, LONGEST_CLAUSE)
-            for last in lasts
-            if (gain := mass[last + 1] - mass[first] - cost * (length := size[last + 1] - size[first])) > 0
-            and length >= _SHORTEST_CLAUSE
-            and first >= self._earliest[last]
-            and substance[last + 1] - substance[first] > 1
-            and grammar[last + 1] > grammar[first]
-        ]
+        options = []
+        for first, lasts in self._stretches(self._clause_firsts, self._clause_lasts, start, end, LONGEST_CLAUSE):
+            for last in lasts:
+                length = size[last + 1] - size[first]
+                gain = mass[last + 1] - mass[first] - cost * length
+                if gain <= 0 or length < _SHORTEST_CLAUSE or first < self._earliest[last]:
+                    continue
+                if substance[last + 1] - substance[first] > 1 and grammar[last + 1] > grammar[first]:
+                    options.append((gain * self._start_factors[first] * self._end_factors[last], first, last))
+        return options
 
-    def best(self, options: list[_Option], run: Run, base: int, is_term: bool) -> Phrase | None:
+    def best(self, options: list[_Option], run: ProseRun, base: int, is_term: bool) -> Phrase | None:
         for gain, first, last in sorted(options, reverse=True):
             start, end = self._starts[first], self._ends[last]
             if gain > 0 and _reads_whole(run.prose.text[start:end]) and not _has(run, start, end, _OFF_LIMITS):
                 mass = self._term[last + 1] - self._term[first] + self._clause[last + 1] - self._clause[first]
                 chance = mass / (self._size[last + 1] - self._size[first]) / _STEPS
-                return Phrase(first - base, last - base, start, end, chance, is_term, _has(run, start, end, Mark.RUBY))
+                return Phrase(first - base, last - base, start, end, chance, is_term, _has(run, start, end, _RUBY))
         return None
 
     def _stretches(
@@ -151,9 +160,9 @@ def _totals(values: NDArray[Any]) -> list[int]:
     return [0, *values.cumsum(dtype=np.int64).tolist()]
 
 
-def _has(run: Run, start: int, end: int, marks: int) -> bool:
+def _has(run: ProseRun, start: int, end: int, marks: int) -> bool:
     """A word's own mark is that of its first character, and the author's may begin inside it."""
-    return any(map(int(marks).__and__, run.prose.marks[start:end].tobytes()))
+    return any(mark & marks for mark in set(run.prose.marks[start:end].tobytes()))
 
 
 def _reads_whole(text: str) -> bool:

@@ -7,8 +7,8 @@ import numpy as np
 
 from merihari.document.blocks import Document, Kind
 from merihari.document.words import Words
-from merihari.emphasis import wording
-from merihari.emphasis.context import Code, Run
+from merihari.emphasis import expressions
+from merihari.emphasis.context import Code, ProseRun
 from merihari.emphasis.phrases import Phrase
 from merihari.messages import _, translatable
 
@@ -31,17 +31,17 @@ _LONGEST_SECTION = 2000  # blocks to look back for its heading
 _OPENING_QUOTES, _CLOSING_QUOTES = ("「", "『"), ("」", "』")
 
 
-def explain(document: Document, run: Run, phrase: Phrase) -> str:
+def explain(document: Document, run: ProseRun, phrase: Phrase) -> str:
     """The most telling reason that is true."""
     if phrase.is_term:
         return next(_for_term(document, run, phrase), _(TERM))
     return next(_for_clause(run.words, phrase), _(CLAIM))
 
 
-def _for_term(document: Document, run: Run, phrase: Phrase) -> Iterator[str]:
+def _for_term(document: Document, run: ProseRun, phrase: Phrase) -> Iterator[str]:
     block, prose, words, codes = run[:4]
     text, term = prose.text, prose.text[phrase.start : phrase.end]
-    if wording.DEFINING.match(text, phrase.end):
+    if expressions.DEFINING.match(text, phrase.end):
         yield _(DEFINED)
     if term in document.title:
         yield _(IN_TITLE)
@@ -53,9 +53,9 @@ def _for_term(document: Document, run: Run, phrase: Phrase) -> Iterator[str]:
     is_new = last[Code.TERM_MENTION] == 1 and last[Code.TITLE] < 2 and document.source.rfind(term, 0, start) < 0
     if is_new and document.source.find(term, end) >= 0:
         yield _(INTRODUCED)
-    if wording.NAMING.match(text, phrase.end):
+    if expressions.NAMING.match(text, phrase.end):
         yield _(NAMED)
-    if wording.GLOSSING.match(text, phrase.end):
+    if expressions.GLOSSING.match(text, phrase.end):
         yield _(GLOSSED)
     if text.endswith(_OPENING_QUOTES, 0, phrase.start) and text.startswith(_CLOSING_QUOTES, phrase.end):
         yield _(QUOTED)
@@ -65,21 +65,21 @@ def _for_term(document: Document, run: Run, phrase: Phrase) -> Iterator[str]:
 def _for_clause(words: Words, phrase: Phrase) -> Iterator[str]:
     sentence, start, end = _sentence_of(words, phrase)
     yield from _for_point(sentence, start, end)
-    if match := wording.SUMMING_UP.match(sentence):
+    if match := expressions.SUMMING_UP.match(sentence):
         yield _quoting(_(SUMMARY), match[0])
     for reason, pattern in (
-        (_(URGED), wording.URGING),
-        (_(CONTRAST), wording.CONTRASTING),
-        (_(STRESSED), wording.STRESSING),
+        (_(URGED), expressions.URGING),
+        (_(CONTRAST), expressions.CONTRASTING),
+        (_(STRESSED), expressions.STRESSING),
     ):
         if match := _touching(pattern, sentence, start, end):
             yield _quoting(reason, match[0])
 
 
 def _for_point(sentence: str, start: int, end: int) -> Iterator[str]:
-    if (match := wording.POINT_AFTER.search(sentence)) and match.end("cue") < end:
+    if (match := expressions.POINT_AFTER.search(sentence)) and match.end("cue") < end:
         yield _quoting(_(POINT), match["cue"])
-    if (match := wording.POINT_BEFORE.search(sentence, start)) and match.start() <= end + len("こと"):
+    if (match := expressions.POINT_BEFORE.search(sentence, start)) and match.start() <= end + len("こと"):
         yield _quoting(_(POINT), f"…{match['cue']}")
 
 

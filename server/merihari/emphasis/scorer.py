@@ -7,7 +7,7 @@ from merihari.arrays import Arrays
 from merihari.emphasis.crf import Crf
 from merihari.emphasis.cues import Cue
 from merihari.emphasis.network import ACTIVATION_STEPS, Network
-from merihari.emphasis.table import WordTable, find
+from merihari.emphasis.word_table import WordTable, find
 
 _OUTPUT_STEPS = 1 << 16  # whole steps keep the last sum exact, like the network's own
 _LARGEST_LOGIT = 30
@@ -22,8 +22,9 @@ class Scorer:
         output = arrays["output"].reshape(self._network.width + 2, 2).astype(np.float64)
         self._for_states = np.rint(output[:-2] * _OUTPUT_STEPS) / (_OUTPUT_STEPS * ACTIVATION_STEPS)
         self._for_crf, self._bias = output[-2:]
-        self._favourites = arrays["favourite_words"]
-        self._for_favourites = np.pad(arrays["favourite_weights"].reshape(len(self._favourites), 2), ((1, 0), (0, 0)))
+        self._writers_words = arrays["favourite_words"]
+        word_weights = arrays["favourite_weights"].reshape(len(self._writers_words), 2)
+        self._for_words = np.pad(word_weights, ((1, 0), (0, 0)))
         cue_weights = arrays["cue_weights"].astype(np.float64).reshape(len(Cue), 2)
         self._for_cues = np.rint(cue_weights * _OUTPUT_STEPS) / _OUTPUT_STEPS
 
@@ -37,7 +38,7 @@ class Scorer:
         ]
         return np.concatenate(pieces)
 
-    def judged(self, table: WordTable) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def chances_with_cues(self, table: WordTable) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """`chances`, and the same as the cues correct them, from which phrases are chosen."""
         logits = self._logits(table)
         return chances_of(logits), chances_of(logits + table.cues() @ self._for_cues)
@@ -52,7 +53,7 @@ class Scorer:
     def _piece_logits(self, table: WordTable) -> NDArray[np.float64]:
         logits: NDArray[np.float64] = self._network.states(table) @ self._for_states + self._bias
         logits += self._crf.log_odds(table)[:, None] * self._for_crf
-        logits += self._for_favourites[find(self._favourites, table.keys)]
+        logits += self._for_words[find(self._writers_words, table.keys)]
         return logits
 
 

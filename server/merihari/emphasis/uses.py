@@ -24,7 +24,7 @@ class Splice(NamedTuple):
     def moved(self, blocks: Numbers) -> Numbers:
         """The new places of the blocks that stayed."""
         stayed = blocks[(blocks < self.start) | (blocks >= self.old_end)]
-        return stayed + (stayed >= self.old_end) * (self.new_end - self.old_end)
+        return np.where(stayed >= self.old_end, stayed + (self.new_end - self.old_end), stayed)
 
 
 def entries_of(keys: ArrayLike, blocks: ArrayLike) -> Numbers:
@@ -69,7 +69,7 @@ class Uses:
         entries = _without(self.entries, self.entries.searchsorted(gone))
         if splice and (shift := splice.new_end - splice.old_end):
             is_later = (entries & _BLOCK_MASK << _BLOCK_SHIFT) >= splice.old_end << _BLOCK_SHIFT
-            entries = entries + is_later * (shift << _BLOCK_SHIFT)
+            entries = np.where(is_later, entries + (shift << _BLOCK_SHIFT), entries)
         return type(self)(_with(entries, new))
 
 

@@ -13,7 +13,7 @@ from merihari.document.blocks import Document
 from merihari.document.edits import Edit, apply
 from merihari.document.garbling import GARBLED
 from merihari.document.prose import Span
-from merihari.emphasis.highlight import Highlight
+from merihari.emphasis.model import Highlight
 from merihari.errors import MerihariError, RefusedError
 from merihari.lsp import configuration
 from merihari.lsp.buffer import Buffer, Revision, Snapshot

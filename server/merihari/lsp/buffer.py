@@ -11,7 +11,7 @@ from merihari.analysis import OpenDocument, Setup, Version
 from merihari.document.blocks import Document
 from merihari.document.coverage import Unread
 from merihari.document.prose import Span
-from merihari.emphasis.highlight import Highlight
+from merihari.emphasis.model import Highlight
 from merihari.errors import CancelledError, MerihariError
 from merihari.lsp.positions import Lines
 from merihari.lsp.preferences import Preferences

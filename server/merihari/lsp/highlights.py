@@ -7,7 +7,7 @@ from uuid import uuid4
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from merihari.emphasis.highlight import Highlight
+from merihari.emphasis.model import Highlight
 from merihari.lsp.buffer import Buffer
 from merihari.lsp.positions import Lines
 from merihari.lsp.session import Session

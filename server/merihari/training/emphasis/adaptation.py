@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 
 from merihari.arrays import Arrays
 from merihari.emphasis.scorer import Scorer, chances_of
-from merihari.emphasis.table import WordTable, find
+from merihari.emphasis.word_table import WordTable, find
 from merihari.training.emphasis.amounts import calibrate
 from merihari.training.emphasis.examples import Example, Label
 from merihari.training.emphasis.metrics import matched_f

@@ -1,4 +1,4 @@
-"""Sets the bars for `low`, `normal` and `high`, so that each highlights its share of some documents."""
+"""Sets the thresholds for `low`, `normal` and `high`, so that each highlights its share of some documents."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from merihari.emphasis.phrases import find_phrases
 from merihari.emphasis.scorer import Scorer
-from merihari.emphasis.selection import REACH, Amount, Offer, select
+from merihari.emphasis.selection import REACH, Amount, Candidates, select
 from merihari.training.emphasis.examples import Example
 
 _NORMAL_SHARE = 0.034
 
 _SHARES = (0.45, 1.0, 2.2)  # of normal's
-_BARS = np.geomspace(0.9, 0.02, 200)
-_LONE_BAR = 0.35  # of the bar
+_THRESHOLDS = np.geomspace(0.9, 0.02, 200)
+_LONE_THRESHOLD = 0.35  # of the threshold
 # A stretch of text may hold this many times the average.
 _CROWDING = 4
 _LEAST_ROOM = 30
@@ -30,24 +30,28 @@ def calibrate(scorer: Scorer, examples: Sequence[Example], share: float = _NORMA
     for example in examples:
         if taken[example.source] < _MOST_WORDS_A_SOURCE:
             taken[example.source] += len(example.table)
-            found = find_phrases(example.runs, example.table, scorer.judged(example.table)[1], _BARS[-1])
-            offers = [Offer(run.prose.text, (), phrases) for run, phrases in zip(example.runs, found, strict=True)]
+            found = find_phrases(
+                example.runs, example.table, scorer.chances_with_cues(example.table)[1], _THRESHOLDS[-1]
+            )
+            by_run = [Candidates(run.prose.text, (), phrases) for run, phrases in zip(example.runs, found, strict=True)]
             counted = example.in_paragraph[example.run_starts[:-1]]
-            documents.append((offers, counted))
-            size += sum(len(offer.text) for offer, counts in zip(offers, counted, strict=True) if counts)
+            documents.append((by_run, counted))
+            size += sum(len(candidates.text) for candidates, counts in zip(by_run, counted, strict=True) if counts)
 
     def amount_for(wanted: float) -> Amount:
-        def amount(bar: float) -> Amount:
-            return Amount(bar, bar * _LONE_BAR, max(_LEAST_ROOM, 2 * REACH * _CROWDING * wanted))
+        def amount(threshold: float) -> Amount:
+            return Amount(threshold, threshold * _LONE_THRESHOLD, max(_LEAST_ROOM, 2 * REACH * _CROWDING * wanted))
 
-        def shown(bar: float) -> int:
+        def shown(threshold: float) -> int:
             return sum(
                 phrase.end - phrase.start
-                for offers, counted in documents
-                for run, phrase in select(offers, amount(bar))
+                for by_run, counted in documents
+                for run, phrase in select(by_run, amount(threshold))
                 if counted[run]
             )
 
-        return amount(_BARS[min(bisect_left(_BARS.tolist(), wanted * size, key=shown), len(_BARS) - 1)])
+        return amount(
+            _THRESHOLDS[min(bisect_left(_THRESHOLDS.tolist(), wanted * size, key=shown), len(_THRESHOLDS) - 1)]
+        )
 
     return np.array([amount_for(share * part) for part in _SHARES])

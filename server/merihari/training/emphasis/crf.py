@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn_crfsuite import CRF
 
-from merihari.emphasis.paper_features import GROUPS, WINDOW, IdfTable, features
-from merihari.emphasis.table import WordTable
+from merihari.emphasis.crf import GROUPS, WINDOW, IdfTable, features
+from merihari.emphasis.word_table import WordTable
 from merihari.training.emphasis.examples import Example, source_weights
 
 PLAIN, BOLD = "O", "B"

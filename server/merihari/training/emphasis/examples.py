@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from merihari.document.prose import Mark
 from merihari.document.words import Tag, key
-from merihari.emphasis.context import IN_COMPOUND, Code, Run, tag_set
-from merihari.emphasis.table import WordTable
-from merihari.emphasis.term_index import runs_of
+from merihari.emphasis.context import IN_COMPOUND, Code, ProseRun, runs_of, tag_set
+from merihari.emphasis.word_table import WordTable
 from merihari.training.corpus import Sample
 
 # Outside this range of bold, a document says little about which of its words matter.
@@ -34,7 +33,7 @@ class Example:
 
     source: str
     name: str
-    runs: list[Run]
+    runs: list[ProseRun]
     table: WordTable
     labels: NDArray[np.uint8]
     run_starts: NDArray[np.intp]  # the first row of each run, then the number of rows
@@ -111,7 +110,7 @@ def source_weights(examples: Sequence[Example]) -> dict[str, float]:
     return {source: min(1.0, (enough / max(count, 1)) ** 0.6) for source, count in bold.items()}
 
 
-def _hide_bold(run: Run) -> Run:
+def _hide_bold(run: ProseRun) -> ProseRun:
     marks = run.prose.marks
     return run._replace(prose=replace(run.prose, marks=marks & _ALL_BUT_BOLD)) if marks.any() else run
 

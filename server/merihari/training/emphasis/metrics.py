@@ -20,10 +20,10 @@ class Figures(NamedTuple):
 def judge(model: EmphasisModel, examples: Sequence[Example]) -> Figures:
     scores, shown, right = [], 0, 0
     for example in examples:
-        readings = model.read(example.runs)
-        scores.append(np.concatenate([reading.scores for reading in readings]))
+        scored_runs = model.score_runs(example.runs)
+        scores.append(np.concatenate([scored.scores for scored in scored_runs]))
         lengths, bold = example.table.lengths, example.bold
-        for run, phrase in select([reading.offer for reading in readings], model.amounts["normal"]):
+        for run, phrase in select([scored.candidates for scored in scored_runs], model.amounts["normal"]):
             rows = slice(example.run_starts[run] + phrase.first, example.run_starts[run] + phrase.last + 1)
             shown += int(lengths[rows].sum())
             right += int(lengths[rows] @ bold[rows])

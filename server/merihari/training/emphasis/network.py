@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, pad, relu
 
 from merihari.emphasis.network import ACTIVATION_STEPS, DILATIONS, POOLED_LAYERS, TRAIT_ROWS, WEIGHT_STEPS, traits
-from merihari.emphasis.table import WordTable, find
+from merihari.emphasis.word_table import WordTable, find
 from merihari.messages import _
 from merihari.training.emphasis.examples import Example, Label, source_weights
 from merihari.training.emphasis.teacher_labels import LabelledWords

@@ -17,7 +17,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from merihari.document.prose import ATOM
 from merihari.document.words import Tag
-from merihari.emphasis.table import WordTable, find
+from merihari.emphasis.word_table import WordTable, find
 from merihari.messages import _
 from merihari.training.emphasis.examples import Example, using_bold
 from merihari.training.emphasis.network import (

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from merihari.arrays import Arrays
-from merihari.emphasis.context import Run
-from merihari.emphasis.table import WordTable
+from merihari.emphasis.context import ProseRun
+from merihari.emphasis.word_table import WordTable
 from merihari.errors import MerihariError
 from merihari.messages import _
 from merihari.training.emphasis.examples import Example, using_bold
@@ -64,7 +64,7 @@ class TeacherLabels:
         return LabelledWords(WordTable.join(tables), np.concatenate(found), self.vocabulary, self.vectors)
 
 
-def fingerprint(run: Run) -> int:
+def fingerprint(run: ProseRun) -> int:
     return crc32(run.words.keys.tobytes()) << 32 | adler32(run.words.keys.tobytes())
 
 

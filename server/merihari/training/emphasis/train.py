@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from merihari.arrays import Arrays
+from merihari.emphasis.crf import IdfTable
 from merihari.emphasis.cues import Cue
 from merihari.emphasis.model import EmphasisModel
-from merihari.emphasis.paper_features import IdfTable
 from merihari.emphasis.scorer import Scorer
 from merihari.errors import MerihariError
 from merihari.messages import _

@@ -6,8 +6,8 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
 from merihari.emphasis.context import CONTENT
-from merihari.emphasis.paper_features import IdfTable, sentence_means
-from merihari.emphasis.table import WordTable, find
+from merihari.emphasis.crf import IdfTable, sentence_means
+from merihari.emphasis.word_table import WordTable, find
 
 Scores = NDArray[np.float64]
 

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn_crfsuite import CRF
 
-from merihari.emphasis.crf import Crf
-from merihari.emphasis.paper_features import GROUPS, IdfTable
-from merihari.emphasis.table import WordTable
+from merihari.emphasis.crf import GROUPS, Crf, IdfTable
+from merihari.emphasis.word_table import WordTable
 from merihari.training.emphasis.crf import BOLD, PLAIN, crf_arrays, items
 from merihari.training.emphasis.examples import Example
 from merihari.training.experiments import nbest

@@ -10,7 +10,7 @@ import numpy as np
 from merihari.analysis import Setup, Version
 from merihari.document.blocks import Document
 from merihari.document.prose import Mark, Prose
-from merihari.emphasis.paper_features import GROUPS, IdfTable
+from merihari.emphasis.crf import GROUPS, IdfTable
 from merihari.errors import MerihariError
 from merihari.messages import _
 from merihari.settings import OrderSettings, Settings

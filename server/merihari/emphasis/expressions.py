@@ -2,9 +2,11 @@
 
 import re
 
+from merihari.patterns import lazy_regex
+
 
 def _pattern(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.MULTILINE)
+    return lazy_regex(pattern, re.MULTILINE)
 
 
 _GLOSS = r"\s?[（(][^（()）\n]{1,80}[）)]"
@@ -36,11 +38,6 @@ CAPTION = _pattern(
     r"|(?:写真|画像|撮影|提供|イラスト|出典|出所|引用元?|文|取材|構成|編集|著者|執筆者?|翻訳|監修|関連(?:記事|リンク|情報|サイト)?|参[考照]"
     r"|(?:公開|更新|投稿|作成)日時?|タグ|カテゴリー?)(?:[・/／][^\W\d]{1,4})? ?[：:＝=／/】］\]）)])"
     r"|[（(＝](?:写真|画像|撮影|提供)[^（()）\n]{0,30}[）)]$|(?:撮影|提供)[）)]?$"
-)
-# A heading or a label, over links to other pages or over credits.
-FOOTER = re.compile(
-    r"\W*(?:関連(?:する)?(?:記事|リンク|情報|サイト|ニュース|項目|ページ)|参考(?:文献|資料|リンク|サイト|記事|URL)?|外部リンク|出典"
-    r"|(?:あ|合|併)わせて読みたい|(?:おすすめ|オススメ|人気|注目)の?記事|こちらもおすすめ|クレジット)\W*"
 )
 POLITE_END = _pattern(r"(?:[でま]す|ません|[でま]した|ください|下さい|[でま]しょう|である|のだ)[かねよ]?[^\w\n]{0,8}$")
 

@@ -9,20 +9,29 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from merihari.emphasis.context import Code, Run
+from merihari.emphasis.context import Code, ProseRun
 from merihari.emphasis.cues import Cue, cues_of
 
 # Models read a sentence at a time. A longer one is read in pieces, so that its cost stays in step with its length.
 LONGEST_SENTENCE = 200
 
 
-class Position(IntEnum):
+class SentencePosition(IntEnum):
     """Of a sentence in its paragraph."""
 
     MIDDLE = 0
     FIRST = 1
     LAST = 2
     ONLY = 3
+
+
+# By whether it opens its paragraph, and whether it closes it.
+_POSITIONS = {
+    (False, False): SentencePosition.MIDDLE,
+    (True, False): SentencePosition.FIRST,
+    (False, True): SentencePosition.LAST,
+    (True, True): SentencePosition.ONLY,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +49,7 @@ class WordTable:
     opens: NDArray[np.bool_]  # whether the word is the first of its sentence
 
     @classmethod
-    def of(cls, runs: Sequence[Run]) -> Self:
+    def of(cls, runs: Sequence[ProseRun]) -> Self:
         """`runs` must not be empty."""
         words = [run.words for run in runs]
         counts = [len(cut.keys) for cut in words]
@@ -48,12 +57,13 @@ class WordTable:
         starts = np.concatenate([cut.starts for cut in words]) + bases
         ends = np.concatenate([cut.ends for cut in words]) + bases
         characters = np.frombuffer("".join(cut.text for cut in words).encode("utf-32-le", "replace"), np.uint32)
-        sentences = np.array([
-            (end - start, (start == 0) * Position.FIRST + (end == count) * Position.LAST)
+        sentences = [
+            (end - start, _POSITIONS[start == 0, end == count])
             for cut, count in zip(words, counts, strict=True)
             for start, end in pairwise(cut.sentences.tolist())
-        ])  # fmt: skip
-        sizes = sentences[:, 0]
+        ]
+        sizes, positions = np.array(sentences).T
+        place_in_sentence = np.arange(len(starts)) - np.repeat(sizes.cumsum() - sizes, sizes)
         codes = np.frombuffer(b"".join(run.codes for run in runs), np.uint8).reshape(-1, len(Code))
         return cls(
             keys=np.concatenate([cut.keys for cut in words]),
@@ -65,8 +75,8 @@ class WordTable:
             lengths=ends - starts,
             initials=characters[starts],
             finals=characters[ends - 1],
-            positions=np.repeat(sentences[:, 1].astype(np.uint8), sizes),
-            opens=(np.arange(len(starts)) - np.repeat(sizes.cumsum() - sizes, sizes)) % LONGEST_SENTENCE == 0,
+            positions=np.repeat(positions.astype(np.uint8), sizes),
+            opens=place_in_sentence % LONGEST_SENTENCE == 0,
         )
 
     @classmethod
