@@ -1,12 +1,9 @@
-"""Reading a folder of manuscripts, and planting swaps in them."""
+"""Reading a folder of manuscripts, as Merihari does."""
 
 from pathlib import Path
 
+from merihari.analysis import OpenDocument, Setup, Version
 from merihari.document.blocks import Document
-from merihari.document.edits import Edit
-from merihari.document.moves import reorder_units
-from merihari.document.units import Unit
-from merihari.errors import RefusedError
 from merihari.syntaxes import FALLBACK, syntax_of
 from merihari.workspace.files import read_file
 
@@ -19,9 +16,7 @@ def read_manuscript(path: Path) -> Document:
     return (syntax_of(path) or FALLBACK).read(read_file(path).text)
 
 
-def swap(document: Document, index: int) -> tuple[Edit, ...]:
-    """Exchange two blocks. There are no edits if that is unsafe."""
-    try:
-        return reorder_units(document, [Unit(at, at, document.blocks[at].span) for at in (index, index + 1)], (1, 0))
-    except RefusedError:
-        return ()
+def opened(path: Path, text: str | None = None, setup: Setup | None = None) -> Version:
+    """The file, or `text` in its place."""
+    source = read_file(path).text if text is None else text
+    return OpenDocument(source, syntax_of(path) or FALLBACK, setup).current

@@ -17,14 +17,13 @@ import argparse
 import json
 import random
 import re
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from outside import CONTAINER, JAPANESE, PROGRAM, is_prose, run_over, top_level_blocks
+from outside import CONTAINER, JAPANESE, PROGRAM, is_prose, run_over, sources, top_level_blocks
 
 NESTING = re.compile(CONTAINER + "|<details.*?</details>")
 STOPS = "。．！？!?」:："
@@ -114,14 +113,14 @@ def check(command: str, texts: list[str]) -> list[dict]:
 
 
 def plans(root: Path, limit: int) -> Iterator[tuple[str, str, int, dict[str, str]]]:
-    for source in sorted(p for p in root.iterdir() if p.is_dir()):
+    for source, paths in sources(root):
         taken = 0
-        for path in sorted(source.rglob("*.md"), key=lambda p: zlib.crc32(p.name.encode())):
+        for path in (path for path in paths if path.suffix == ".md"):
             text = re.sub(r"\n{3,}", "\n\n", path.read_text(encoding="utf-8"))
             runs = runs_of_units(text) if len(text) <= 30_000 else []
             if taken < limit and (planted := plant(text, runs, random.Random(path.name))):
                 taken += 1
-                yield source.name, text, sum(map(len, runs)), planted
+                yield source, text, sum(map(len, runs)), planted
 
 
 def figures(tally: Counter) -> dict:

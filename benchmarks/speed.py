@@ -1,6 +1,6 @@
-"""Merihari's speed and memory beside their references, as the tables of docs/speed.md. Needs Linux and npm.
+"""Speed and memory beside their references, as the tables of docs/evaluation.md. It needs Linux and npm.
 
-python benchmarks/speed.py FOLDER
+FOLDER needs a million characters of Markdown prose.
 """
 
 import json
@@ -9,19 +9,24 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import click
+from sudachipy import Dictionary
 
+from manuscripts import read_manuscript
+from merihari.document.blocks import Kind
 from merihari.lsp.scheduler import TYPING_PAUSE
+from merihari.syntaxes import read
 from merihari.workspace.dismissals import FILE_NAME
+from reporting import folder_argument
 from speed_client import ENVIRONMENT, MERIHARI, Server, cap_memory
-from speed_references import manuscript, seconds, sudachi_pass, textlint
 
-NOTE, SHORT, LONG, BOOK = 3_000, 10_000, 100_000, 1_000_000
-RUNS = 5
+TEXTLINT_PACKAGES = ("textlint@15.8.0", "textlint-rule-preset-ja-technical-writing@12.0.2")
+TEXTLINT_HOME = Path(__file__).parents[1] / ".cache/textlint"
+NOTE = 3_000  # characters
 URI = "untitled:draft"
 SENTENCE = "この点は、後の章で改めて詳しく説明します。"
 HOSTILE = {
@@ -31,30 +36,87 @@ HOSTILE = {
     "5,000 nested quotes": ">" * 5_000 + "深い。",
     "2,000,001 characters": "あ" * 2_000_001,
 }
+RATIO_HEADER = ("With every rule on", "Merihari", "Reference", "Ratio", "Target", "Met")
 
 Row = Sequence[str]
 
 
-def targets(text: str, scratch: Path) -> Iterator[Row]:
-    yield "With every rule on", "Merihari", "Reference", "Ratio", "Target", "Met"
-    short, long, book = (_session(text[:length]) for length in (SHORT, LONG, BOOK))
-    sudachi, lesser = sudachi_pass(text[:LONG]), f"{LONG:,} characters"
-    yield _ratio(f"Keystroke to all fresh highlights, {lesser}", long.all_highlights, "Sudachi", sudachi, 0.06)
-    yield _ratio("Keystroke to fresh highlights on screen, a million", book.screen, lesser, long.screen, 3)
-    yield _ratio("The same for fresh findings, after the pause", book.findings, lesser, long.findings, 3)
-    yield _ratio("Opening to first highlights on screen, a million", book.opening, f"{SHORT:,}", short.opening, 5)
-    for length, target in ((SHORT, 0.8), (LONG, 1.0)):
+class Sizes(NamedTuple):
+    short: int  # characters, as are the next two
+    long: int
+    book: int
+    runs: int
+    paragraphs: int  # to type into
+    keys: int  # typed into each
+    rest: float  # seconds for the server to let go of a closed document
+    findings: int
+    dismissals: int
+    edits: int
+
+
+FULL = Sizes(
+    short=10_000,
+    long=100_000,
+    book=1_000_000,
+    runs=5,
+    paragraphs=6,
+    keys=len(SENTENCE),
+    rest=3,
+    findings=3_000,
+    dismissals=20_000,
+    edits=10_000,
+)
+QUICK = Sizes(
+    short=1_000, long=2_000, book=4_000, runs=1, paragraphs=2, keys=7, rest=0, findings=10, dismissals=20, edits=20
+)
+
+Table = Callable[[str, Sizes, Path], Iterator[Row]]  # from the manuscript, the sizes and a scratch folder
+
+main = click.Group(help=__doc__)
+
+
+def table_command(table: Table) -> click.Command:
+    @main.command(table.__name__, help=table.__doc__)
+    @folder_argument
+    @click.option("--quick", is_flag=True, help="Use tiny sizes, which show only that the benchmark works.")
+    def print_table(folder: Path, quick: bool) -> None:
+        sizes = QUICK if quick else FULL
+        with tempfile.TemporaryDirectory() as scratch:
+            for index, row in enumerate(table(_manuscript(folder, sizes.book), sizes, Path(scratch))):
+                click.echo(f"| {' | '.join(row)} |")
+                if index == 0:
+                    click.echo("| --- " * len(row) + "|")
+
+    return print_table
+
+
+@table_command
+def editing(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
+    """Keystrokes, opening and the server's memory."""
+    yield RATIO_HEADER
+    short, long, book = (_session(text[:length], sizes) for length in (sizes.short, sizes.long, sizes.book))
+    sudachi = _sudachi_pass(text[: sizes.long])
+    of_short, of_long, of_book = (f"{length:,} characters" for length in (sizes.short, sizes.long, sizes.book))
+    yield _ratio(f"Keystroke to all fresh highlights, {of_long}", long.all_highlights, "Sudachi", sudachi, 0.06)
+    yield _ratio(f"Keystroke to fresh highlights on screen, {of_book}", book.screen, of_long, long.screen, 3)
+    yield _ratio("The same for fresh findings, after the pause", book.findings, of_long, long.findings, 3)
+    yield _ratio(f"Opening to first highlights on screen, {of_book}", book.opening, of_short, short.opening, 5)
+    for name, memory, most in ((of_long, long.open, 130), (of_book, book.open, 300)):
+        yield f"Server memory with {name} open", f"{memory:.0f} MB", "", "", f"{most} MB", _met(memory <= most)
+    yield "The same once they are closed", f"{book.closed:.0f} MB", "", "", "", ""
+
+
+@table_command
+def check(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
+    """`check --emphasis` against textlint, which the first run installs under .cache/."""
+    yield RATIO_HEADER
+    for length, target in ((sizes.short, 0.8), (sizes.long, 1.0)):
         path = scratch / f"{length}.md"
         path.write_text(text[:length], "utf-8")
         # In turns, so that a busy moment costs both alike. The first round warms the disk cache.
-        rounds = [(_check(path, "--emphasis"), _process(textlint(path))) for _ in range(RUNS + 1)]
+        rounds = [(_check(path, "--emphasis"), _process(_textlint(path))) for _ in range(sizes.runs + 1)]
         ours, theirs = map(statistics.median, zip(*rounds[1:], strict=True))
         yield _ratio(f"`check --emphasis`, {length:,} characters", ours, "textlint", theirs, target)
-    for name, memory, most in ((lesser, long.open, 130), ("a million", book.open, 300)):
-        yield f"Server memory with {name} open", f"{memory:.0f} MB", "", "", f"{most} MB", _met(memory <= most)
-    yield "The same once the million is closed", f"{book.closed:.0f} MB", "", "", "", ""
-    for name, (few, many) in _tenfold(text, scratch):
-        yield _ratio(f"`check` with ten times the {name}", many, "a tenth", few, 12)
 
 
 class Session(NamedTuple):
@@ -68,22 +130,22 @@ class Session(NamedTuple):
     closed: float
 
 
-def _session(text: str) -> Session:
-    """Opens the text, and types a sentence into each of six paragraphs."""
-    lines, openings = random.Random(0).sample(_paragraph_lines(text), 6), []
+def _session(text: str, sizes: Sizes) -> Session:
+    """Opens the text, and types a sentence into each of some paragraphs."""
+    lines, openings = random.Random(0).sample(_paragraph_lines(text), sizes.paragraphs), []
     on_screen, everywhere, findings = [], [], []
     with Server() as server:
         server.open("untitled:first", SENTENCE)  # so that the models are loaded
         server.await_diagnostics("untitled:first")
-        for run in range(RUNS):
+        for run in range(sizes.runs):
             if run:
                 server.close(URI)
                 time.sleep(1)
-            openings.append(seconds(lambda: (server.open(URI, text), server.tokens_around(URI, 0))))
+            openings.append(_seconds(lambda: (server.open(URI, text), server.tokens_around(URI, 0))))
         # A book's first findings come in steps, but its outline waits for them all.
         server.request("merihari/outline", {"uri": URI})
         for number, line in enumerate(lines):
-            for column, character in enumerate(SENTENCE):
+            for column, character in enumerate(SENTENCE[: sizes.keys]):
                 start = time.perf_counter()
                 server.edit(URI, line, column, column, character)
                 if number % 2:
@@ -97,11 +159,14 @@ def _session(text: str) -> Session:
                 time.sleep(0.1)
         memory = server.megabytes()
         server.close(URI)
-        time.sleep(3)
+        time.sleep(sizes.rest)
         return Session(*map(statistics.median, (openings, on_screen, everywhere, findings)), memory, server.megabytes())
 
 
-def _tenfold(text: str, scratch: Path) -> Iterator[tuple[str, list[float]]]:
+@table_command
+def growth(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
+    """`check` with ten times the findings, the dismissals and the paragraphs."""
+
     def timed(name: str, source: str, dismissals: int = 0) -> float:
         (folder := scratch / name).mkdir(exist_ok=True)
         kept = [[f"{n}番の箱を開けます。{SENTENCE * 3}", f"{n}番の棚を拭きます。"] for n in range(dismissals)]
@@ -114,44 +179,98 @@ def _tenfold(text: str, scratch: Path) -> Iterator[tuple[str, list[float]]]:
             f"## 箱{n}\n\n次に、{n}番の箱を閉じます！\n\nまず、{n}番の箱を開けます！\n\n" for n in range(count)
         )
 
-    yield "findings (3,000)", [timed("findings", slips(count)) for count in (300, 3_000)]
-    yield "dismissals (20,000)", [timed("dismissals", slips(30), count) for count in (2_000, 20_000)]
-    yield "paragraphs (a million characters)", [timed("paragraphs", text[:length]) for length in (LONG, BOOK)]
+    def tenfold(what: str, count: int, time_with: Callable[[int], float]) -> Row:
+        few, many = time_with(count // 10), time_with(count)
+        return _ratio(f"`check` with {count:,} {what}", many, "a tenth", few, 12)
+
+    yield RATIO_HEADER
+    yield tenfold("findings", sizes.findings, lambda count: timed("findings", slips(count)))
+    yield tenfold("dismissals", sizes.dismissals, lambda count: timed("dismissals", slips(30), count))
+    yield tenfold("characters", sizes.book, lambda count: timed("paragraphs", text[:count]))
 
 
 def _check(path: Path, *options: str) -> float:
     return _process([MERIHARI, "check", "--format", "json", *options, str(path)])
 
 
-def hostile(text: str, scratch: Path) -> Iterator[Row]:
+@table_command
+def hostile(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
+    """Input that is made to be slow or to break the reader."""
     yield "Input, under a 3 GB cap", "Outcome", "Time"
     path = scratch / "hostile.md"
     files = {name: source.encode() for name, source in HOSTILE.items()}
-    for name, data in (files | {"A binary file": random.Random(0).randbytes(BOOK)}).items():
+    for name, data in (files | {"A binary file": random.Random(0).randbytes(sizes.book)}).items():
         path.write_bytes(data)
         start = time.perf_counter()
         done = subprocess.run([MERIHARI, "score", path], capture_output=True, env=ENVIRONMENT, preexec_fn=cap_memory)
         cause = done.stderr.decode().strip().rpartition(f"{path}: ")[2]
         outcome = "analysed" if done.returncode == 0 else f"exit {done.returncode}: {cause}"
         yield name, outcome, _time(time.perf_counter() - start)
-    yield "A lone surrogate from an editor", "analysed", _time(_opening(f"壊れた\ud83d文字です。\n\n{text[:SHORT]}"))
+    yield (
+        "A lone surrogate from an editor",
+        "analysed",
+        _time(_opening(f"壊れた\ud83d文字です。\n\n{text[: sizes.short]}")),
+    )
 
 
-def endurance(text: str, scratch: Path) -> Iterator[Row]:
+@table_command
+def endurance(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
+    """The server's memory through a long session."""
     yield f"Edits to {NOTE:,} characters", "Server memory"
     chance, lines = random.Random(0), _paragraph_lines(text[:NOTE])
     with Server() as server:
         server.open(URI, text[:NOTE])
         for line in lines:
             server.edit(URI, line, 0, 0, "第0000に")
-        for number in range(10_001):
+        for number in range(sizes.edits + 1):
             # Every edit makes a paragraph that no cache has seen.
             server.edit(URI, chance.choice(lines), 1, 5, f"{number % 10_000:04}")
             server.tokens(URI)
             if number % 500 == 0:
                 server.await_diagnostics(URI)
-            if number % 2_500 == 0:
+            if number % (sizes.edits // 4) == 0:
                 yield f"{number:,}", f"{server.megabytes():.0f} MB"
+
+
+def _manuscript(folder: Path, length: int) -> str:
+    """The headings and paragraphs of the folder's Markdown. Code and tables would only make the work lighter."""
+    pieces, total = [], 0
+    for piece in _prose(folder):
+        pieces.append(piece)
+        if (total := total + len(piece)) >= length:
+            return "".join(pieces)[:length]
+    raise click.ClickException(f"{folder} has {total:,} characters of Markdown prose; {length:,} are needed")
+
+
+def _prose(folder: Path) -> Iterator[str]:
+    paths = sorted(folder.rglob("*.md"))
+    random.Random(0).shuffle(paths)
+    for path in paths:
+        document = read(read_manuscript(path).source.replace("\r", ""), "markdown")
+        for block in document.blocks:
+            if block.kind in (Kind.PARAGRAPH, Kind.HEADING):
+                yield document.source[block.start : block.end] + "\n\n"
+
+
+def _textlint(path: Path) -> list[str]:
+    """The command that checks `path`. The first call installs it."""
+    modules = TEXTLINT_HOME / "node_modules"
+    if not modules.exists():
+        subprocess.run(["npm", "install", "--silent", "--prefix", TEXTLINT_HOME, *TEXTLINT_PACKAGES], check=True)
+    rules = ["--no-textlintrc", "--rules-base-directory", str(modules), "--preset", "ja-technical-writing"]
+    return [str(modules / ".bin/textlint"), *rules, "--format", "json", str(path)]
+
+
+def _sudachi_pass(text: str) -> float:
+    """Tokenising alone, line by line, with the dictionary warm."""
+    tokenizer, lines = Dictionary().tokenizer(), text.splitlines()
+    return statistics.median(_seconds(lambda: sum(len(tokenizer.tokenize(line)) for line in lines)) for _ in range(7))
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def _process(command: list[str]) -> float:
@@ -167,7 +286,7 @@ def _opening(text: str) -> float:
     with Server() as server:
         server.open("untitled:first", SENTENCE)  # so that the models are loaded
         server.await_diagnostics("untitled:first")
-        return seconds(lambda: (server.open(URI, text), server.await_diagnostics(URI)))
+        return _seconds(lambda: (server.open(URI, text), server.await_diagnostics(URI)))
 
 
 def _paragraph_lines(text: str) -> list[int]:
@@ -192,24 +311,6 @@ def _time(taken: float) -> str:
 
 def _met(is_met: bool) -> str:
     return "yes" if is_met else "**no**"
-
-
-TABLES = {table.__name__: table for table in (targets, hostile, endurance)}
-
-
-@click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--only", type=click.Choice(list(TABLES)), multiple=True, help="Print this table alone.")
-def main(folder: Path, only: tuple[str, ...]) -> None:
-    names = only or tuple(TABLES)
-    text = manuscript(folder, BOOK)
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in names:
-            for index, row in enumerate(TABLES[name](text, Path(scratch))):
-                click.echo(f"| {' | '.join(row)} |")
-                if index == 0:
-                    click.echo("| --- " * len(row) + "|")
-            click.echo()
 
 
 if __name__ == "__main__":

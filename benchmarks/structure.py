@@ -1,26 +1,22 @@
-"""The rules other than order, on published Markdown and text.
+"""The rules other than order, on published Markdown and text, and on drafts."""
 
-python benchmarks/structure.py rates   FOLDER  how often each rule speaks; --each lists the findings
-python benchmarks/structure.py planted FOLDER  how many slips that a script plants are caught
-python benchmarks/structure.py bold    FOLDER  how much broken bold is mended, as markdown-it renders it
-"""
-
-import argparse
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+import click
 from markdown_it import MarkdownIt
 
-from merihari.analysis import OpenDocument, Setup, Version
+from manuscripts import manuscripts_in, opened
+from merihari.analysis import Setup
 from merihari.document.blocks import Kind
 from merihari.document.edits import apply
 from merihari.settings import OrderSettings, Settings
-from merihari.workspace.manuscripts import is_manuscript, read_manuscript, syntax_for
 from outside import is_prose, top_level_blocks
+from reporting import each_option, folder_argument, report
 
 WITHOUT_ORDER = Setup(Settings(order=OrderSettings(enabled=False)))
 RENDERER = MarkdownIt("commonmark").enable("table")
@@ -30,16 +26,18 @@ SECOND = re.compile(r"(?s)(?:^|\n|。)(?:第一に|[1１一]つ目|①).{1,1500}
 THIRD = str.maketrans("二2２②", "三3３③")
 POINTER = re.compile("(前述|後述)(?=の[一-龠ァ-ヶ])")
 
-
-def opened(path: Path, text: str | None = None) -> Version:
-    syntax = syntax_for(path)
-    return OpenDocument(read_manuscript(path, syntax).text if text is None else text, syntax, WITHOUT_ORDER).current
+main = click.Group(help=__doc__)
 
 
-def rates(paths: list[Path], lists_each: bool) -> None:
+@main.command()
+@folder_argument
+@each_option
+def rates(folder: Path, lists_each: bool) -> None:
+    """Count how often each rule speaks."""
+    paths = manuscripts_in(folder)
     found, documents, paragraphs = Counter(), Counter(), 0
     for path in paths:
-        version = opened(path)
+        version = opened(path, setup=WITHOUT_ORDER)
         codes = [finding.code for finding in version.findings()]
         found.update(codes)
         documents.update({*codes, *("the five of structure" for code in codes if "bold" not in code)})
@@ -71,14 +69,19 @@ def slips(text: str, chance: random.Random) -> Iterator[tuple[str, str]]:
             yield code, text[: match.start(1)] + change(match[1]) + text[match.end(1) :]
 
 
-def planted(paths: list[Path]) -> None:
+@main.command()
+@folder_argument
+def planted(folder: Path) -> None:
+    """Plant a slip for each rule in published Markdown, and count those that are caught."""
     tried, caught = Counter(), Counter()
-    for path in (path for path in paths if path.suffix == ".md"):
-        published = opened(path)
+    for path in sorted(folder.rglob("*.md")):
+        published = opened(path, setup=WITHOUT_ORDER)
         before = Counter(finding.code for finding in published.findings())
         for code, text in slips(published.source, random.Random(path.name)):
             tried[code] += 1
-            caught[code] += sum(finding.code == code for finding in opened(path, text).findings()) > before[code]
+            after = Counter(finding.code for finding in opened(path, text, WITHOUT_ORDER).findings())
+            if after[code] > before[code]:
+                caught[code] += 1
     for code, count in sorted(tried.items()):
         print(f"{code:24}{caught[code]} of {count}")
 
@@ -92,10 +95,13 @@ def rendered(text: str) -> tuple[int, str]:
     return sum(len(UNRENDERED.findall(each)) for each in shown), re.sub(r"[\s*_]", "", words)
 
 
-def bold(paths: list[Path]) -> None:
+@main.command()
+@folder_argument
+def bold(folder: Path) -> None:
+    """Count the broken bold that is mended, as markdown-it renders it."""
     broken = left = changed = 0
-    for path in (path for path in paths if path.suffix == ".md"):
-        version = opened(path)
+    for path in sorted(folder.rglob("*.md")):
+        version = opened(path, setup=WITHOUT_ORDER)
         fixes = [each.fixes[0] for each in version.findings() if each.code == "broken-bold" and each.fixes]
         if "**" in version.source:
             mended = apply(version.source, [edit for fix in fixes for edit in fix.edits])
@@ -104,19 +110,23 @@ def bold(paths: list[Path]) -> None:
     print(f"{broken - left} of {broken} spans mended; visible words changed in {changed} documents")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("task", choices=["rates", "planted", "bold"])
-    parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--each", action="store_true")
-    arguments = parser.parse_args()
-    paths = sorted(
-        path for top in arguments.folders for path in top.rglob("*") if path.is_file() and is_manuscript(path)
-    )
-    if arguments.task == "rates":
-        rates(paths, arguments.each)
-    else:
-        {"planted": planted, "bold": bold}[arguments.task](paths)
+@main.command()
+@folder_argument
+@each_option
+def drafts(folder: Path, lists_each: bool) -> None:
+    """Check benchmarks/drafts/structure or structure-unseen.
+
+    RULE-NN.md has a slip that its rule should catch, and sound-NN.md has none. The rules were fitted to the first
+    folder.
+    """
+    tallies = defaultdict(Counter)
+    for path in manuscripts_in(folder):
+        rule, found = path.name.rpartition("-")[0], opened(path).findings()
+        codes = {finding.code for finding in found}
+        tallies[rule].update(drafts=1, caught=int(rule in codes), other_findings=int(bool(codes - {rule})))
+        for finding in found if lists_each else ():
+            print(path.name, finding.code, finding.message)
+    report(tallies)
 
 
 if __name__ == "__main__":

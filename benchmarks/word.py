@@ -1,7 +1,5 @@
 """Word documents, held against LibreOffice.
 
-    python benchmarks/word.py FOLDER
-
 It measures how much of the body is read as prose, and whether anything else is. Then it writes two reviewed copies of
 each document: `annotate`'s own, and one with a comment and a highlight in every paragraph. LibreOffice must show the
 same text in both, with every comment and highlight, and no other part of the file may differ.
@@ -10,7 +8,6 @@ same text in both, with every comment and highlight, and no other part of the fi
 import random
 import re
 import subprocess
-import sys
 import time
 import zipfile
 from collections import Counter
@@ -18,8 +15,10 @@ from collections.abc import Iterator, Set
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import click
 from lxml import etree
 
+import outside
 from merihari.cli import main as merihari
 from merihari.document.blocks import Document, Kind
 from merihari.document.builder import ProseBuilder
@@ -27,14 +26,14 @@ from merihari.syntaxes.word import WORD
 from merihari.syntaxes.word.package import Element, open_word_file
 from merihari.syntaxes.word.review import AUTHOR, Remark, reviewed
 from merihari.syntaxes.word.transcript import transcribe
+from reporting import folder_argument
 
-_NOT_JAPANESE = re.compile("[^ぁ-ゖァ-ヺー一-鿿々]")
 _ASIDE = {"table", "frame", "custom-shape", "note", "annotation", "table-of-content", "tracked-changes", "ruby-text"}
 _REWRITTEN = re.compile(r"word/(document\d*|comments)\.xml|.*\.rels|\[Content_Types\]\.xml|\[trash\]/.*|.*/")
 
 
 def japanese(text: str) -> str:
-    return _NOT_JAPANESE.sub("", ProseBuilder(text).finish().text)
+    return outside.japanese(ProseBuilder(text).finish().text)
 
 
 def name_of(element: Element) -> str:
@@ -161,7 +160,13 @@ def sweep(paths: list[Path], folder: Path) -> Counter[str]:
     return totals
 
 
-if __name__ == "__main__":
+@click.command(help=__doc__)
+@folder_argument
+def main(folder: Path) -> None:
     with TemporaryDirectory() as scratch:
-        figures = sweep(sorted(Path(sys.argv[1]).rglob("[!~]*.docx")), Path(scratch))
+        figures = sweep(sorted(folder.rglob("[!~]*.docx")), Path(scratch))
     print(*(f"{name:44}{figure:8,}" for name, figure in figures.items()), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
