@@ -28,7 +28,7 @@ jobs:
           python-version: "3.11"
       - run: python -m pip install -e '.[test,plot]'
       # With CI set, a test fails for want of torch or Chromium. Those and the real editors are for .ci/run.
-      - run: CI='' python -m pytest --ignore tests/vscode --ignore tests/editors
+      - run: CI='' python -m pytest -m '' --ignore tests/vscode --ignore tests/editors
 
   wheel:
     runs-on: ubuntu-24.04

@@ -1,0 +1,142 @@
+"""Every benchmark runs on a tiny made-up corpus. The figures mean nothing, but a script that has rotted fails."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import pytest
+
+from benchmarks.order_drafts import FOLDER, drafts
+from command_line import ESSAY, FIRST, LAST, NEXT, OPENING, RIGHT, WRONG, write
+from emphasis_texts import ARTICLE, post
+from extras import need
+from rule_texts import CLOSING, OVEN, SLIPS, WALK, draft
+from word_files import from_markdown
+
+BENCHMARKS = FOLDER.parent
+SHARE = r"\d+\.\d+%"
+RATIO_ROW = r"\| [\d.]+ m?s \| .* \| [\d.]+ × \| [\d.]+ × \| (yes|\*\*no\*\*) \|"
+
+
+class Case(NamedTuple):
+    arguments: str
+    output: list[str]  # patterns
+    programs: tuple[str, ...] = ()
+
+
+CASES = {
+    "belonging.py": Case("corpus", [r"^[1-9]\d* articles", rf"^Merihari +{SHARE} +{SHARE}", rf"to stay: {SHARE}"]),
+    "cues.py": Case("corpus", [r"^[1-9]\d* pairs", r"^sequence +0 +[1-9]"]),
+    "slips.py": Case("corpus", [r'"steps": \{"n": [1-9]', r'"moved": \{"n": [1-9]', r'"stray": \{"n": [1-9]']),
+    "order.py swaps": Case(
+        "corpus", [r"^all, at low +swaps [1-9]", r"^all, at high +swaps [1-9]", r'"accuracy": (0\.[5-9]|1)']
+    ),
+    "order.py drafts": Case(
+        "tea --each", [r"^recipe-01.md \['cured'\] .*次に", '"drafts": 1, "cured": 1, "misled": 0, "right_flagged": 0']
+    ),
+    "order.py short": Case("short.jsonl", ['"texts": 1, "right_flagged": 0, "swaps": 1, "caught": 1']),
+    "order.py openings": Case("corpus", [r"^\d+ of [1-9]\d* openings flagged"]),
+    "order.py passages": Case("corpus --passages 5", [r"tau -?\d\.\d+ from [1-5] shuffled", rf"{SHARE} of [1-5] pub"]),
+    "order.py parts": Case("corpus", [r"Articles: [1-9]", r"Openings: [1-9]", r"Without the linear model \| 0\.\d+"]),
+    "emphasis.py bold": Case("authors", [r"^cook +documents 16  f [01]\.\d+", r'"bold_share": 0\.0*[1-9]']),
+    "emphasis.py sample": Case("corpus --count 2", [r"^1 \[.+\] .*⟦.+⟧", r"^2 \[.+\] .*⟦.+⟧"]),
+    "emphasis.py steadiness": Case("corpus --articles 1", [rf"{SHARE} of [1-9]\d+ keystrokes in 1 articles"]),
+    "emphasis.py learning": Case("authors/cook", [r"^cook +16 documents", r"^mean gain \+(0\.[1-9]|1)"]),
+    "structure.py rates": Case("slips --each", [r"^7 documents", *(rf"^{code} +in 1 documents" for code in SLIPS)]),
+    "structure.py planted": Case("corpus/notes", [r"^numbering +1 of 1", r"^repeated-paragraph +1 of 1"]),
+    "structure.py bold": Case("slips", ["^1 of 1 spans mended; visible words changed in 0 documents"]),
+    "structure.py drafts": Case("slips", ['"drafts": 7, "caught": 7, "other_findings": 0']),
+    "formats.py prose": Case(
+        "marked-up", [r"^rst: files 1, faults 0, body characters (\d+), read \1$", r"^latex: .*faults 0"], ("pandoc",)
+    ),
+    "formats.py edits": Case(
+        "marked-up", [r"^rst: .*faults 0, .*fixes 1", r"^latex: .*faults 0, .*fixes 1"], ("pandoc",)
+    ),
+    "formats.py reader": Case("corpus --most 3", [r"^markdown: files 3, faults 0, words [1-9].*pairs [1-9]"]),
+    "formats.py saving": Case("corpus/notes", [r"^markdown: .*faults 0", "^plain: files 1, faults 0, copies 9"]),
+    "formats.py emphasis": Case("corpus/notes", [r"faults 0, .*made bold [1-9]", r"faults 0, .*aozora notation [1-9]"]),
+    "formats.py speed": Case("marked-up slips", [r"^rst: 1 files, [\d.]+ ms", r"^markdown: 7 files, [\d.]+ ms, 1.00"]),
+    "word.py": Case(
+        "word",
+        [r"^copies +2\n +with other text +0\n +with another part changed +0", r"planted +([1-9]\d*)\n +shown +\1$"],
+        ("soffice",),
+    ),
+    "speed.py editing": Case("corpus --quick", [rf"Keystroke to all .* {RATIO_ROW}", r"closed \| \d+ MB"]),
+    "speed.py check": Case("corpus --quick", [rf"2,000 characters {RATIO_ROW}", r"textlint, \d"], ("npm",)),
+    "speed.py growth": Case("corpus --quick", [rf"{what} {RATIO_ROW}" for what in ("findings", "dismissals")]),
+    "speed.py hostile": Case("corpus --quick", [r"sentence \| analysed", r"binary file \| exit 2: not text"]),
+    "speed.py endurance": Case("corpus --quick", [r"^\| 0 \| \d+ MB", r"^\| 20 \| \d+ MB"]),
+}
+
+
+def write_inputs(folder):
+    fitted = [each for each in drafts(FOLDER / "order") if each.genre in ("tutorial", "report")][::2]
+    for each in fitted:
+        write(folder / "corpus" / each.genre / f"{each.name}.md", each.right)
+    write(folder / "corpus/notes/article.md", f"{ARTICLE}\n{ESSAY.replace('# ', '## ')}\n{RIGHT.replace('# ', '## ')}")
+    write(
+        folder / "corpus/notes/walk.md", draft("第一に、よく歩きます。", "第二に、よく食べます。", WALK, OVEN, CLOSING)
+    )
+    write(folder / "corpus/notes/essay.txt", ESSAY.removeprefix("# "))
+    for number in range(16):
+        write(folder / f"authors/cook/{number:02}.md", post(number))
+    for code, (text, *_) in SLIPS.items():
+        write(folder / f"slips/{code}-01.md", text)
+    write(folder / "tea/recipe-01.md", RIGHT)
+    write(folder / "tea.toml", '"recipe-01.md" = { start = 2, count = 1, to = 3 }')
+    case = {"kind": "sequence", "title": "ほうじ茶のいれ方", "paragraphs": [OPENING, FIRST, NEXT, LAST], "pair": 1}
+    write(folder / "short.jsonl", json.dumps(case))
+    for suffix in (".rst", ".tex"):
+        write(folder / f"marked-up/tea{suffix}", draft(OPENING, NEXT, FIRST, LAST))
+    from_markdown(WRONG, folder / "word/tea.docx")
+
+
+def run(name, folder):
+    script, *command = name.split()
+    arguments = [sys.executable, BENCHMARKS / script, *command, *CASES[name].arguments.split()]
+    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    return subprocess.run(arguments, cwd=folder, env=environment, capture_output=True, encoding="utf-8", timeout=300)
+
+
+@pytest.fixture(scope="module")
+def runs(request, tmp_path_factory):
+    """Those of the selected tests, two at a time, since most of their time is Python starting."""
+    folder = tmp_path_factory.mktemp("benchmarks")
+    write_inputs(folder)
+    selected = [item.callspec.params["name"] for item in request.session.items if "runs" in item.fixturenames]
+    with ThreadPoolExecutor(2) as pool:
+        yield {name: pool.submit(run, name, folder) for name in selected}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CASES)
+def test_it_runs(name, runs):
+    if name.startswith("speed.py") and sys.platform != "linux":
+        pytest.skip("it reads /proc and caps memory")
+    for program in CASES[name].programs:
+        need(shutil.which(program), program)
+    done = runs[name].result()
+    assert done.returncode == 0, done.stdout + done.stderr
+    for pattern in CASES[name].output:
+        assert re.search(pattern, done.stdout, re.MULTILINE), f"{pattern} is not in\n{done.stdout}"
+
+
+LIST_COMMANDS = """
+import importlib, sys
+for name in sys.argv[1:]:
+    for command in getattr(importlib.import_module(name).main, "commands", [""]):
+        print(f"{name}.py {command}".strip())
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="speed.py needs Linux")
+def test_every_script_and_subcommand_has_a_case():
+    scripts = [path.stem for path in BENCHMARKS.glob("*.py") if "__main__" in path.read_text("utf-8")]
+    listed = subprocess.check_output([sys.executable, "-c", LIST_COMMANDS, *scripts], cwd=BENCHMARKS, text=True)
+    assert set(listed.splitlines()) == set(CASES)
