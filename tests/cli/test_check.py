@@ -157,8 +157,9 @@ def test_the_pre_commit_hook_reports_and_does_not_block():
     assert [name for name in ("a.md", "b.TXT", "c.py") if re.search(hook["files"], name)] == ["a.md", "b.TXT"]
 
 
+@pytest.mark.parametrize("page", ["docs/command-line.md", "docs/ja/command-line.md"])
 @pytest.mark.parametrize("command", ["check", "emphasize", "score", "serve"])
-def test_the_manual_has_every_flag(command):
+def test_the_manual_has_every_flag(command, page):
     flags = set(re.findall(r"--[a-z-]+", merihari(command, "--help").stdout))
     assert "--models" in flags
-    assert flags <= set(re.findall(r"--[a-z-]+", (ROOT / "docs/command-line.md").read_text("utf-8")))
+    assert flags <= set(re.findall(r"--[a-z-]+", (ROOT / page).read_text("utf-8")))
