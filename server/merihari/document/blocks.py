@@ -267,6 +267,13 @@ class Syntax(ABC):
             for marker in _ITEM_MARKER.finditer(document.source, line, block.end)
         ]
 
+    def plain_list_line(self, line: str, open_lists: tuple[bool, ...]) -> tuple[str, tuple[bool, ...]]:
+        """A line of a list with a plain bullet in place of any commands, and the lists that commands hold open after it.
+
+        Each open list is True if it is numbered. Most formats have no such commands, and nest by indent or marker.
+        """
+        return line, open_lists
+
     def place(self, document: Document, offset: int) -> str:
         """How a message names this place: a noun that fits 「…と同じ内容です」 and “see …”."""
         line = document.line_at(offset)

@@ -23,6 +23,8 @@ _PREAMBLE = re.compile(
 _IN_A_LIST = re.compile(
     rf"{COMMENT}|{VERBATIM}|\\(?:(?P<begin>begin\b)|(?P<end>end\b)|(?P<item>item\b(?:\[[^\]]*+\])?)|.)", re.ASCII
 )
+_LIST_EDGE = re.compile(r"\\(begin|end)\{(itemize|enumerate|description)\}")
+_ITEM = re.compile(r"^(\s*+)\\item\b")
 _EXCLUDED = re.compile(r"\\exclude(?:comment|version)\{([^{}]++)\}")
 _TITLE = re.compile(r"^[ \t]*+\\j?title(?:\[[^\]\n]*+\])?[ ]*+(?=\{)", re.MULTILINE)
 
@@ -87,6 +89,11 @@ class Latex(ScannedSyntax):
             if command["item"]:
                 items.append(ListItem(command.end(), str(depth)))
         return items
+
+    def plain_list_line(self, line: str, open_lists: tuple[bool, ...]) -> tuple[str, tuple[bool, ...]]:
+        for edge, name in _LIST_EDGE.findall(line):
+            open_lists = (*open_lists, name == "enumerate") if edge == "begin" else open_lists[:-1]
+        return _ITEM.sub(r"\1- ", _LIST_EDGE.sub("", line)), open_lists
 
     def bold_markers(self, source: str, start: int, end: int) -> tuple[str, str] | None:
         return "\\textbf{", "}"

@@ -14,7 +14,7 @@ import numpy as np
 from merihari.cli.formats.html.elements import Html, join, tag, without_invisible
 from merihari.cli.formats.html.redaction import Redaction
 from merihari.cli.results import FileResult
-from merihari.document.blocks import Block, Kind
+from merihari.document.blocks import Block, Document, Kind
 from merihari.document.coverage import passed_over
 from merihari.document.prose import ATOM, Mark, Prose
 from merihari.document.ruby import rubies
@@ -32,9 +32,8 @@ _NOT_READ = translatable("(markup that was not read)")
 
 _ELEMENTS = {Mark.BOLD.value: "strong", Mark.STRUCK.value: "s"}
 
-# Syntaxes nest a list by indenting it, by repeating its marker, or by opening an environment.
-_MARKER = re.compile(r"[\s>]*+(?:(?P<number>[0-9]{1,9})[.)]\s|(?P<run>[-+*.]++)\s|(?P<other>\\item\b|#\.\s|[:/]\s))")
-_ENVIRONMENT = re.compile(r"\\(begin|end)\{(itemize|enumerate|description)\}")
+# Syntaxes nest a list by indenting it, by repeating its marker, or by a command, which `plain_list_line` reads.
+_MARKER = re.compile(r"[\s>]*+(?:(?P<number>[0-9]{1,9})[.)]\s|(?P<run>[-+*.]++)\s|(?P<other>#\.\s|[:/]\s))")
 _FENCE = re.compile(r"[\s>]*+(?:```|~~~|----)")
 
 
@@ -54,11 +53,8 @@ class _Annotations:
 
     def within(self, start: int, end: int) -> list[_Annotation]:
         last = bisect_left(self._annotations, end, key=lambda annotation: annotation.start)
-        return [
-            annotation
-            for annotation in self._annotations[bisect_right(self._reach, start) : last]
-            if annotation.end > start
-        ]
+        first = bisect_right(self._reach, start)
+        return [each for each in self._annotations[first:last] if each.end > start]
 
 
 class DocumentView:
@@ -109,9 +105,9 @@ class DocumentView:
         if not block.prose:
             return tag("p" if block.kind is Kind.FOREIGN else "p.markup", source)
         if block.kind is Kind.LIST:
-            return tag("div.list", _list_or_quote(block, whole, show))
+            return tag("div.list", _list_or_quote(self.document, block, show))
         if block.kind in (Kind.QUOTE, Kind.NOTE):
-            return tag("blockquote", _list_or_quote(block, whole, show))
+            return tag("blockquote", _list_or_quote(self.document, block, show))
         element = "p"
         if block.kind is Kind.HEADING:
             element = f"h{min(max(self.document.syntax.heading_level(self.document, block), 1) + 2, 6)}"
@@ -164,11 +160,11 @@ def _inline(prose: Prose, source: str, base: int, annotations: _Annotations) -> 
 class _Row(NamedTuple):
     lead: str  # its indent and marker
     content: Html
-    environments: tuple[str, ...]
+    open_lists: tuple[bool, ...]  # whether each is numbered
 
 
 class _Depth(NamedTuple):
-    environments: int
+    open_lists: int
     column: int
     repeats: int
 
@@ -179,31 +175,30 @@ class _Level:
     number: int = 0
 
 
-def _list_or_quote(block: Block, source: str, show: Callable[[Prose], Html]) -> Html:
+def _list_or_quote(document: Document, block: Block, show: Callable[[Prose], Html]) -> Html:
     """Its block holds only the Japanese prose, so the rest is read from the lines between the runs."""
-    return join(*_nested(_rows(block, source, show), kept=int(block.kind is Kind.LIST)))
+    return join(*_nested(_rows(document, block, show), kept=int(block.kind is Kind.LIST)))
 
 
-def _rows(block: Block, source: str, show: Callable[[Prose], Html]) -> Iterator[_Row | str]:
+def _rows(document: Document, block: Block, show: Callable[[Prose], Html]) -> Iterator[_Row | str]:
     """Each item and paragraph. A string is any other line."""
-    environments: tuple[str, ...] = ()
-    position = block.start
+    open_lists: tuple[bool, ...] = ()
+    source, position = document.source, block.start
     while position and source[position - 1] in " \t":
         position -= 1
     for order, prose in enumerate([*(each for each in block.prose if each.text), None]):
         start, end = prose.source_span(0, len(prose.text), block.start) if prose else (block.end, block.end)
         lines, position, is_code = re.split(r"\r\n?|\n", source[position:start]), end, False
         for index, line in enumerate(lines):
-            for edge, name in _ENVIRONMENT.findall(line):
-                environments = (*environments, name) if edge == "begin" else environments[:-1]
-            line = _ENVIRONMENT.sub("", without_invisible(line)).expandtabs(4)
+            line, open_lists = document.syntax.plain_list_line(without_invisible(line), open_lists)
+            line = line.expandtabs(4)
             is_code ^= bool(_FENCE.match(line))
             if prose and index == len(lines) - 1:
-                yield _Row(line, show(prose), environments)
+                yield _Row(line, show(prose), open_lists)
             elif order and not index:
                 continue  # the markup that closes the last run
             elif not is_code and (marker := _MARKER.match(line)):
-                yield _Row(marker[0], join(line[marker.end() :].strip()), environments)
+                yield _Row(marker[0], join(line[marker.end() :].strip()), open_lists)
             else:
                 yield line
 
@@ -225,7 +220,7 @@ def _nested(rows: Iterator[_Row | str], kept: int) -> Iterator[Html]:
 def _paragraph(row: _Row, levels: list[_Level], kept: int) -> Iterator[Html]:
     """It belongs to the last item that it is indented under."""
     indent = len(row.lead) - len(row.lead.lstrip(" >"))
-    while levels[kept:] and not row.environments and levels[-1].depth.column >= indent:
+    while levels[kept:] and not row.open_lists and levels[-1].depth.column >= indent:
         levels.pop()
         yield Html("</li></ul>")
     yield tag("p", row.content)
@@ -233,7 +228,7 @@ def _paragraph(row: _Row, levels: list[_Level], kept: int) -> Iterator[Html]:
 
 def _item(row: _Row, marker: re.Match[str], levels: list[_Level]) -> Iterator[Html]:
     bullet, column = marker["run"] or "", marker.start(marker.lastindex or 0)
-    depth = _Depth(len(row.environments), 0 if row.environments else column, max(len(bullet), 1))
+    depth = _Depth(len(row.open_lists), 0 if row.open_lists else column, max(len(bullet), 1))
     while levels and levels[-1].depth > depth:
         levels.pop()
         yield Html("</li></ul>")
@@ -245,7 +240,7 @@ def _item(row: _Row, marker: re.Match[str], levels: list[_Level]) -> Iterator[Ht
     # `1.` on every line counts up, as it does when rendered.
     level = levels[-1]
     level.number = max(int(marker["number"] or 0), level.number + 1)
-    is_counted = marker["number"] or "." in bullet + (marker["other"] or "") or row.environments[-1:] == ("enumerate",)
+    is_counted = marker["number"] or "." in bullet + (marker["other"] or "") or row.open_lists[-1:] == (True,)
     yield Html(f'<li class="numbered" value="{level.number}">' if is_counted else "<li>")
     yield row.content
 
