@@ -9,7 +9,7 @@ from merihari.workspace.files import read_file
 
 
 def manuscripts_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if syntax_of(path))
+    return sorted(path for path in folder.rglob("*") if (syntax := syntax_of(path)) and syntax.is_text)
 
 
 def read_manuscript(path: Path) -> Document:

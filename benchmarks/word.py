@@ -20,11 +20,11 @@ from lxml import etree
 
 import outside
 from merihari.cli import main as merihari
-from merihari.document.blocks import Document, Kind
+from merihari.document.blocks import Document, Kind, Remark
 from merihari.document.builder import ProseBuilder
-from merihari.syntaxes.word import WORD
+from merihari.syntaxes.word import Word
 from merihari.syntaxes.word.package import Element, open_word_file
-from merihari.syntaxes.word.review import AUTHOR, Remark, reviewed
+from merihari.syntaxes.word.review import AUTHOR, WordDraft
 from merihari.syntaxes.word.transcript import transcribe
 from reporting import folder_argument
 
@@ -102,7 +102,7 @@ def mark_everything(path: Path, document: Document, out: Path) -> tuple[int, Cou
             highlights.append(prose.source_span(start, end, block.start))
             letters.update(japanese(prose.text[start:end]))
             remarks.append(Remark(prose.source_span(0, end, block.start), f"指摘 {len(remarks)}"))
-    out.write_bytes(reviewed(open_word_file(path), remarks, highlights))
+    out.write_bytes(WordDraft(open_word_file(path)).reviewed(remarks, highlights))
     return len(remarks), letters
 
 
@@ -136,7 +136,7 @@ def compare_reading(document: Document, rendered: Rendered) -> Counter[str]:
 
 def sweep(paths: list[Path], folder: Path) -> Counter[str]:
     started = time.process_time()
-    documents = [WORD.read(transcribe(open_word_file(path)).text) for path in paths]
+    documents = [Word().read(transcribe(open_word_file(path)).text) for path in paths]
     totals = Counter({"documents": len(paths), "ms to read them": round(1000 * (time.process_time() - started))})
     own, full = ([folder / f"{kind}{number}.docx" for number in range(len(paths))] for kind in ("own", "full"))
     for path, out in zip(paths, own, strict=True):

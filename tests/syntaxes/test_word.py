@@ -4,15 +4,15 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 
-from merihari.document.blocks import Kind
+from merihari.document.blocks import Kind, Remark
 from merihari.document.coverage import unread
 from merihari.document.enclosures import torn_by
 from merihari.document.prose import ATOM, Mark
 from merihari.document.silence import silenced_blocks
 from merihari.messages import in_language
-from merihari.syntaxes.word import WORD
+from merihari.syntaxes.word import Word
 from merihari.syntaxes.word.package import WordFile
-from merihari.syntaxes.word.review import Remark, reviewed
+from merihari.syntaxes.word.review import WordDraft
 from merihari.syntaxes.word.transcript import transcribe
 from word_files import (
     CHANGE,
@@ -32,6 +32,7 @@ from word_files import (
     text_box,
 )
 
+WORD = Word()
 ONE, TWO = paragraph("朝は米を炊きます。"), paragraph("夜は魚を焼きます。")
 DELETED = f'<w:del w:id="1" {CHANGE}><w:r><w:delText>古い</w:delText></w:r></w:del>'
 INSERTED = f'<w:ins w:id="2" {CHANGE}>{run("新米")}</w:ins>'
@@ -90,7 +91,7 @@ def test_a_highlight_and_a_comment_land_on_exactly_their_words(spelling, tmp_pat
     word_file = opened(from_xml(paragraph("朝は", SPELLINGS[spelling], "を炊きます。")))
     block = WORD.read(transcribe(word_file).text).blocks[0]
     remark = Remark(block.source_span(5, 7), "一行目\n<b>&二行目")
-    (path := tmp_path / "copy.docx").write_bytes(reviewed(word_file, [remark], [block.source_span(1, 5)]))
+    (path := tmp_path / "copy.docx").write_bytes(WordDraft(word_file).reviewed([remark], [block.source_span(1, 5)]))
     assert "".join(highlighted(path)) == ("はを" if spelling == "ruby as a field" else "は新米を")
     assert comments(path) == [("Merihari", "炊き", remark.text)]
 
@@ -117,7 +118,7 @@ def test_any_spans_leave_the_text_and_every_construct_as_they_were():
         before, text = contents(word_file), transcribe(word_file).text
         spans = [(start, start + chooser.randrange(30)) for start in chooser.sample(range(len(text)), 24)]
         remarks = [Remark(span, f"指摘{number}") for number, span in enumerate(spans[:8])]
-        copy = WordFile(reviewed(word_file, remarks, spans[8:]))
+        copy = WordFile(WordDraft(word_file).reviewed(remarks, spans[8:]))
         assert (contents(copy), transcribe(copy).text, len(copy.comments)) == (before, text, 8)
         changes = copy.body.xpath("//w:rPrChange")
         assert len({each.get(qn("w:id")) for each in changes}) == len(changes)
@@ -303,7 +304,7 @@ def test_each_cell_is_a_flow_of_its_own():
 def test_a_comment_and_a_highlight_land_in_their_cell(tmp_path):
     word_file = opened(from_xml(LAYOUTS["a form"]))
     block = [each for each in WORD.read(transcribe(word_file).text).blocks if each.prose][1]
-    copy = reviewed(word_file, [Remark(block.source_span(0, 4), "指摘")], [block.source_span(7, 9)])
+    copy = WordDraft(word_file).reviewed([Remark(block.source_span(0, 4), "指摘")], [block.source_span(7, 9)])
     (path := tmp_path / "copy.docx").write_bytes(copy)
     assert (comments(path), highlighted(path)) == ([("Merihari", "火を止め", "指摘")], ["ふた"])
 
@@ -449,7 +450,7 @@ def review_first_words(tmp_path, *elements):
 
     word_file = opened(from_xml(*elements))
     before, start = controls(word_file), transcribe(word_file).text.index("朝は")
-    copy = reviewed(word_file, [Remark((start, start + 2), "指摘")], [(start + 2, start + 3)])
+    copy = WordDraft(word_file).reviewed([Remark((start, start + 2), "指摘")], [(start + 2, start + 3)])
     (path := tmp_path / "copy.docx").write_bytes(copy)
     return comments(path), highlighted(path), controls(WordFile(copy)) == before
 

@@ -9,7 +9,7 @@ from merihari.analysis import Setup
 from merihari.cli import options
 from merihari.cli.sources import Source
 from merihari.cli.terminal import complain, say, visible
-from merihari.document.blocks import Document
+from merihari.document.blocks import Document, Remark
 from merihari.document.coverage import unread
 from merihari.errors import MerihariError
 from merihari.messages import _, ngettext
@@ -47,26 +47,20 @@ def command(
 
     The draft itself is never changed.
     """
-    # Imported here, since the list of commands loads this module too.
-    from merihari.syntaxes.word.package import open_word_file
-    from merihari.syntaxes.word.review import Remark, can_highlight, reviewed
-    from merihari.syntaxes.word.transcript import transcribe
-
     source = Source(str(draft))
-    if source.syntax.is_text:
+    transcribed = source.syntax.transcribe(draft)
+    if transcribed is None:
         raise MerihariError(_("{path}: not a Word document; `merihari check` reads text files").format(path=draft))
-    word_file = open_word_file(draft)
     _require_room(draft, out, force)
     settings = find_settings(draft, options.overrides(rules, sensitivity, emphasis, amount, models, assignments))
-    transcript = transcribe(word_file)
-    version = source.version_of(transcript.text, Setup(settings, dismissals.load_for(draft)))
+    version = source.version_of(transcribed.text, Setup(settings, dismissals.load_for(draft)))
     remarks = [Remark(each.span, _remark(version.document(), each)) for each in version.findings()]
     if passed_over := unread(version.document()):
         # At the top, so that whoever is sent the copy does not take few comments for approval.
         remarks.insert(0, Remark((0, 0), passed_over.reason))
     phrases = [(each.start, each.end) for each in version.highlights()]
-    highlights = [span for span in phrases if can_highlight(transcript, span)]
-    copy = reviewed(word_file, remarks, highlights)
+    highlights = [span for span in phrases if transcribed.can_highlight(span)]
+    copy = transcribed.reviewed(remarks, highlights)
     _require_room(draft, out, force)  # a long document takes a while
     write_atomically(out, copy, like=draft)
     if passed_over:

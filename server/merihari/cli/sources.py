@@ -11,10 +11,10 @@ from merihari.document.blocks import Document, Syntax
 from merihari.document.coverage import unread
 from merihari.errors import MerihariError
 from merihari.messages import _
-from merihari.syntaxes import DEFAULT, SYNTAXES
+from merihari.syntaxes import DEFAULT, SYNTAXES, syntax_for
 from merihari.syntaxes.unread import unread_format
 from merihari.workspace.files import SavedText, from_folder, read_stream
-from merihari.workspace.manuscripts import read_manuscript, syntax_for
+from merihari.workspace.manuscripts import read_manuscript
 
 STDIN = "-"
 

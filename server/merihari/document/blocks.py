@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property, wraps
 from itertools import compress, count
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from merihari.document.cache import caches_in_use
 from merihari.document.edits import Edit
@@ -213,9 +214,26 @@ class Part(NamedTuple):
     derived: Mapping[object, object] = {}  # what is already known of the edited document; see `per_document`
 
 
+class Remark(NamedTuple):
+    span: Span
+    text: str
+
+
+class TranscribedFile(Protocol):
+    """A file that is not text. Spans are in its transcript, `text`."""
+
+    text: str
+
+    def can_highlight(self, span: Span) -> bool: ...
+
+    def reviewed(self, remarks: Sequence[Remark], highlights: Sequence[Span]) -> bytes:
+        """A copy of the file with these comments and highlights."""
+
+
 class Syntax(ABC):
     name: ClassVar[str]  # for --syntax
     suffixes: ClassVar[tuple[str, ...]]  # in lower case
+    refused_suffixes: ClassVar[tuple[str, ...]] = ()  # of related files, which it opens only to say why it cannot
     language_ids: ClassVar[tuple[str, ...]]  # in VS Code, whose client serves exactly these
     other_language_ids: ClassVar[tuple[str, ...]] = ()  # in other editors
     comments: ClassVar[tuple[tuple[str, str], ...]]  # opener and closer; an empty closer is the end of the line
@@ -240,6 +258,10 @@ class Syntax(ABC):
     @abstractmethod
     def markers(self, document: Document, span: Span, notation: Notation) -> Markers:
         """Insertions that stress exactly this span of prose, or none if they would not render there."""
+
+    def transcribe(self, path: Path) -> TranscribedFile | None:
+        """None for a format that `is_text`."""
+        return None
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
         """What binds a block to its place. Anything in it that is not known to be safe to carry is a tie."""
@@ -268,7 +290,7 @@ class Syntax(ABC):
         ]
 
     def plain_list_line(self, line: str, open_lists: tuple[bool, ...]) -> tuple[str, tuple[bool, ...]]:
-        """A line of a list with a plain bullet in place of any commands, and the lists that commands hold open after it.
+        """A list's line with a plain bullet in place of any commands, and the lists that those leave open.
 
         Each open list is True if it is numbered. Most formats have no such commands, and nest by indent or marker.
         """

@@ -13,8 +13,9 @@ from merihari.document.blocks import Document
 from merihari.document.words import Words, words_of
 from merihari.errors import MerihariError
 from merihari.messages import _
+from merihari.syntaxes import syntax_for
 from merihari.training.progress import parallel
-from merihari.workspace.manuscripts import is_manuscript, read_manuscript, syntax_for
+from merihari.workspace.manuscripts import is_manuscript, read_manuscript
 
 # Hugo's `fig-quote` holds other people's text, which the document's licence does not cover.
 _QUOTED = re.compile(r"(\{\{[<%] *fig-quote\b[^\n]*?[>%]\}\}).*?(\{\{[<%] */fig-quote *[>%]\}\})", re.DOTALL)

@@ -7,26 +7,29 @@ from merihari.document.blocks import Block, Document, Kind, ListItem
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Span, trimmed
 from merihari.document.ties import Tie
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.latex import nesting
 from merihari.syntaxes.latex.blocks import HEADING, LEVELS, parse
+from merihari.syntaxes.latex.hidden import hidden
 from merihari.syntaxes.latex.inline import read_inline
 from merihari.syntaxes.latex.nesting import COMMENT, GROUP, SKIPPED, VERBATIM
+from merihari.syntaxes.latex.ties import ties
 from merihari.syntaxes.scanner.inline import RunBuilder, known_words
 from merihari.syntaxes.scanner.syntax import ScannedSyntax, first_heading
 
-_HEADING = re.compile(HEADING)
+_HEADING = lazy_regex(HEADING)
 # One that a chapter about LaTeX only quotes has a section or a listing before it.
-_PREAMBLE = re.compile(
+_PREAMBLE = lazy_regex(
     rf"(?>[^\\%{{]++|{COMMENT}|{GROUP}|\{{|\\(?!begin *\{{(?:document|[vV]erbatim|lstlisting|minted)|verb\b).?)*+"
     r"\\begin *\{document\}"
 )
-_IN_A_LIST = re.compile(
+_IN_A_LIST = lazy_regex(
     rf"{COMMENT}|{VERBATIM}|\\(?:(?P<begin>begin\b)|(?P<end>end\b)|(?P<item>item\b(?:\[[^\]]*+\])?)|.)", re.ASCII
 )
-_LIST_EDGE = re.compile(r"\\(begin|end)\{(itemize|enumerate|description)\}")
-_ITEM = re.compile(r"^(\s*+)\\item\b")
-_EXCLUDED = re.compile(r"\\exclude(?:comment|version)\{([^{}]++)\}")
-_TITLE = re.compile(r"^[ \t]*+\\j?title(?:\[[^\]\n]*+\])?[ ]*+(?=\{)", re.MULTILINE)
+_LIST_EDGE = lazy_regex(r"\\(begin|end)\{(itemize|enumerate|description)\}")
+_ITEM = lazy_regex(r"^(\s*+)\\item\b")
+_EXCLUDED = lazy_regex(r"\\exclude(?:comment|version)\{([^{}]++)\}")
+_TITLE = lazy_regex(r"^[ \t]*+\\j?title(?:\[[^\]\n]*+\])?[ ]*+(?=\{)", re.MULTILINE)
 
 
 class Latex(ScannedSyntax):
@@ -35,13 +38,13 @@ class Latex(ScannedSyntax):
     language_ids = ("latex",)
     other_language_ids = ("tex", "plaintex")
     comments = (("%", ""),)
-    emphasis = re.compile(
+    emphasis = lazy_regex(
         r"(?:\\(?:textbf|textgt|kenten|bou)\{|\{\\(?:bf|bfseries|gt)(?![A-Za-z])\s*+)((?>[^{}]|\{[^{}]*+\}){1,500}+)\}"
     )
     containers = ((r"\\if(?!f\b|thenelse)[a-z0]", r"\\fi(?![A-Za-z])"), (r"\\begingroup", r"\\endgroup"))
-    verbatim = re.compile(rf"{VERBATIM}|\\[{{}}$%]|\$[^$\n]{{1,500}}\$|``|''")
-    closed = re.compile(rf"(?>[^\\%{{]++|{COMMENT}|{GROUP}|{VERBATIM}|(?!\\begin *\{{|{SKIPPED})\\.?)*+")
-    can_be_bold = re.compile(r"(?>[^\\%${}#&^_]++|\\[%&$#_]|\$[^$%]++\$|\\(?:texttt|ref|eqref)\{[^{}%]*+\})++")
+    verbatim = lazy_regex(rf"{VERBATIM}|\\[{{}}$%]|\$[^$\n]{{1,500}}\$|``|''")
+    closed = lazy_regex(rf"(?>[^\\%{{]++|{COMMENT}|{GROUP}|{VERBATIM}|(?!\\begin *\{{|{SKIPPED})\\.?)*+")
+    can_be_bold = lazy_regex(r"(?>[^\\%${}#&^_]++|\\[%&$#_]|\$[^$%]++\$|\\(?:texttt|ref|eqref)\{[^{}%]*+\})++")
     displays_stay_in_paragraph = True
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
@@ -61,13 +64,9 @@ class Latex(ScannedSyntax):
         return parse(piece)
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
-        from merihari.syntaxes.latex.ties import ties  # its patterns would slow every start
-
         return ties(text, kind)
 
     def hidden(self, text: str, kind: Kind) -> Iterable[Span]:
-        from merihari.syntaxes.latex.hidden import hidden  # likewise
-
         return hidden(text, kind)
 
     def hides_passage_in(self, document: Document) -> re.Pattern[str]:

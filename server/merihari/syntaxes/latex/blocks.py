@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from merihari.document.blocks import Block, Kind
 from merihari.document.prose import trimmed
 from merihari.document.units import ATTACHED
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.latex.inline import MATH, arguments_end, read_inline
 from merihari.syntaxes.latex.nesting import (
     CODE,
@@ -51,19 +52,19 @@ _STRUCTURE = (
     rf"|(?P<math>{DISPLAY})"
     rf"|(?P<command>\\(?:includegraphics|lstinputlisting|verbatiminput|inputminted|{'|'.join(DIVIDERS)})(?![A-Za-z]))"
 )
-_MARK = re.compile(rf"{_STRUCTURE}|(?P<blank>{BLANK_LINES})")
+_MARK = lazy_regex(rf"{_STRUCTURE}|(?P<blank>{BLANK_LINES})")
 _STOPS = re.sub(r"\(\?P<\w+>", "(?:", _STRUCTURE)
-_TEXT = re.compile(
+_TEXT = lazy_regex(
     rf"(?>[^\\%${{\n]++|\n(?![ \t]*+\n)|{COMMENT}|{GROUP}|(?!{_STOPS}|\$\$|\\\[)(?:{VERBATIM}|{MATH}|\\[^\n]?))*+"
 )
 _TAKE_NO_OPTIONS = QUOTES | names("document abstract jabstract small footnotesize normalsize sloppypar framed shaded")
-_OPTIONS = re.compile(
+_OPTIONS = lazy_regex(
     rf"(?>(?>[ \t]*+{COMMENT}\n)*+[ \t]*+\n?[ \t]*+(?:<[^<>\n]{{1,40}}>|\[(?>[^\]{{]++|\{{[^{{}}]*+\}})*+\]))*+"
 )
-_GROUPED = re.compile(rf"\{{[\s\S]{{0,200}}?\\begin{NAME}")
-_COMMENT_LINES = re.compile(rf"(?>\s*+{COMMENT})*+")
+_GROUPED = lazy_regex(rf"\{{[\s\S]{{0,200}}?\\begin{NAME}")
+_COMMENT_LINES = lazy_regex(rf"(?>\s*+{COMMENT})*+")
 _NAMES_A_PLACE = "(?:[a-z]*(?:label|index)|addcontentsline|markboth|markright)"
-_LABELS = re.compile(rf"(?>[ \t]*+\n?[ \t]*+(?:\\{_NAMES_A_PLACE}(?>{GROUP})++|%(?=[ ]*\n)))*+")
+_LABELS = lazy_regex(rf"(?>[ \t]*+\n?[ \t]*+(?:\\{_NAMES_A_PLACE}(?>{GROUP})++|%(?=[ ]*\n)))*+")
 
 
 def parse(piece: str) -> list[Block]:

@@ -1,10 +1,10 @@
 """The commands, environments and comments of one block, each with how deep it stands."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from merihari.document.blocks import Kind
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.latex import inline
 from merihari.syntaxes.latex.blocks import KINDS, LEVELS
 from merihari.syntaxes.latex.nesting import CODE, COMMENT, NAME, QUOTES, TRANSPARENT, VERBATIM, reach
@@ -17,7 +17,7 @@ KNOWN_COMMANDS = {*inline.KNOWN, *LEVELS} | names(
     inputminted"""
 )
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     rf"(?P<comment>{COMMENT})|{VERBATIM}|\\begin{NAME}|(?P<closes>\\end[ ]*+\{{[^{{}}]*+\}}|\}}|\\[\])])|(?P<opens>\{{)"
     r"|\\(?P<command>[A-Za-z@]++|[^\W\x00-\x7f]++)\*?|(?P<dollar>\$\$?)|(?P<math>\\[\[(])|\\[\s\S]"
 )

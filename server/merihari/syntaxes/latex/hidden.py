@@ -1,17 +1,17 @@
 """What in a block of LaTeX is not known to reach its readers."""
 
-import re
 from collections.abc import Iterator
 
 from merihari.document.blocks import Kind
 from merihari.document.prose import Span
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.latex.commands import KNOWN_COMMANDS, KNOWN_ENVIRONMENTS, Command, commands
 from merihari.syntaxes.latex.inline import arguments_end
 from merihari.syntaxes.latex.nesting import DEFINERS, conditional_end, definition_end, reach
 from merihari.syntaxes.scanner.inline import RunBuilder
 
 _NOT_PRINTED = ("comment", "filecontents")
-_NOTES = re.compile(r"(?i:.*(?:todo|memo|comment|phantom|hide|marginpar).*|note|メモ|コメント)")
+_NOTES = lazy_regex(r"(?i:.*(?:todo|memo|comment|phantom|hide|marginpar).*|note|メモ|コメント)")
 
 
 def hidden(text: str, kind: Kind) -> Iterator[Span]:

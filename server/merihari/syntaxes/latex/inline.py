@@ -2,6 +2,7 @@
 
 import re
 
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.latex.nesting import (
     COMMENT,
     DEFINERS,
@@ -51,20 +52,20 @@ KNOWN = {*_WRAPPERS, *_DECLARATIONS, *_NOUNS, *_SILENT}
 _HOLD_PROSE = TRANSPARENT | LISTS | QUOTES
 _SYMBOLS = {"ldots": "…", "dots": "…", "textbackslash": "\\", "S": "§"}
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     rf"(?=[\\%${{}}~#`'])(?:(?P<comment>{COMMENT}\n?[ \t]*+)|(?P<noun>{MATH}|{VERBATIM}|#[^#\n]{{1,200}}#)"
     rf"|(?P<display>{DISPLAY})|(?P<begin>\\begin{NAME})|(?P<skipped>{SKIPPED})"
     r"|\\(?P<command>[A-Za-z@]++|[^\W\x00-\x7f]++)\*?|\\(?P<escaped>[%&$#_{}])"
     r"|(?P<space>~|\\[ \n]|\\\\\*?(?:\[[^\]\n]*+\])?)"
     r"|(?P<quote>``|'')|(?P<sign>\\[\s\S]?)|(?P<code>\{\s*+\\tt(?:family)?(?![A-Za-z]))|(?P<opens>\{)|(?P<closes>\})|\$)"
 )
-_ARGUMENT = re.compile(rf"(?>\[[^\[\]]{{0,300}}\])*+(?:(?>[ ]*+{COMMENT}\n)*+[ ]*+\n?[ ]*+(?=\{{))?")
-_SPACES = re.compile(r"[ \t]*+(?:\n[ \t]*+)?")
-_DIMENSION = re.compile(r"[ ]*+=?[ ]*+-?[\d.]++[ ]*+(?:pt|mm|cm|em|ex|zw|zh|in)")
-_DELIMITED = re.compile(r"([|!+@])[^\n{}$%]*?\1")
-_SHORT_VERBATIM = re.compile(r"\|[^|\n$]*+\|")
-_DECLARES = re.compile(rf"\{{\\(?:{'|'.join([*_DECLARATIONS, 'tt'])})(?![A-Za-z])")
-_CITED_AS_A_NOUN = re.compile(r"(?<![^\s、，。．,.])\\[^{]++\{[^{}]*+\}\s*+[ぁ-ゖ]")
+_ARGUMENT = lazy_regex(rf"(?>\[[^\[\]]{{0,300}}\])*+(?:(?>[ ]*+{COMMENT}\n)*+[ ]*+\n?[ ]*+(?=\{{))?")
+_SPACES = lazy_regex(r"[ \t]*+(?:\n[ \t]*+)?")
+_DIMENSION = lazy_regex(r"[ ]*+=?[ ]*+-?[\d.]++[ ]*+(?:pt|mm|cm|em|ex|zw|zh|in)")
+_DELIMITED = lazy_regex(r"([|!+@])[^\n{}$%]*?\1")
+_SHORT_VERBATIM = lazy_regex(r"\|[^|\n$]*+\|")
+_DECLARES = lazy_regex(rf"\{{\\(?:{'|'.join([*_DECLARATIONS, 'tt'])})(?![A-Za-z])")
+_CITED_AS_A_NOUN = lazy_regex(r"(?<![^\s、，。．,.])\\[^{]++\{[^{}]*+\}\s*+[ぁ-ゖ]")
 
 
 def read_inline(run: RunBuilder, start: int, end: int) -> RunBuilder:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from string import digits, punctuation
 
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.scanner.syntax import names
 
 COMMENT = r"%[^\n]*+"
@@ -42,15 +43,15 @@ DEFINERS = {
     **dict.fromkeys(names("NewDocumentEnvironment RenewDocumentEnvironment"), 3),
 }
 
-_BEFORE_A_GROUP = re.compile(rf"(?>[^{{}}\\%\[]++|\\[\s\S]|{COMMENT}|\[(?>[^\]{{]++|\{{[^{{}}]*+\}})*+\]|\[)*+(?=\{{)")
-_NAMED_IN_BRACES = re.compile(rf"(?>\s++|{COMMENT})*+\{{")
-_BEGIN = re.compile(rf"\\begin{NAME}")
-_BRACE = re.compile(rf"(?>{_FLAT})*+([{{}}])")
-_GROUP = re.compile(GROUP)
-_CONDITIONAL = re.compile(
+_BEFORE_A_GROUP = lazy_regex(rf"(?>[^{{}}\\%\[]++|\\[\s\S]|{COMMENT}|\[(?>[^\]{{]++|\{{[^{{}}]*+\}})*+\]|\[)*+(?=\{{)")
+_NAMED_IN_BRACES = lazy_regex(rf"(?>\s++|{COMMENT})*+\{{")
+_BEGIN = lazy_regex(rf"\\begin{NAME}")
+_BRACE = lazy_regex(rf"(?>{_FLAT})*+([{{}}])")
+_GROUP = lazy_regex(GROUP)
+_CONDITIONAL = lazy_regex(
     rf"{COMMENT}|\\(?:(?P<opens>if(?!f\b|thenelse))|(?P<closes>fi\b)|(?P<turns>else\b)|.)", re.ASCII
 )
-_SKIPPED = re.compile(SKIPPED)
+_SKIPPED = lazy_regex(SKIPPED)
 _LONGEST_GROUP = 100_000
 
 

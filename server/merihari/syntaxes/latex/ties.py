@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from merihari.document.blocks import Kind
 from merihari.document.ties import Bond, Tie
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.latex.blocks import BACK_MATTER, DIVIDERS
 from merihari.syntaxes.latex.commands import KNOWN_COMMANDS, KNOWN_ENVIRONMENTS, Command, commands
 from merihari.syntaxes.latex.inline import arguments_end
@@ -14,19 +15,19 @@ from merihari.syntaxes.scanner.inline import RunBuilder
 
 _BACK_ENVIRONMENTS = ("thebibliography", "biography", "appendices", "appendix", "acknowledgment")
 # These outlast the group that they are in.
-_GLOBAL = re.compile(r"global|[gx]def|(?:new|set|addto|step|refstep)counter|newtheorem|newlength|defcitealias")
+_GLOBAL = lazy_regex(r"global|[gx]def|(?:new|set|addto|step|refstep)counter|newtheorem|newlength|defcitealias")
 # These hold to its end.
-_SETTINGS = re.compile(
+_SETTINGS = lazy_regex(
     r"(?:re)?new(?!line|page|block|cite|term|word).+|(?:New|Renew|Declare|Define|define|provide).+|let|catcode"
     r"|makeat.+|(?:set|addto)(?:length|to.+|.*font)|.+setup|(?:lst|tikz|fv|tcb)set|.*pagestyle|pagenumbering"
     r"|graphicspath|select.+|usefont|color|centering|ragged.+|sloppy|fussy|(?:one|two)column|linespread|.+spacing"
     r"|bf|it|em|rm|sf|tt|sl|sc|gt|mc|..(?:series|shape|family)|normalfont|tiny|small|(?i:large|huge)|[a-z]+size"
 )
-_ASSIGNMENT = re.compile(r"[ ]*+(?:=[ ]*+-?[\d.\\]|-?[\d.]++[ ]*+(?:pt|mm|cm|em|ex|zw|zh)\b)", re.ASCII)
-_FOR_ONE_PARAGRAPH = re.compile(r"hangindent|hangafter|looseness|[hv]skip|m?kern|raise|lower")
+_ASSIGNMENT = lazy_regex(r"[ ]*+(?:=[ ]*+-?[\d.\\]|-?[\d.]++[ ]*+(?:pt|mm|cm|em|ex|zw|zh)\b)", re.ASCII)
+_FOR_ONE_PARAGRAPH = lazy_regex(r"hangindent|hangafter|looseness|[hv]skip|m?kern|raise|lower")
 # These mean the same wherever their paragraph goes.
-_CARRIED = re.compile(rf".*cite.*|.*(?:ref|index|skip|space)|{_FOR_ONE_PARAGRAPH.pattern}")
-_MARKUP_OR_WORD = re.compile(rf"{COMMENT}|\\[A-Za-z@]++\*?(?>\[[^\]]*+\]|{GROUP})*+|(?P<word>[^\s\\{{}}%]++)")
+_CARRIED = lazy_regex(rf".*cite.*|.*(?:ref|index|skip|space)|{_FOR_ONE_PARAGRAPH.pattern}")
+_MARKUP_OR_WORD = lazy_regex(rf"{COMMENT}|\\[A-Za-z@]++\*?(?>\[[^\]]*+\]|{GROUP})*+|(?P<word>[^\s\\{{}}%]++)")
 
 
 def ties(text: str, kind: Kind) -> Iterator[Tie]:

@@ -1,17 +1,17 @@
 """Word documents. Rules read a transcript of one, and the other modules here lead from it to the file and back.
 
-It is not in the registry, since no editor holds it as text. Only those other modules import python-docx.
+Those that need python-docx are imported only when a file is opened.
 """
 
-import re
+from pathlib import Path
 
-from merihari.document.blocks import Block, Document, Kind, Markers, Syntax, per_document
+from merihari.document.blocks import Block, Document, Kind, Markers, Syntax, TranscribedFile, per_document
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
 from merihari.messages import _, translatable
+from merihari.patterns import lazy_regex
 from merihari.settings import Notation
-from merihari.syntaxes.word.blocks import read_transcript
-from merihari.syntaxes.word.notation import BOLD, CLOSES, ELSEWHERE, OPENS, UNSTYLED_LEVEL, VERBATIM
+from merihari.syntaxes.word.notation import BOLD, CLOSES, ELSEWHERE, OPENS, UNSTYLED_LEVEL, VERBATIM, read_transcript
 
 _OPENING, _HEADING = 16, 24  # characters that name a place
 _NOT_READ = translatable(
@@ -22,16 +22,22 @@ _NOT_READ = translatable(
 class Word(Syntax):
     name = "word"
     suffixes = (".docx",)
-    other_suffixes = (".doc", ".docm", ".dotx", ".dotm")  # opened only to say why they cannot be read
+    refused_suffixes = (".doc", ".docm", ".dotx", ".dotm")
     language_ids = ()
     is_text = False
     comments = (("<!--", "-->"),)
-    emphasis = re.compile(f"{BOLD}([^{BOLD}]*+){BOLD}")
+    emphasis = lazy_regex(f"{BOLD}([^{BOLD}]*+){BOLD}")
     containers = ((OPENS, CLOSES),)
-    verbatim = re.compile(f"{VERBATIM}[^{VERBATIM}]*+{VERBATIM}")
+    verbatim = lazy_regex(f"{VERBATIM}[^{VERBATIM}]*+{VERBATIM}")
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
         return read_transcript(text)
+
+    def transcribe(self, path: Path) -> TranscribedFile:
+        from merihari.syntaxes.word.package import open_word_file
+        from merihari.syntaxes.word.review import WordDraft
+
+        return WordDraft(open_word_file(path))
 
     def markers(self, document: Document, span: Span, notation: Notation) -> Markers:
         return tuple(Edit(edge, edge, BOLD) for edge in span)
@@ -47,16 +53,13 @@ class Word(Syntax):
         return _(_NOT_READ) if ELSEWHERE in document.source else None
 
     def place(self, document: Document, offset: int) -> str:
-        heading, opening = heading_and_opening(document, offset)
+        heading, opening = _heading_and_opening(document, offset)
         if not heading:
             return _("“{opening}”").format(opening=opening)
         return _("“{opening}” under “{heading}”").format(opening=opening, heading=heading)
 
 
-WORD = Word()
-
-
-def heading_and_opening(document: Document, offset: int) -> tuple[str, str]:
+def _heading_and_opening(document: Document, offset: int) -> tuple[str, str]:
     """The heading above a place, if there is one, and the first words of its paragraph."""
     index = max(document.block_at(offset), 0)
     block, above = document.blocks[index], _headings_above(document)[index]

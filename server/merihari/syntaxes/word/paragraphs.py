@@ -9,7 +9,7 @@ from merihari.document.blocks import Kind
 from merihari.syntaxes.word.elements import outermost, value_of
 from merihari.syntaxes.word.notation import BREAK, CLOSES, ELSEWHERE, LEADS, OPENS, VERBATIM, literal
 from merihari.syntaxes.word.package import Element, W, WordFile
-from merihari.syntaxes.word.runs import PAGE_BREAK, Piece, RunReader, Shown
+from merihari.syntaxes.word.runs import PAGE_BREAK, ParagraphReader, Piece, ShownParagraph
 from merihari.syntaxes.word.styles import Styles
 from merihari.syntaxes.word.tables import Cell, Table, is_covered, shown_cells
 
@@ -33,26 +33,26 @@ class Paragraph:
 
 def paragraphs_of(word_file: WordFile) -> Iterator[Paragraph]:
     styles, body = Styles(word_file), word_file.body
-    return _paragraphs(_read(body, RunReader(styles, body), styles, False), styles, _directives(word_file))
+    return _paragraphs(_read(body, ParagraphReader(styles, body), styles, False), styles, _directives(word_file))
 
 
-def _read(parent: Element, reader: RunReader, styles: Styles, is_hidden: bool) -> list[Shown | Table]:
+def _read(parent: Element, reader: ParagraphReader, styles: Styles, is_hidden: bool) -> list[ShownParagraph | Table]:
     """What the body, a cell or a text box shows."""
-    content: list[Shown | Table] = []
+    content: list[ShownParagraph | Table] = []
     for element in outermost(parent, _BLOCKS):
         if element.tag == f"{W}tbl":
             content.append(_read_table(element, reader, styles, is_hidden or styles.hides(element)))
         elif element.tag == f"{W}altChunk":
-            content.append(Shown(element, includes_file=True))
+            content.append(ShownParagraph(element, includes_file=True))
         else:
-            if content and isinstance(shown := content[-1], Shown) and _joins_next(shown.element):
+            if content and isinstance(shown := content[-1], ShownParagraph) and _joins_next(shown.element):
                 shown.element = element
             else:
-                content.append(shown := Shown(element))
+                content.append(shown := ShownParagraph(element))
             reader.read(shown, is_hidden)
             while shown.boxes:
                 box = shown.boxes.pop(0)
-                shown.boxed_text += " " + Cell(box, _read(box, RunReader(styles, box), styles, is_hidden)).text
+                shown.boxed_text += " " + Cell(box, _read(box, ParagraphReader(styles, box), styles, is_hidden)).text
     return content
 
 
@@ -60,14 +60,16 @@ def _joins_next(paragraph: Element) -> bool:
     return any(value_of(paragraph, f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom"))
 
 
-def _read_table(table: Element, reader: RunReader, styles: Styles, is_hidden: bool) -> Table:
+def _read_table(table: Element, reader: ParagraphReader, styles: Styles, is_hidden: bool) -> Table:
     def read_cell(cell: Element) -> Cell:
         return Cell(cell, [] if is_covered(cell) else _read(cell, reader, styles, is_hidden))
 
     return Table([list(map(read_cell, row)) for row in shown_cells(table)])
 
 
-def _paragraphs(content: list[Shown | Table], styles: Styles, directives: dict[str, str]) -> Iterator[Paragraph]:
+def _paragraphs(
+    content: list[ShownParagraph | Table], styles: Styles, directives: dict[str, str]
+) -> Iterator[Paragraph]:
     follows_space = False
     for shown in content:
         if isinstance(shown, Table):
@@ -113,7 +115,7 @@ def _rows(rows: list[list[Cell]]) -> Iterator[Paragraph]:
         yield Paragraph(Kind.TABLE, "\n".join(f"| {' | '.join(cell.text for cell in row)} |" for row in rows), [])
 
 
-def _kind_and_lead(shown: Shown, styles: Styles) -> tuple[Kind, str]:
+def _kind_and_lead(shown: ShownParagraph, styles: Styles) -> tuple[Kind, str]:
     element = shown.element
     text, styled = shown.text, styles.kind(element)
     is_caption = styled is Kind.IMAGE or _CAPTION.fullmatch(text)
@@ -136,7 +138,7 @@ def _kind_and_lead(shown: Shown, styles: Styles) -> tuple[Kind, str]:
     return kind, "> " if kind is Kind.QUOTE else LEADS[kind]
 
 
-def _is_only_math(shown: Shown) -> bool:
+def _is_only_math(shown: ShownParagraph) -> bool:
     """Its number may stand beside it."""
     return not any(any(map(str.isalpha, piece.text)) for piece in shown.pieces if VERBATIM not in piece.toggles)
 

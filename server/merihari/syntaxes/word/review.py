@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
 from itertools import chain, count
-from typing import NamedTuple
 
 from docx.enum.text import WD_COLOR_INDEX
 from docx.oxml.parser import OxmlElement
 
+from merihari.document.blocks import Remark
 from merihari.document.prose import Span
 from merihari.syntaxes.word.elements import outermost, value_of
 from merihari.syntaxes.word.notation import without_marks
@@ -28,41 +28,48 @@ _SEALED = [
 _QUOTED = 24  # characters
 
 
-class Remark(NamedTuple):
-    span: Span  # of the transcript
-    text: str
+class WordDraft:
+    """A `TranscribedFile`. Reviewing it changes its XML, and leaves its text as it is."""
 
+    def __init__(self, word_file: WordFile) -> None:
+        self._file = word_file
+        self._transcript = transcribe(word_file)
+        self.text = self._transcript.text
 
-def can_highlight(transcript: Transcript, span: Span) -> bool:
-    return not any(_is_sealed(anchor.nodes[0]) for anchor in transcript.within(span))
+    def can_highlight(self, span: Span) -> bool:
+        return not any(_is_sealed(anchor.nodes[0]) for anchor in self._transcript.within(span))
 
+    def reviewed(self, remarks: Sequence[Remark], highlights: Sequence[Span]) -> bytes:
+        parts = self._file.body, self._file.comments
+        taken = chain.from_iterable(part.xpath("//@*[local-name()='id']") for part in parts)
+        numbers = _unused({int(number) for number in taken if number.isdecimal()})
+        edges = {edge for span in (*highlights, *(each.span for each in remarks)) for edge in span}
+        _split_runs(self._transcript, edges, numbers)
+        for span in highlights:
+            self._add_highlight(span)
+        self._add_comments(remarks, numbers)
+        return self._file.saved()
 
-def reviewed(word_file: WordFile, remarks: Sequence[Remark], highlights: Sequence[Span]) -> bytes:
-    taken = chain.from_iterable(each.xpath("//@*[local-name()='id']") for each in (word_file.body, word_file.comments))
-    numbers = _unused({int(number) for number in taken if number.isdecimal()})
-    edges = {edge for span in (*highlights, *(each.span for each in remarks)) for edge in span}
-    _split_runs(transcribe(word_file), edges, numbers)
-    transcript = transcribe(word_file)
-    for span in highlights:
-        for node in (node for anchor in transcript.within(span) for node in anchor.nodes if not _is_sealed(node)):
+    def _add_highlight(self, span: Span) -> None:
+        for node in (node for anchor in self._transcript.within(span) for node in anchor.nodes if not _is_sealed(node)):
             run = next(node.iterancestors(f"{W}r", f"{W}p"))
             if run.tag == f"{W}r" and value_of(run, "rPr/highlight") in (None, "none"):
                 _highlight(run)
-    earlier = {
-        each.get(f"{W}id"): comment_text(each) for each in word_file.comments.iterfind(f"*[@{W}author='{AUTHOR}']")
-    }
-    for span, text in remarks:
-        anchors = transcript.within(span)
-        if anchors and not any(map(_is_in_sealed_paragraph, (anchors[0], anchors[-1]))):
-            first, last = (_child_of_paragraph(node) for node in (anchors[0].nodes[0], anchors[-1].nodes[-1]))
-        else:
-            first = last = _nearest_place(word_file, transcript, span[0])
-            text = _with_quotation(transcript.text[slice(*span)], text) if anchors else text
-        text = _NOT_XML.sub("\ufffd", without_marks(text))
-        said = (earlier.get(each.get(f"{W}id")) for each in last.getparent().iter(f"{W}commentReference"))
-        if text.replace("\n", "") not in said:  # the draft may be a copy that was reviewed before
-            _comment(word_file, first, last, text, next(numbers))
-    return word_file.saved()
+
+    def _add_comments(self, remarks: Sequence[Remark], numbers: Iterator[str]) -> None:
+        ours = self._file.comments.iterfind(f"*[@{W}author='{AUTHOR}']")
+        earlier = {each.get(f"{W}id"): comment_text(each) for each in ours}
+        for span, text in remarks:
+            anchors = self._transcript.within(span)
+            if anchors and not any(map(_is_in_sealed_paragraph, (anchors[0], anchors[-1]))):
+                first, last = (_child_of_paragraph(node) for node in (anchors[0].nodes[0], anchors[-1].nodes[-1]))
+            else:
+                first = last = _nearest_place(self._file, self._transcript, span[0])
+                text = _with_quotation(self.text[slice(*span)], text) if anchors else text
+            text = _NOT_XML.sub("\ufffd", without_marks(text))
+            said = (earlier.get(each.get(f"{W}id")) for each in last.getparent().iter(f"{W}commentReference"))
+            if text.replace("\n", "") not in said:  # the draft may be a copy that was reviewed before
+                _comment(self._file, first, last, text, next(numbers))
 
 
 def _unused(taken: set[int]) -> Iterator[str]:
@@ -92,13 +99,16 @@ def _highlight(run: Element) -> None:
 
 
 def _split_runs(transcript: Transcript, offsets: set[int], numbers: Iterator[str]) -> None:
-    # From the end, so that each anchor still holds the start of its text.
+    """The transcript's anchors are split with them."""
     for offset in sorted(offsets, reverse=True):
-        for start, _, (node, *_) in transcript.within((offset, offset + 1)):
+        for start, end, (node, *_) in transcript.within((offset, offset + 1)):
             if _is_sealed(node):
                 continue
             if node.tag == f"{W}t" and offset > start:
-                node = _split_text(node, offset - start)
+                rest = _split_text(node, offset - start)
+                at = transcript.first_after(offset)
+                transcript.anchors[at : at + 1] = Anchor(start, offset, (node,)), Anchor(offset, end, (rest,))
+                node = rest
             _split_before(node, numbers)
 
 

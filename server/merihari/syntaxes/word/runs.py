@@ -31,7 +31,7 @@ class Piece(NamedTuple):
 
 
 @dataclass
-class Shown:
+class ShownParagraph:
     element: Element  # the paragraph; the last, where tracked changes join several
     pieces: list[Piece] = field(default_factory=list)
     fields: set[str] = field(default_factory=set)  # the names of those that it lies in or holds
@@ -67,7 +67,7 @@ class _Field:
         return _name(self.instruction)
 
 
-class RunReader:
+class ParagraphReader:
     """Takes the paragraphs in order, since a field may run over several."""
 
     def __init__(self, styles: Styles, story: Element) -> None:
@@ -77,7 +77,7 @@ class RunReader:
         self._style: str | None = None
         self._is_hidden = False
 
-    def read(self, shown: Shown, is_hidden: bool) -> None:
+    def read(self, shown: ShownParagraph, is_hidden: bool) -> None:
         """Adds what its element shows. `is_hidden` says that a table's style hides it."""
         # One that never ends must not hide the rest of the document.
         self._fields = [each for each in self._fields if each.nodes[0] not in self._never_ended or each.shows_text]
@@ -94,7 +94,7 @@ class RunReader:
                 formula = "".join(each.text or "" for each in self._texts(element, _MATH))
                 shown.pieces.append(Piece(literal(formula), VERBATIM, (element,)))
 
-    def _read_run(self, run: Element, is_link: bool, shown: Shown) -> None:
+    def _read_run(self, run: Element, is_link: bool, shown: ShownParagraph) -> None:
         toggles = self._toggles(run)
         for node in children(run):
             piece = self._piece(node, toggles is None)

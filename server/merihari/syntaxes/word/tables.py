@@ -9,7 +9,7 @@ from typing import NamedTuple
 from merihari.syntaxes.word.elements import OFF, outermost, value_of
 from merihari.syntaxes.word.notation import BOLD
 from merihari.syntaxes.word.package import Element, W
-from merihari.syntaxes.word.runs import Shown
+from merihari.syntaxes.word.runs import ShownParagraph
 
 _SENTENCE_END = re.compile(r"[。！？]|[ぁ-ゖ][．!?]|(?:[ぁ-ゖ]\.|[でま]す|ません|[でま]した|ください)$", re.MULTILINE)
 _ITEM = re.compile(r"\s*[・･•●○〇※]")
@@ -29,7 +29,7 @@ class Sentences(NamedTuple):
 @dataclass
 class Cell:
     element: Element
-    content: "list[Shown | Table]"
+    content: "list[ShownParagraph | Table]"
 
     @cached_property
     def text(self) -> str:
@@ -49,9 +49,9 @@ class Cell:
         sentences = self.sentences
         return sentences.is_passage or 0 < len(self.text) <= 2 * sentences.characters
 
-    def _paragraphs(self) -> Iterator[Shown]:
+    def _paragraphs(self) -> Iterator[ShownParagraph]:
         for each in self.content:
-            if isinstance(each, Shown):
+            if isinstance(each, ShownParagraph):
                 yield each
             elif each.is_layout:
                 yield from (shown for row in each.rows for cell in row for shown in cell._paragraphs())
@@ -93,7 +93,7 @@ def is_covered(cell: Element) -> bool:
     return any(value_of(cell, f"tcPr/{merge}") in ("", "continue") for merge in ("vMerge", "hMerge"))
 
 
-def _is_item(paragraph: Shown) -> bool:
+def _is_item(paragraph: ShownParagraph) -> bool:
     return bool(_ITEM.match(paragraph.text)) or value_of(paragraph.element, "pPr/numPr/numId") not in OFF
 
 
@@ -114,5 +114,5 @@ def _names_columns(row: list[Cell]) -> bool:
 def _stands_out(cell: Cell) -> bool:
     shading = cell.element.find(f"{W}tcPr/{W}shd")
     is_shaded = shading is not None and shading.get(f"{W}fill", "auto").lower() not in ("auto", "ffffff")
-    pieces = (piece for each in cell.content if isinstance(each, Shown) for piece in each.pieces)
+    pieces = (piece for each in cell.content if isinstance(each, ShownParagraph) for piece in each.pieces)
     return is_shaded or all(BOLD in piece.toggles for piece in pieces)
