@@ -99,7 +99,7 @@ def write_inputs(folder):
 def run(name, folder):
     script, *command = name.split()
     arguments = [sys.executable, BENCHMARKS / script, *command, *CASES[name].arguments.split()]
-    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    environment = os.environ | {"LC_ALL": "C.UTF-8", "PYTHONUTF8": "1"}
     return subprocess.run(arguments, cwd=folder, env=environment, capture_output=True, encoding="utf-8", timeout=300)
 
 
