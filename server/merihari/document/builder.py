@@ -109,8 +109,11 @@ class ProseBuilder:
         atoms = tuple(self._atoms[self.starts[at.start()]] for at in re.finditer(ATOM, whole)) if self._atoms else ()
         starts, ends = np.array(self.starts[kept], np.int32), np.array(self.ends[kept], np.int32)
         marks = np.array(self.marks[kept], np.uint8)
-        for start, end in opaque:
-            marks[ends.searchsorted(start, "right") : starts.searchsorted(end)] |= Mark.OPAQUE.value
+        if opaque:
+            opens, closes = zip(*opaque, strict=True)
+            # All at once, since each search converts the whole array first.
+            for first, stop in zip(ends.searchsorted(opens, "right"), starts.searchsorted(closes), strict=True):
+                marks[first:stop] |= Mark.OPAQUE.value
         return Prose(text, starts, ends, marks, atoms, tuple(opaque))
 
     def _drop_selectors(self) -> None:
