@@ -1,11 +1,11 @@
 """The body of a Word file as a row of paragraphs, each known for what it is."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby
 
 from merihari.document.blocks import Kind
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.word.elements import outermost, value_of
 from merihari.syntaxes.word.notation import BREAK, CLOSES, ELSEWHERE, LEADS, OPENS, VERBATIM, literal
 from merihari.syntaxes.word.package import Element, W, WordFile
@@ -14,9 +14,9 @@ from merihari.syntaxes.word.styles import Styles
 from merihari.syntaxes.word.tables import Cell, Table, is_covered, shown_cells
 
 _BLOCKS = (f"{W}p", f"{W}tbl", f"{W}altChunk")
-_DIRECTIVE = re.compile(r"merihari-(?:disable|enable)[a-z, -]*")
-_CAPTION = re.compile(r"\s*(?:図|表|図表|写真)\s?[0-9０-９][-.－．0-9０-９]*+[\s:：][^。．]*")
-_SENTENCE_END = re.compile("。|[ぁ-ゖ]．")
+_DIRECTIVE = lazy_regex(r"merihari-(?:disable|enable)[a-z, -]*")
+_CAPTION = lazy_regex(r"\s*(?:図|表|図表|写真)\s?[0-9０-９][-.－．0-9０-９]*+[\s:：][^。．]*")
+_SENTENCE_END = lazy_regex("。|[ぁ-ゖ]．")
 
 
 @dataclass

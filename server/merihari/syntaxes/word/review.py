@@ -1,6 +1,5 @@
 """Comments and highlights, put into a Word file as an editor would. Nothing that it holds is changed or lost."""
 
-import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
@@ -11,6 +10,7 @@ from docx.oxml.parser import OxmlElement
 
 from merihari.document.blocks import Remark
 from merihari.document.prose import Span
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.word.elements import outermost, value_of
 from merihari.syntaxes.word.notation import without_marks
 from merihari.syntaxes.word.package import Element, W, WordFile
@@ -20,7 +20,7 @@ from merihari.syntaxes.word.transcript import Anchor, Transcript, transcribe
 AUTHOR = "Merihari"
 
 _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = lazy_regex("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Content controls that may hold only one run, and those whose content Word replaces from elsewhere in the file.
 _SEALED = [
     f"{{*}}{name}" for name in ("text", "comboBox", "dropDownList", "date", "picture", "checkbox", "dataBinding")

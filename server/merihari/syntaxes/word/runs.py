@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.word.elements import OFF, children, outermost, value_of
 from merihari.syntaxes.word.notation import ELSEWHERE, LINK, VERBATIM, literal
 from merihari.syntaxes.word.package import Element, W
@@ -18,10 +19,10 @@ _CONTENT = {f"{W}r", f"{W}fldSimple", f"{W}subDoc", f"{_MATH}oMath"}
 _PICTURES = {f"{W}drawing", f"{W}pict", f"{W}object"}  # text boxes too
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 # Older versions of Word write ruby as an equation field.
-_RUBY_FIELD = re.compile(r"\s*EQ\b.{0,200}?\\s\\(?:up|do) ?\d+ ?\((.{0,60}?)\)[,;](.{1,50})\)\s*", re.IGNORECASE)
+_RUBY_FIELD = lazy_regex(r"\s*EQ\b.{0,200}?\\s\\(?:up|do) ?\d+ ?\((.{0,60}?)\)[,;](.{1,50})\)\s*", re.IGNORECASE)
 _GENERATED = ("TOC", "INDEX", "BIBLIOGRAPHY")
 _UNSHOWN = ("SET", "ASK")  # their result is only stored
-_HIDDEN_SHAPE = re.compile(r"visibility\s*:\s*hidden")
+_HIDDEN_SHAPE = lazy_regex(r"visibility\s*:\s*hidden")
 
 
 class Piece(NamedTuple):

@@ -1,21 +1,21 @@
 """What a paragraph or a run is, from its own properties and from the styles that it inherits."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from merihari.document.blocks import Kind
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.word.elements import OFF, children, value_of
 from merihari.syntaxes.word.notation import BOLD, STRUCK, STYLED, VERBATIM
 from merihari.syntaxes.word.package import Element, W, WordFile
 
 # Word stores its own styles' names in English, whatever it shows. Their ids vary.
-_HEADING = re.compile(r"(?:heading|見出し) ?([1-9１-９])|title|表題")
+_HEADING = lazy_regex(r"(?:heading|見出し) ?([1-9１-９])|title|表題")
 _KINDS = {
-    Kind.MARKUP: re.compile(r"subtitle|副題|author|date|toc .*|目次.*|table of figures|index \d|bibliography"),
-    Kind.IMAGE: re.compile(r"(?:.* )?caption|図表の?番号|キャプション"),
-    Kind.QUOTE: re.compile(r"(?:intense )?quote|quotations|block text|引用.*"),
-    Kind.CODE: re.compile(r"(?:source )?code(?: block)?|.*preformatted.*|verbatim char|html code|(?:ソース)?コード"),
+    Kind.MARKUP: lazy_regex(r"subtitle|副題|author|date|toc .*|目次.*|table of figures|index \d|bibliography"),
+    Kind.IMAGE: lazy_regex(r"(?:.* )?caption|図表の?番号|キャプション"),
+    Kind.QUOTE: lazy_regex(r"(?:intense )?quote|quotations|block text|引用.*"),
+    Kind.CODE: lazy_regex(r"(?:source )?code(?: block)?|.*preformatted.*|verbatim char|html code|(?:ソース)?コード"),
 }
 _PROPERTIES = {BOLD: ("b", "em"), STYLED: ("i", "strike", "dstrike"), STRUCK: ("strike", "dstrike")}  # em is 傍点
 _LEVELS = 9

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.word.elements import OFF, outermost, value_of
 from merihari.syntaxes.word.notation import BOLD
 from merihari.syntaxes.word.package import Element, W
 from merihari.syntaxes.word.runs import ShownParagraph
 
-_SENTENCE_END = re.compile(r"[。！？]|[ぁ-ゖ][．!?]|(?:[ぁ-ゖ]\.|[でま]す|ません|[でま]した|ください)$", re.MULTILINE)
-_ITEM = re.compile(r"\s*[・･•●○〇※]")
-_COLUMN_NAME = re.compile(".{0,6}(?:説明|内容|意味|定義|概要|詳細|解説|備考|特徴|回答)")
+_SENTENCE_END = lazy_regex(r"[。！？]|[ぁ-ゖ][．!?]|(?:[ぁ-ゖ]\.|[でま]す|ません|[でま]した|ください)$", re.MULTILINE)
+_ITEM = lazy_regex(r"\s*[・･•●○〇※]")
+_COLUMN_NAME = lazy_regex(".{0,6}(?:説明|内容|意味|定義|概要|詳細|解説|備考|特徴|回答)")
 _SHORTEST_PASSAGE = 60  # characters
 _SURELY_A_TEXT = 3  # paragraphs in one cell
 

@@ -1,21 +1,21 @@
 """Structure that the writer typed instead of choosing a style: headings, bullets, and lines broken by hand."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from merihari.document.blocks import Kind
+from merihari.patterns import lazy_regex
 from merihari.syntaxes.plain.lines import read_line
 from merihari.syntaxes.title import is_title
 from merihari.syntaxes.word.notation import BOLD, UNSTYLED_LEVEL
 from merihari.syntaxes.word.paragraphs import Paragraph
 from merihari.syntaxes.word.runs import Piece
 
-_BULLET = re.compile(r"\s*+(?:[・･•●○〇](?![・･•●○〇])|[-*] )\s*+(?=\S)")
-_HEADING = re.compile(r"[■□◆◇▼▽★☆◎]\s*\w|【.*】$|[〈＜].*[〉＞]$|第[0-9０-９一二三四五六七八九十]+[章節部]\s")
-_SECTION = re.compile(r"[0-9０-９]{1,2}(?:[-.．－][0-9０-９]{1,2})+[.．]?\s")
-_NUMBER = re.compile(r"[0-9０-９]{1,2}(?:[.．)）](?![0-9０-９])|\s)|[（(][0-9０-９]{1,2}[)）]|[①-⑳]")
-_STOP = re.compile("[。！？]|[ぁ-ゖ]．")
+_BULLET = lazy_regex(r"\s*+(?:[・･•●○〇](?![・･•●○〇])|[-*] )\s*+(?=\S)")
+_HEADING = lazy_regex(r"[■□◆◇▼▽★☆◎]\s*\w|【.*】$|[〈＜].*[〉＞]$|第[0-9０-９一二三四五六七八九十]+[章節部]\s")
+_SECTION = lazy_regex(r"[0-9０-９]{1,2}(?:[-.．－][0-9０-９]{1,2})+[.．]?\s")
+_NUMBER = lazy_regex(r"[0-9０-９]{1,2}(?:[.．)）](?![0-9０-９])|\s)|[（(][0-9０-９]{1,2}[)）]|[①-⑳]")
+_STOP = lazy_regex("[。！？]|[ぁ-ゖ]．")
 _NARROWEST_LINE = 25
 
 
