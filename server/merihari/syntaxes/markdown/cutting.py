@@ -9,10 +9,10 @@ from functools import lru_cache
 
 from merihari.document.blocks import Kind
 from merihari.errors import LimitError
+from merihari.messages import _
 from merihari.patterns import lazy_regex
 
 MAX_NESTING = 100
-TOO_DEEP = f"lists or quotes are nested more than {MAX_NESTING} deep"
 
 Piece = tuple[Kind | None, int, int]  # no kind: CommonMark, for the parser
 
@@ -77,6 +77,10 @@ def cut(text: str, start: int) -> list[Piece]:
     return _Cutter(text, start).cut()
 
 
+def too_deep() -> LimitError:
+    return LimitError(_("lists or quotes are nested more than {limit} deep").format(limit=MAX_NESTING))
+
+
 def leaves_open(text: str) -> bool:
     cutter = _Cutter(text, 0)
     cutter.cut()
@@ -106,7 +110,7 @@ class _Cutter:
                 if not (text.startswith(("  ", "\t"), position) and self._is_in_list(line)):
                     self._end_piece(line, position)
             elif name == "deep":
-                raise LimitError(TOO_DEEP)
+                raise too_deep()
             elif name == "fence" and (edge := self._directive_edge(landmark)):
                 self._end_piece(line, position := edge)
                 self._pieces.append((Kind.EDGE, line, position))

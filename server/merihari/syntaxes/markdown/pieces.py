@@ -12,9 +12,8 @@ from merihari.document.blocks import Block, Kind
 from merihari.document.builder import ProseBuilder
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import ATOM, Mark, Prose, Span, trimmed
-from merihari.errors import LimitError
 from merihari.patterns import lazy_regex
-from merihari.syntaxes.markdown.cutting import MAX_NESTING, TOO_DEEP
+from merihari.syntaxes.markdown.cutting import MAX_NESTING, too_deep
 from merihari.syntaxes.markdown.inline import CODE_SPAN, TEMPLATE_TAG, InlineReader, finish
 
 _OPTIONS = (
@@ -99,7 +98,7 @@ def _blocks(piece: str) -> Iterator[Block]:
             nesting.append(kind)
             # A list and its item are one level.
             if len(nesting) > MAX_NESTING and nesting.count(Kind.QUOTE) + nesting.count(Kind.LIST) // 2 > MAX_NESTING:
-                raise LimitError(TOO_DEEP)
+                raise too_deep()
         else:
             nesting.pop()
             if not nesting:
