@@ -70,7 +70,8 @@ class DocumentScores:
 
     def choices(self, level: int, blocks: range) -> list[Choice]:
         """The phrases to show in these blocks. Only they and their `surroundings` are looked at."""
-        amount, around = self.amounts[level], surroundings(self.index.texts, blocks)
+        amount = self.amounts[level]
+        around = surroundings(self.index.texts, blocks)
         if len(around) < len(self.scored_runs) and not self._has_marks(level):
             around = range(len(self.scored_runs))  # then the best phrase of all is shown, wherever it is
         found = [(block, scored) for block in around for scored in self.scored_runs[block]]

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -145,9 +146,13 @@ def _lookups() -> tuple[Flags, tuple[NDArray[Any], Flags], tuple[NDArray[Any], F
         members = sorted(set().union(*classes))
         return np.array(members, np.uint32), np.array([[False, *(m in each for m in members)] for each in classes])
 
-    names = [",".join(part) for part in parts_of_speech()]
+    def parts_matching(pattern: str) -> list[bool]:
+        matching = set(filter(re.compile(pattern).search, fields))
+        return [not matching.isdisjoint(part) for part in parts_of_speech()]
+
+    fields = set(chain.from_iterable(parts_of_speech()))
     return (
-        np.array([[bool(pattern.search(name)) for name in names] for pattern in map(re.compile, _PARTS.values())]),
+        np.array([parts_matching(pattern) for pattern in _PARTS.values()]),
         membership([set(map(key, forms.split())) for forms in _FORMS.values()]),
         membership([set(map(ord, characters)) for characters in _INITIALS.values()]),
     )

@@ -4,7 +4,7 @@ Its activations are whole numbers and its weights multiples of 1/512, so float32
 gets the very same result whatever it is batched with, and whichever BLAS does the sums.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -59,7 +59,7 @@ def _coarse_traits(table: WordTable) -> NDArray[np.intp]:
     bounds, sentence = table.sentences(), table.sentence_of_word()
     sizes = np.diff(bounds)[sentence]
     firsts = bounds[sentence]
-    columns = [
+    columns: list[NDArray[Any]] = [
         table.codes,
         table.positions,
         _two_bits(table.marks & Mark.LINK.value, table.marks & Mark.STYLED.value),

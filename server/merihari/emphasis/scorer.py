@@ -11,7 +11,8 @@ from merihari.emphasis.word_table import WordTable, find
 
 _OUTPUT_STEPS = 1 << 16  # whole steps keep the last sum exact, like the network's own
 _LARGEST_LOGIT = 30
-_PIECE_WORDS = 5000
+# With many more, the allocator returns each layer's arrays to the system, and page faults take a third of the time.
+_PIECE_WORDS = 1000
 
 
 class Scorer:

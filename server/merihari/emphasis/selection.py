@@ -48,10 +48,10 @@ class _Emphasised(NamedTuple):
 
 def select(by_run: Sequence[Candidates], amount: Amount) -> list[tuple[int, Phrase]]:
     """Each phrase to show in a whole document, in order, with the index of its run."""
+    for candidates in by_run:
+        if candidates.bold or any(phrase.chance >= amount.threshold for phrase in candidates.phrases):
+            return select_in_part(by_run, amount)
     found = [(run, phrase) for run, candidates in enumerate(by_run) for phrase in candidates.phrases]
-    has_bold = any(candidates.bold for candidates in by_run)
-    if has_bold or any(phrase.chance >= amount.threshold for _, phrase in found):
-        return select_in_part(by_run, amount)
     fair = [(run, phrase) for run, phrase in found if phrase.chance >= amount.lone_threshold]
     return nlargest(1, fair, lambda pair: pair[1].chance)
 

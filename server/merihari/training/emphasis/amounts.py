@@ -30,9 +30,8 @@ def calibrate(scorer: Scorer, examples: Sequence[Example], share: float = _NORMA
     for example in examples:
         if taken[example.source] < _MOST_WORDS_A_SOURCE:
             taken[example.source] += len(example.table)
-            found = find_phrases(
-                example.runs, example.table, scorer.chances_with_cues(example.table)[1], _THRESHOLDS[-1]
-            )
+            _, chances = scorer.chances_with_cues(example.table)
+            found = find_phrases(example.runs, example.table, chances, _THRESHOLDS[-1])
             by_run = [Candidates(run.prose.text, (), phrases) for run, phrases in zip(example.runs, found, strict=True)]
             counted = example.in_paragraph[example.run_starts[:-1]]
             documents.append((by_run, counted))
@@ -50,8 +49,7 @@ def calibrate(scorer: Scorer, examples: Sequence[Example], share: float = _NORMA
                 if counted[run]
             )
 
-        return amount(
-            _THRESHOLDS[min(bisect_left(_THRESHOLDS.tolist(), wanted * size, key=shown), len(_THRESHOLDS) - 1)]
-        )
+        first_enough = bisect_left(_THRESHOLDS.tolist(), wanted * size, key=shown)
+        return amount(_THRESHOLDS[min(first_enough, len(_THRESHOLDS) - 1)])
 
     return np.array([amount_for(share * part) for part in _SHARES])

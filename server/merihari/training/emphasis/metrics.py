@@ -18,7 +18,8 @@ class Figures(NamedTuple):
 
 
 def judge(model: EmphasisModel, examples: Sequence[Example]) -> Figures:
-    scores, shown, right = [], 0, 0
+    scores = []
+    shown = right = 0
     for example in examples:
         scored_runs = model.score_runs(example.runs)
         scores.append(np.concatenate([scored.scores for scored in scored_runs]))

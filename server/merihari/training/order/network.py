@@ -115,7 +115,10 @@ def _optimizers(network: TorchNetwork, hyper: Hyperparameters) -> list[Optimizer
     if hyper.uses_muon:
         kernels = [weights.pop(name) for name in _MUON_LAYERS]
         optimizers.append(Muon(kernels, rate, decay, ns_steps=4, adjust_lr_fn="match_rms_adamw"))
-    groups = [{"params": [weights.pop("embedding")], "lr": 3 * rate}, {"params": list(weights.values())}]
+    groups: list[dict[str, Any]] = [
+        {"params": [weights.pop("embedding")], "lr": 3 * rate},
+        {"params": list(weights.values())},
+    ]
     optimizers.append(AdamW(groups, rate, betas=(0.9, 0.98), weight_decay=decay, fused=True))
     return optimizers
 
