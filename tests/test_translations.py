@@ -28,11 +28,9 @@ SPEAKERS |= {
     "Related",
     "Rule",
     "tell",
-    "outputs",
     "warn",
     "notify",
     "confirm",
-    "prompt",
 }
 
 
@@ -101,6 +99,23 @@ def test_help_is_japanese_and_fits_the_terminal(words):
     assert shown.startswith("使い方: merihari")
     assert not re.search(r"[A-Za-z]{3,} [a-z]+ [a-z]+ [a-z]+", shown)
     assert max(len(line.encode("cp932", "replace")) for line in shown.splitlines()) <= 80
+
+
+@pytest.mark.parametrize(
+    ("locale", "headings"),
+    [
+        ("C", ["Commands for writers", "Commands for working on the models"]),
+        ("ja_JP.UTF-8", ["文章を書く人のコマンド", "モデルを扱う人のコマンド"]),
+    ],
+)
+def test_help_lists_the_writers_commands_first(locale, headings):
+    shown = process("--help", env=os.environ | {"LC_ALL": locale}).stdout.decode()
+    groups = shown.strip().split("\n\n")[-2:]
+    assert [group.partition(":")[0] for group in groups] == headings
+    assert [re.findall(r"^  ([a-z]+) ", group, re.MULTILINE) for group in groups] == [
+        ["check", "emphasize", "annotate", "learn", "serve"],
+        ["train", "evaluate", "score"],
+    ]
 
 
 @pytest.mark.parametrize(

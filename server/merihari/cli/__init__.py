@@ -15,15 +15,18 @@ from merihari.cli.help import translate_click, translated
 from merihari.cli.terminal import complain, describe, prepare_streams
 from merihari.messages import _, translatable
 
-_SUMMARIES = {
+# Each command's summary, so that listing them imports none.
+_FOR_WRITERS = {
     "check": translatable("Report slips in the structure and emphasis of a draft."),
     "emphasize": translatable("Print a document with the suggested emphasis applied."),
     "annotate": translatable("Write a copy of a Word document, with comments and highlights."),
-    "serve": translatable("Run the language server on standard input and output."),
-    "score": translatable("Print raw scores as JSON, for scripts."),
     "learn": translatable("Adapt the emphasis model to one writer's documents."),
+    "serve": translatable("Run the language server on standard input and output."),
+}
+_FOR_MODELS = {
     "train": translatable("Build the models from folders of documents."),
     "evaluate": translatable("Run the papers' experiments."),
+    "score": translatable("Print raw scores as JSON, for scripts."),
 }
 _SHORT_LIVED = ("check", "emphasize", "annotate", "score")
 
@@ -35,10 +38,10 @@ class _Commands(click.Group):
         return click.Command.main(translated(self), *arguments, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_SUMMARIES)
+        return [*_FOR_WRITERS, *_FOR_MODELS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _SUMMARIES:
+        if cmd_name not in self.list_commands(ctx):
             return None
         if cmd_name in _SHORT_LIVED:
             # Searching for cycles among the imports, and again at exit, would take an eighth of a short run.
@@ -53,8 +56,10 @@ class _Commands(click.Group):
         return translated(import_module(f"merihari.cli.{cmd_name}").command)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section(_("Commands")):
-            formatter.write_dl([(name, _(summary)) for name, summary in _SUMMARIES.items()])
+        groups = {_("Commands for writers"): _FOR_WRITERS, _("Commands for working on the models"): _FOR_MODELS}
+        for heading, summaries in groups.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name, _(summary)) for name, summary in summaries.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
