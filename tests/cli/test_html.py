@@ -226,3 +226,9 @@ def test_a_findings_reason_has_the_width_of_a_phone(report):
     page.set_viewport_size({"width": 390, "height": 700})
     widths = page.eval_on_selector_all(".finding h3 .badge + span", "all => all.map(each => each.offsetWidth)")
     assert len(widths) == 2 and min(widths) > 180
+
+
+def test_latex_that_a_markdown_list_quotes_is_shown_as_it_is(report):
+    page = report(write("a.md", "- 次のように書きます。\n  ```tex\n  \\begin{itemize}\n  ```\n- 以上です。\n"))
+    assert page.inner_text(".list pre").count("\\begin{itemize}") == 1
+    assert page.locator(".list > ul > li").count() == 2

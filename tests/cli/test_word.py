@@ -6,6 +6,7 @@ import struct
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import docx
 import pytest
@@ -15,7 +16,7 @@ from command_line import ESSAY, FIRST, NEXT, RIGHT, WRONG, Terminal, merihari, p
 from drafts import DRAFTS
 from emphasis_texts import post
 from merihari.document.prose import Mark
-from merihari.syntaxes.word import package
+from merihari.syntaxes.word import package, review
 from merihari.training.corpus import load
 from merihari.workspace.files import write_atomically
 from word_files import (
@@ -400,3 +401,10 @@ def test_no_finding_compares_two_cells(slip):
     (together,) = reports(save(from_xml(table("".join(texts))), "together.docx"))
     (apart,) = reports(save(from_xml(table(*texts)), "apart.docx"))
     assert (len(together["diagnostics"]), apart["diagnostics"]) == (1, [])
+
+
+def test_annotating_transcribes_the_draft_once(draft, monkeypatch):
+    transcribe = Mock(wraps=review.transcribe)
+    monkeypatch.setattr(review, "transcribe", transcribe)
+    assert merihari("annotate", draft, "--out", "copy.docx").exit_code == 0
+    assert transcribe.call_count == 1

@@ -9,6 +9,7 @@ from merihari.syntaxes import SYNTAXES
 @pytest.mark.parametrize(
     ("uri", "language", "syntax"),
     [
+        ("file:///report.docx", "markdown", None),
         ("file:///a/post.md", "markdown", "markdown"),
         ("file:///a/post.mdx", "mdx", "markdown"),
         ("file:///a/POST.MD", "plaintext", "markdown"),
