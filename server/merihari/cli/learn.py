@@ -55,11 +55,8 @@ def command(folder: Path, out: Path, style: str) -> None:
     verdict = partial(_verdict, trial, bold_share(examples))
     details = partial(_details, trial, spans, len(examples))
     if style == "json":
-        say(
-            json.dumps(
-                {"message": _in_each_language(verdict), "details": _in_each_language(details), **trial._asdict()}
-            )
-        )
+        texts = {"message": _in_each_language(verdict), "details": _in_each_language(details)}
+        say(json.dumps(texts | trial._asdict()))
         return
     say(details())
     say(verdict())

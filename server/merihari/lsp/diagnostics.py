@@ -16,8 +16,6 @@ from merihari.messages import _
 from merihari.rules.finding import Finding
 
 _NOT_CHECKED = "not-checked"
-
-
 # The point of 3.5 ends nothing.
 _FINISHED = re.compile(
     r"(?:[。！？!?…‥:：]|(?<![0-9A-Za-z０-９])\.)[」』）)]*\Z|\A[「『].*[」』]\Z|\A(?:拝啓|前略|敬具|草々|記|以上)\Z"

@@ -65,10 +65,9 @@ async def _analyse_and_publish(ls: Session, buffer: Buffer, snapshot: Snapshot, 
     if snapshot.document and snapshot.document.is_garbled:
         failure = _(GARBLED)
     if failure:
-        message = _("{name} cannot be analysed: {failure}").format(name=buffer.name, failure=failure)
-        buffer.failure = message
+        buffer.failure = _("{name} cannot be analysed: {failure}").format(name=buffer.name, failure=failure)
         # By document, since the count in a limit's message changes with every keystroke.
-        ls.warn_once(message, key=buffer.uri)
+        ls.warn_once(buffer.failure, key=buffer.uri)
     diagnostics.publish(ls, buffer, snapshot)
     ls.report_status()
     if len(snapshot.revision.lines.text) > LONG:

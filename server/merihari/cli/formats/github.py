@@ -67,8 +67,8 @@ def _summary(run: CheckRun, rows: Sequence[str]) -> Iterator[str]:
 
 
 def _row(result: FileResult, file: str, finding: Finding) -> str:
-    place, message = result.place(finding.span[0]), finding.message
-    return f"| {_literal(file)} | {_literal(place)} | `{finding.code}` | {_literal(message)} |"
+    place = result.place(finding.span[0])
+    return f"| {_literal(file)} | {_literal(place)} | `{finding.code}` | {_literal(finding.message)} |"
 
 
 def _literal(text: str) -> str:

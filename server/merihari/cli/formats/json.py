@@ -24,7 +24,7 @@ def emit_json(value: object) -> None:
 
 
 def _file(result: FileResult) -> dict[str, object]:
-    # `findings` is the first release's list: exchanging `first` and `second` is the fix for each.
+    # `findings` lists only the swaps: exchanging `first` and `second` is the fix for each.
     swaps = result.findings if result.has_lines else ()
     findings = [_finding(result, each) | each.swap._asdict() for each in swaps if each.swap]
     diagnostics = [_finding(result, each) | _links(result, each) for each in result.findings]

@@ -25,8 +25,7 @@ _HEAD = """<meta charset="utf-8">
 _CONTEXT = 24  # characters on each side of an edit
 _LONGEST_EDIT = 120
 _BLOCKS_SHOWN = 8
-
-_OPENING = 60
+_OPENING = 60  # characters of a paragraph, in the outline
 
 
 class _Card(NamedTuple):
