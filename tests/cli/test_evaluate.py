@@ -49,6 +49,7 @@ def figures(*arguments):
     return json.loads(result.stdout)
 
 
+@pytest.mark.slow
 def test_order_finds_the_planted_order_in_every_case(tmp_path):
     found = figures("order", write(tmp_path / "posts", 30), "--pairs", 60)
     assert found["methods"]["svm"] == found["sentences"]["svm"] == {"case1": 1, "case2": 1, "case3": 1}
@@ -62,6 +63,7 @@ def test_order_finds_the_planted_order_in_every_case(tmp_path):
     assert "--test" in found["notes"][0]
 
 
+@pytest.mark.slow
 def test_quick_prints_only_the_main_table_and_the_same_one_each_time(tmp_path):
     arguments = "order", write(tmp_path / "posts", 10), "--quick", "--test", write(tmp_path / "unseen", 12)
     found = figures(*arguments)
@@ -71,6 +73,7 @@ def test_quick_prints_only_the_main_table_and_the_same_one_each_time(tmp_path):
     assert "1.000 [1.000, 1.000]" in evaluate(*arguments).stdout
 
 
+@pytest.mark.slow
 def test_emphasis_finds_the_planted_bold_and_each_authors_habit(tmp_path):
     write(tmp_path / "posts" / "firm", 12)
     write(tmp_path / "posts" / "mild", 5, stressed="少し")
@@ -85,6 +88,7 @@ def test_emphasis_finds_the_planted_bold_and_each_authors_habit(tmp_path):
     assert {row["documents"] for row in authors.values()} == {5}
 
 
+@pytest.mark.slow
 def test_with_a_test_folder_the_shipped_row_comes_from_it(tmp_path):
     unseen = write(tmp_path / "unseen", 6, stressed="少し")
     found = figures("emphasis", write(tmp_path / "posts", 9), "--quick", "--documents", 8, "--test", unseen)
@@ -95,6 +99,7 @@ def test_with_a_test_folder_the_shipped_row_comes_from_it(tmp_path):
     assert [size["documents"] for size in found["sizes"].values()] == [8, 6]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("experiment", ["order", "emphasis"])
 def test_plot_draws_a_picture(tmp_path, experiment):
     pytest.importorskip("matplotlib")

@@ -91,7 +91,7 @@ def contents(document, block):
     return block.kind, document.source[block.start : block.end]
 
 
-TEXT_SYNTAXES = [name for name in SYNTAXES if name != "word"]
+TEXT_SYNTAXES = list(SYNTAXES)
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -106,7 +106,11 @@ def test_edits_leave_the_blocks_that_a_fresh_reading_gives(syntax, line_end):
             assert chance.random() < 0.3 or contents(version.document()) == contents(fresh)
 
 
-@pytest.mark.parametrize("syntax", TEXT_SYNTAXES)
+# The models take most of this test's time, and see every syntax alike.
+@pytest.mark.parametrize(
+    "syntax",
+    [name if name in ("markdown", "latex") else pytest.param(name, marks=pytest.mark.slow) for name in TEXT_SYNTAXES],
+)
 def test_edits_leave_the_findings_and_highlights_that_a_fresh_analysis_gives(syntax):
     chance = random.Random(syntax)
     document = OpenDocument(manuscript(syntax, chance), SYNTAXES[syntax])

@@ -119,6 +119,7 @@ BOOKS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("syntax", BOOKS)
 def test_the_formats_own_tool_shows_the_same_links_notes_and_captions_after_every_move(syntax):
     if program := PROGRAMS.get(syntax):

@@ -17,6 +17,8 @@ from merihari.document.words import words_of
 from merihari.syntaxes import read
 from renderers import PROGRAMS, differences, render
 
+pytestmark = pytest.mark.slow
+
 CLIENT = Path(__file__).parents[2] / "client-vscode"
 AWKWARD = {
     "latex": "費用は50\\%で、$x_1$の「大切な値」を% 注記\n調べる\\footnote{注の文です。}。"
