@@ -1,11 +1,14 @@
 """Imports run one way. One inside a function, or under `TYPE_CHECKING`, counts too."""
 
 import ast
+import subprocess
+import sys
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import merihari
+from command_line import WRONG, write
 
 ROOT = Path(merihari.__file__).parent
 # Each may import only those before it. The small modules at the package's top may be imported from anywhere.
@@ -56,3 +59,12 @@ def test_no_module_imports_from_a_later_layer():
 def test_no_modules_import_each_other_in_a_circle():
     in_order = TopologicalSorter(imports()).static_order()  # raises CycleError, which names the circle
     assert set(in_order) == set(imports())
+
+
+def test_a_check_of_markdown_imports_no_library_that_it_does_not_use(tmp_path):
+    draft = write(tmp_path / "tea.md", WRONG)
+    command = [sys.executable, "-X", "importtime", "-m", "merihari", "check", "--emphasis", draft]
+    log = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "numpy" in imported
+    assert imported.isdisjoint({"charset_normalizer", "docx", "pathspec", "pygls", "pygments", "rich", "scipy"})
