@@ -14,7 +14,7 @@ B = "しかし鳥は山の巣に帰る。空は雲で白い。"
 
 
 def unit(text):
-    return table.unit_of(tokenize(text))
+    return table.paragraph_units([tokenize(text)])[0]
 
 
 def preceding(*texts):

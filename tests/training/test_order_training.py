@@ -14,7 +14,7 @@ from merihari.document.blocks import Kind
 from merihari.order.model import OrderModel, block_words
 from merihari.order.model.flat_blocks import flatten
 from merihari.order.model.measures import measures
-from merihari.order.model.network_input import network_input
+from merihari.order.model.network_input import block_input, place_input
 from merihari.order.model.placement import Mentions, Placements, both_orders
 from merihari.order.model.trees import DEPTH
 from merihari.settings import Settings
@@ -61,11 +61,12 @@ def test_the_network_gives_the_same_scores_in_torch_and_numpy():
 
     model, flat = model_files.load(model_files.locate("order", None), OrderModel), flat_of(DRAFTS[0].source())
     placed = Placements(Mentions(flat, model.lexicon), both_orders(*adjacent(flat))[0])
-    given = network_input(placed, model.lexicon, measures(placed))
+    given = place_input(placed, measures(placed))
+    blocks = block_input(placed.mentions, model.lexicon, given.blocks)
     served = model.networks[0]
     trained = TorchNetwork(served.weights, dropout=0)
-    scores = trained.run(as_tensors(given)).scores.detach().float().numpy()
-    assert scores == pytest.approx(served.run(given).scores, abs=0.1)
+    scores = trained.score(trained.read(as_tensors(blocks)), as_tensors(given)).scores.detach().float().numpy()
+    assert scores == pytest.approx(served.score(served.read(blocks), given).scores, abs=0.1)
     assert all(np.array_equal(trained.arrays()[name], weight) for name, weight in served.weights.items())
 
 

@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 from merihari.document.words import tokenize
-from merihari.order.model.paper_features import describe, row_of, unit_of
+from merihari.order.model.paper_features import describe, paragraph_units, row_of
 from merihari.training import corpus
 from merihari.training.experiments import pairs
 
@@ -46,7 +46,7 @@ def test_the_pairs_of_each_case(tmp_path, level, case, places):
 
 def test_the_baselines_compare_with_the_previous_unit():
     texts = "村に川と橋がある。", "川と橋で魚と鳥と虫と花と草を見る。", "村に雪。"
-    previous, a, b = (unit_of(tokenize(text)) for text in texts)
+    previous, a, b = paragraph_units([tokenize(text) for text in texts])
     assert pairs.baseline1(a, b, previous) == 2 - 1  # 川 and 橋 against 村: A first
     assert pairs.baseline2(a, b, previous) == 1 / 2 - 6 / 8  # A has the larger share of new words: B first
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from merihari.arrays import Arrays, group
 from merihari.document.blocks import Block, Document
+from merihari.document.cache import Cache
 from merihari.document.words import Words, words_of
 from merihari.order.model.evidence import Evidence, paper_units
 from merihari.order.model.exchanges import exchanged_places
@@ -14,8 +15,8 @@ from merihari.order.model.flat_blocks import BLOCKS_AFTER, BLOCKS_BEFORE, PADDIN
 from merihari.order.model.lexicon import Lexicon
 from merihari.order.model.likeness import likeness
 from merihari.order.model.measures import measures
-from merihari.order.model.network import Network
-from merihari.order.model.network_input import network_input
+from merihari.order.model.network import Network, Reading
+from merihari.order.model.network_input import block_input, place_input
 from merihari.order.model.placement import Mentions, Placements, both_orders
 from merihari.order.model.short_text import is_short_prose, trait_scores
 from merihari.order.model.trees import Trees
@@ -23,6 +24,7 @@ from merihari.settings import Level
 
 NETWORKS = ("network0", "network1")
 SHORT_NETWORK = "short_network"
+_READINGS_BYTES = 16 << 20  # enough for some 100,000 characters
 
 
 class OrderModel:
@@ -34,10 +36,11 @@ class OrderModel:
             raise ValueError("a network is missing")
         self.traits = arrays["traits"]
         self.trees = Trees(**group(arrays, "trees"))
-        self.svm = arrays["svm"] * arrays["svm_scale"].astype(np.float32)
+        self.svm, self.svm_scale = arrays["svm"], arrays["svm_scale"].astype(np.float32)
         self.blend, self.short_blend = arrays["blend"], arrays["short_blend"]
         self.cue_weights: dict[str, float] = dict(zip(*(arrays[name].tolist() for name in _CUES), strict=True))
         self.thresholds = {name: float(value) for name, value in group(arrays, "threshold").items()}
+        self._readings = Cache(_READINGS_BYTES)
 
     def margins(self, document: Document, firsts: Sequence[int]) -> list[float]:
         """For the pair that starts at each of these blocks, the log odds that its swap reads better."""
@@ -77,7 +80,7 @@ class OrderModel:
 
     def opinions(self, evidence: Evidence, further: Sequence[Network] = ()) -> Floats:
         """For each pair, how much the trees, each network and any `further` ones prefer it as written."""
-        rows = evidence.tree_rows(evidence.svm_scores(self.svm))
+        rows = evidence.tree_rows(evidence.svm_scores(self.svm, self.svm_scale))
         by_trees = self.trees.predict(rows.reshape(-1, rows.shape[2])).reshape(-1, 2) / 2
         scores = self._scores(evidence.placed, evidence.measures, further)
         both = np.stack([by_trees, *(own[evidence.index, 0].sum(axis=2) for own in scores)], axis=1)
@@ -99,8 +102,22 @@ class OrderModel:
         return np.asarray(np.mean(self._scores(placed, measures(placed)), axis=0), np.float32)
 
     def _scores(self, placed: Placements, measured: Floats, further: Sequence[Network] = ()) -> list[Floats]:
-        given = network_input(placed, self.lexicon, measured)
-        return [network.run(given).scores for network in (*self.networks, *further)]
+        networks, given = [*self.networks, *further], place_input(placed, measured)
+        readings = self._read(networks, placed.mentions, given.blocks)
+        return [network.score(reading, given).scores for network, reading in zip(networks, readings, strict=True)]
+
+    def _read(self, networks: Sequence[Network], mentions: Mentions, blocks: Ints) -> list[Reading]:
+        """Reading is most of the work, and pairs, moves and the next edit all ask for the same blocks."""
+        keys = [(block_hash, *networks) for block_hash in mentions.flat.hashes(blocks)]
+        found = {key: self._readings.get(key) for key in keys}
+        unread = {key: block for key, block in zip(keys, blocks, strict=True) if found[key] is None}
+        if unread:
+            given = block_input(mentions, self.lexicon, np.array(list(unread.values())))
+            readings = [network.read(given).split(given.mention_bounds) for network in networks]
+            for key, *own in zip(unread, *readings, strict=True):
+                size = sum(array.nbytes for reading in own for array in reading)
+                found[key] = self._readings.keep(key, own, size)
+        return [Reading.joined(own) for own in zip(*(found[key] for key in keys), strict=True)]
 
     def precedences(self, flat: FlatBlocks, before: int, firsts: Ints, seconds: Ints, after: int) -> Floats:
         """Log odds that each of `firsts` comes before its second, somewhere between blocks `before` and `after`."""

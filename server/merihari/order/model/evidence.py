@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from merihari.document.blocks import Block, Kind
 from merihari.document.words import Words
 from merihari.order.model.flat_blocks import PADDING, FlatBlocks, Floats, Ints
 from merihari.order.model.lexicon import Lexicon
 from merihari.order.model.measures import measures
-from merihari.order.model.paper_features import Unit, unit_of
+from merihari.order.model.paper_features import Unit, paragraph_units
 from merihari.order.model.placement import Mentions, Placements, both_orders
 from merihari.order.model.svm_features import svm_features
 
 
 def paper_units(blocks: Sequence[Block], words: Sequence[Sequence[Words]]) -> list[Unit | None]:
     """One entry for each block of what `flatten` makes of the same blocks."""
-    units = (
-        unit_of(runs[0]) if block.kind is Kind.PARAGRAPH else None for block, runs in zip(blocks, words, strict=True)
-    )
-    return [*[None] * PADDING, *units, *[None] * PADDING]
+    paragraphs = [index for index, block in enumerate(blocks) if block.kind is Kind.PARAGRAPH]
+    found = dict(zip(paragraphs, paragraph_units([words[index][0] for index in paragraphs]), strict=True))
+    return [found.get(index) for index in range(-PADDING, len(blocks) + PADDING)]
 
 
 class Evidence:
@@ -30,10 +30,11 @@ class Evidence:
         self.features = svm_features(self.placed, self.index, units, firsts)
         self._surroundings = np.column_stack([flat.kinds[firsts[:, None] + (-2, -1, 2, 3)], self.features.opening])
 
-    def svm_scores(self, weights: Floats) -> Floats:
+    def svm_scores(self, weights: NDArray[np.int8], scale: Floats) -> Floats:
         """Above zero where the written order is the better."""
         features = self.features
-        scores = np.bincount(features.rows, weights[features.slots] * features.values, 2 * len(self.index))
+        terms = weights.take(features.slots) * scale * features.values
+        scores = np.bincount(features.rows, terms, 2 * len(self.index))
         return (scores[::2] - scores[1::2]).astype(np.float32)
 
     def tree_rows(self, svm_scores: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """Blocks laid end to end as flat arrays, so that no feature loops over words in Python."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -9,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from merihari.document.blocks import Block, Document, Kind
-from merihari.document.prose import Prose
 from merihari.document.words import Tag, Words, key, tokenize
+from merihari.patterns import lazy_regex
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
-_Columns = tuple[NDArray[np.generic], ...]
 
 # Blocks of these two kinds pad each document, so that every paragraph has neighbours. The last START holds the title.
 START, END = 15, 16
@@ -29,10 +27,10 @@ _TERM_TAGS = np.isin(
     np.arange(len(Tag)), [Tag.NOUN, Tag.PROPER_NOUN, Tag.NUMBER, Tag.VERB, Tag.ADJECTIVE, Tag.ADJECTIVAL_NOUN, Tag.ATOM]
 )
 _NAMED_CHARACTERS = 2000
-_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]+|[ァ-ヺー]{2,}|[一-鿿]{2}")
-_YEAR = re.compile(r"(?<![0-9０-９])([0-9０-９]{3,4}) ?年")
+_NAME = lazy_regex(r"[A-Za-z_][A-Za-z0-9_]+|[ァ-ヺー]{2,}|[一-鿿]{2}")
+_YEAR = lazy_regex(r"([0-9０-９](?<![0-9０-９]{2})[0-9０-９]{2,3}) ?年")  # `re` skips ahead to a leading class
 _SHOWS_NAMES = frozenset({Kind.CODE, Kind.TABLE, Kind.MATH, Kind.IMAGE, Kind.LINK, Kind.FOREIGN})
-_TYPES = (np.uint32, np.uint32, np.uint16, np.uint16, np.int16, np.bool_, np.bool_)
+_WORD_COLUMNS = ("keys", "terms", "parts", "letters", "years", "atoms", "opens")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +73,14 @@ class FlatBlocks:
         """These blocks, in this order."""
         sizes = np.diff(self.offsets)[blocks]
         words, _ = ranges(self.offsets[blocks], sizes)
-        columns = {field.name: getattr(self, field.name)[words] for field in fields(self)[: len(_TYPES)]}
+        columns = {name: getattr(self, name)[words] for name in _WORD_COLUMNS}
         return FlatBlocks(**columns, offsets=np.cumsum([0, *sizes]), kinds=self.kinds[blocks])
+
+    def hashes(self, blocks: Ints) -> list[int]:
+        """Equal for blocks of the same kind and words, wherever they stand."""
+        table = np.stack([getattr(self, name) for name in _WORD_COLUMNS], axis=1, dtype=np.int64)
+        offsets, kinds = self.offsets.tolist(), self.kinds.tolist()
+        return [hash((kinds[at], table[offsets[at] : offsets[at + 1]].tobytes())) for at in blocks.tolist()]
 
 
 def title_words(document: Document) -> Words:
@@ -85,21 +89,59 @@ def title_words(document: Document) -> Words:
 
 def flatten(document: Document, blocks: Sequence[Block], words: Sequence[Sequence[Words]]) -> FlatBlocks:
     """Block `i` of `blocks` becomes block `PADDING + i` of the result."""
-    runs: list[list[_Columns]] = [[] for _ in range(PADDING - 1)]
-    runs.append([_read(title_words(document))])
+    runs = [title_words(document)]
+    atom_contents: list[tuple[str, ...]] = [()]
+    first_runs = [0] * PADDING
     for block, block_words in zip(blocks, words, strict=True):
+        first_runs.append(len(runs))
         if block.kind in _SHOWS_NAMES:
-            runs.append([_names(document.source[block.start : block.end])])
+            runs.append(_names(document.source[block.start : block.end]))
+            atom_contents.append(())
         else:
-            runs.append([_read(*run) for run in zip(block_words, block.prose, strict=True)])
-    runs += [[] for _ in range(PADDING)]
-    columns = zip(*(run for block_runs in runs for run in block_runs), strict=True)
-    keys, terms, parts, letters, years, atoms, opens = (np.concatenate(column) for column in columns)
-    offsets = np.cumsum([0, *(sum(len(run[0]) for run in block_runs) for block_runs in runs)])
+            runs += block_words
+            atom_contents += [prose.atoms for prose in block.prose]
+    first_runs += [len(runs)] * (PADDING + 1)
+    firsts = np.cumsum([0, *map(len, runs)])
+    offsets = firsts[first_runs]
     # Front matter says no more than the title does, so it reads as the start of the document.
     kinds = [START if block.kind is Kind.MATTER and block is document.blocks[0] else block.kind for block in blocks]
     padded = np.array([*[START] * PADDING, *kinds, *[END] * PADDING], np.int64)
-    return FlatBlocks(keys, terms, parts, letters, years, atoms, opens, offsets, padded)
+
+    every = concatenated(runs)
+    terms = every.keys * _TERM_TAGS[every.tags]
+    atoms = every.tags == Tag.ATOM
+    for run, contents in enumerate(atom_contents):
+        if contents:
+            # `user.save()` in a sentence should match `save` in a code block.
+            own = firsts[run] + np.flatnonzero(atoms[firsts[run] : firsts[run + 1]])
+            for word, content in zip(own, contents, strict=False):
+                terms[word] = key(max(_NAME.findall(content[:200]), key=len, default=content))
+    keys = every.keys * np.repeat([kind not in _SHOWS_NAMES for kind in padded.tolist()], np.diff(offsets))
+    letters = np.frombuffer(every.text.encode("utf-32-le", "replace"), np.uint32)[every.starts].astype(np.uint16)
+    years = np.zeros(len(every), np.int16)
+    for year in _YEAR.finditer(every.text):
+        years[every.ends.searchsorted(year.start(), "right")] = int(year[1])
+    opens = np.zeros(len(every), np.bool_)
+    opens[every.sentences[:-1]] = True
+    return FlatBlocks(keys, terms, every.parts, letters, years, atoms, opens, offsets, padded)
+
+
+def concatenated(runs: Sequence[Words]) -> Words:
+    """A null character follows each run's text, so that no pattern matches across two."""
+    sizes = [len(run) for run in runs]
+    firsts = np.cumsum([0, *sizes])
+    shifts = np.cumsum([0, *(len(run.text) + 1 for run in runs[:-1])]).repeat(sizes)
+    sentences = np.concatenate([run.sentences for run in runs])
+    sentences += firsts[:-1].repeat([len(run.sentences) for run in runs])
+    return Words(
+        "".join(f"{run.text}\0" for run in runs),
+        np.concatenate([run.starts for run in runs]) + shifts,
+        np.concatenate([run.ends for run in runs]) + shifts,
+        np.concatenate([run.keys for run in runs]),
+        np.concatenate([run.parts for run in runs]),
+        np.concatenate([run.tags for run in runs]),
+        sentences[np.diff(sentences, prepend=-1) > 0],  # a run's end is the next one's start
+    )
 
 
 def joined(flattened: Sequence[FlatBlocks]) -> FlatBlocks:
@@ -116,26 +158,12 @@ def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
     return np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners], owners
 
 
-def _read(words: Words, prose: Prose | None = None) -> _Columns:
-    terms = words.keys * _TERM_TAGS[words.tags]
-    atoms = words.tags == Tag.ATOM
-    if prose and prose.atoms:
-        # `user.save()` in a sentence should match `save` in a code block.
-        for word, content in zip(np.flatnonzero(atoms), prose.atoms, strict=False):
-            terms[word] = key(max(_NAME.findall(content[:200]), key=len, default=content))
-    letters = np.frombuffer(words.text.encode("utf-32-le", "replace"), np.uint32)[words.starts].astype(np.uint16)
-    years, opens = np.zeros(len(words), np.int16), np.zeros(len(words), np.bool_)
-    for year in _YEAR.finditer(words.text):
-        years[words.ends.searchsorted(year.start(), "right")] = int(year[1])
-    opens[words.sentences[:-1]] = True
-    return words.keys, terms, words.parts, letters, years, atoms, opens
-
-
-def _names(source: str) -> _Columns:
+def _names(source: str) -> Words:
+    """The names in code or a table, as one sentence of nouns that have no text."""
     # White space is squeezed before the cut, or line ends would move it.
     opening = " ".join(source.split(maxsplit=_NAMED_CHARACTERS))[:_NAMED_CHARACTERS]
     names = list(dict.fromkeys(_NAME.findall(opening)))[:60]
-    columns = [np.zeros(len(names), kind) for kind in _TYPES]
-    columns[1][:] = [key(name) for name in names]
-    columns[-1][:1] = True
-    return tuple(columns)
+    keys = np.array([key(name) for name in names], np.uint32)
+    zeros = np.zeros(len(names), np.int32)
+    tags = np.full(len(names), Tag.NOUN, np.uint8)
+    return Words("", zeros, zeros, keys, zeros.astype(np.uint16), tags, np.array([0, len(names)], np.int32))

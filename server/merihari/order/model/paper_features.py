@@ -3,16 +3,18 @@
 A is the first unit of a proposed order and B the second. Counts are of distinct words.
 """
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import cache
+from itertools import pairwise, starmap
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from merihari.document.words import Tag, Words, key
+from merihari.order.model.flat_blocks import concatenated
+from merihari.patterns import lazy_regex
 
 Case = Literal[1, 2, 3]  # the opening pair, adjacent pairs, any two
 Ids = NDArray[np.int64]
@@ -24,14 +26,16 @@ COUNT_NAMES = (
 
 # An id's bits, from the top: its row of the table, its side, "before は", a part of speech, a word's key or a range.
 _ROW, _TAG = 40, 32
+_UNIT = _ROW + 2  # free in the ids of a1 and a2
 SIDE_B, _BEFORE_WA = 1 << 39, 1 << 38
 
 # ChaSen, which the paper used, counts numbers and pronouns as nouns.
-_NOUNS = frozenset(map(int, (Tag.NOUN, Tag.PROPER_NOUN, Tag.NUMBER, Tag.PRONOUN, Tag.ATOM)))
-_CONNECTIVES = frozenset(map(int, (Tag.ADNOMINAL, Tag.CONJUNCTION)))
-_CONTENT = _NOUNS | _CONNECTIVES | set(map(int, (Tag.VERB, Tag.ADJECTIVE, Tag.ADJECTIVAL_NOUN, Tag.ADVERB)))
-_TOPIC = key("は"), int(Tag.PARTICLE)
-_DAY = re.compile(
+_NOUNS = (Tag.NOUN, Tag.PROPER_NOUN, Tag.NUMBER, Tag.PRONOUN, Tag.ATOM)
+_CONNECTIVES = (Tag.ADNOMINAL, Tag.CONJUNCTION)
+_CONTENT = (*_NOUNS, *_CONNECTIVES, Tag.VERB, Tag.ADJECTIVE, Tag.ADJECTIVAL_NOUN, Tag.ADVERB)
+_TOPIC = key("は")
+_DAY_HINT = lazy_regex("[日/-]")  # most text has none, and `_DAY` is slow
+_DAY = lazy_regex(
     r"(?<![\d〇一二三四五六七八九十百千何数])(?:[0-3０-３]?\d|[二三]?十[一二三四五六七八九]?|[一二三]?[〇一二三四五六七八九])"
     r" ?日(?![間中目分後前々]|以[内上]|[あ当]たり|ごと|おき)|(?<!\d)\d{4}([-/])[01]?\d\1[0-3]?\d(?!\d)"
 )
@@ -79,13 +83,13 @@ class Preceding:
         self.nouns |= unit.nouns
 
 
-def unit_of(words: Words) -> Unit:
-    """Not cached: it is larger than all else that is kept of a paragraph, and only an edit nearby asks again."""
-    return _unit(words, words.sentences.tolist())
+def paragraph_units(paragraphs: Sequence[Words]) -> list[Unit]:
+    """Not cached: they are larger than all else that is kept of a paragraph, and only an edit nearby asks again."""
+    return _units(concatenated(paragraphs), np.cumsum([0, *map(len, paragraphs)]))
 
 
 def sentence_units(words: Words) -> list[Unit]:
-    return [_unit(words, bounds) for bounds in pairwise(words.sentences.tolist())]
+    return _units(words, words.sentences.astype(np.int64))
 
 
 def counts(a: Unit, b: Unit, preceding: Preceding) -> tuple[float, ...]:
@@ -112,18 +116,18 @@ def counts(a: Unit, b: Unit, preceding: Preceding) -> tuple[float, ...]:
     )  # fmt: skip
 
 
-def count_features(numbers: Sequence[float], case: Case) -> list[int]:
-    """The binary features a3 to a22 that `case` allows, from `counts`."""
-    ids: list[int] = []
-    for column, by_value in _TABLES[case]:
-        number = numbers[column]
-        ids += by_value[-1 if number < 0 else 10 if number > 10 else 1 if 0 < number < 1 else int(number)]
-    return ids
+def count_features(numbers: NDArray[np.float64], case: Case) -> tuple[Ids, Ids]:
+    """The binary features a3 to a22 that `case` allows, from rows of `counts`: the row of each, and its id."""
+    ids, columns, lows, stops = _count_table(case)
+    values = np.where(numbers < 0, -1, np.ceil(numbers).clip(max=10))[:, columns]
+    rows, held = np.nonzero((lows <= values) & (values < stops))
+    return rows, ids[held]
 
 
 def features(a: Unit, b: Unit, preceding: Preceding, case: Case) -> Ids:
     """Every feature that holds for "A, then B", each once."""
-    return np.concatenate((a.word_ids, b.word_ids | SIDE_B, count_features(counts(a, b, preceding), case)))
+    _, counted = count_features(np.array([counts(a, b, preceding)]), case)
+    return np.concatenate((a.word_ids, b.word_ids | SIDE_B, counted))
 
 
 def row_of(feature: int) -> int:
@@ -145,52 +149,53 @@ def describe(feature: int, spellings: Mapping[int, str]) -> str:
     return f"a{row}{side} {spellings[value]} ({Tag(feature >> _TAG & 63).name.lower().replace('_', ' ')}){half}"
 
 
-def _unit(words: Words, bounds: Sequence[int]) -> Unit:
-    """`bounds` holds the first word of each sentence, then the end of the last."""
-    ids: set[int] = set()
-    nouns: set[int] = set()
-    topics: set[int] = set()
-    sentences: list[frozenset[int]] = []
-    for start, end in pairwise(bounds):
-        content = []
-        tokens = list(zip(words.keys[start:end].tolist(), words.tags[start:end].tolist(), strict=True))
-        wa = tokens.index(_TOPIC) if _TOPIC in tokens else 0
-        for place, (word, tag) in enumerate(tokens):
-            if tag in _CONTENT:
-                content.append(word)
-                tagged = tag << _TAG | word
-                ids.add(1 << _ROW | tagged)
-                ids.add(2 << _ROW | (_BEFORE_WA if place < wa else 0) | tagged)
-                if tag in _NOUNS:
-                    nouns.add(word)
-                    if place < wa:
-                        topics.add(word)
-        sentences.append(frozenset(content))
-    first, last = (sentences[0], sentences[-1]) if sentences else (frozenset[int](), frozenset[int]())
-    opening = next((tag for tag in words.tags[bounds[0] : bounds[-1]].tolist() if tag != Tag.SYMBOL), None)
-    return Unit(
-        np.array(sorted(ids), np.int64),
-        first.union(*sentences[1:]) if len(sentences) > 1 else first,
-        frozenset(nouns),
-        frozenset(topics),
-        first,
-        last,
-        opening in _CONNECTIVES,
-        bool(sentences and _DAY.search(words.surface(bounds[0], bounds[-1] - 1))),
+def _units(words: Words, bounds: Ids) -> list[Unit]:
+    """`bounds` holds the first word of each unit, then the end of the last. Each starts a sentence."""
+    index, starts, ends = np.arange(len(words)), bounds[:-1], bounds[1:]
+    owners = np.repeat(np.arange(len(starts)), ends - starts)
+    sentence = words.sentences.searchsorted(index, "right") - 1
+    markers = np.append(np.flatnonzero((words.keys == _TOPIC) & (words.tags == Tag.PARTICLE)), len(words))
+    marker = markers[markers.searchsorted(words.sentences[sentence])]
+    before_wa = (index < marker) & (marker < words.sentences[sentence + 1])
+    is_content, is_noun = np.isin(words.tags, _CONTENT), np.isin(words.tags, _NOUNS)
+
+    def keys(mask: NDArray[np.bool_]) -> Iterator[frozenset[int]]:
+        chosen = words.keys[mask].tolist()
+        return (frozenset(chosen[start:end]) for start, end in pairwise(index[mask].searchsorted(bounds).tolist()))
+
+    # With its unit above each id, one sort drops the repeats of every unit.
+    tagged = owners << _UNIT | words.tags.astype(np.int64) << _TAG | words.keys
+    ids = np.sort(np.stack([1 << _ROW | tagged, 2 << _ROW | before_wa * _BEFORE_WA | tagged])[:, is_content], None)
+    ids = ids[np.diff(ids, prepend=0) > 0]
+    id_bounds = ids.searchsorted(np.arange(len(bounds)) << _UNIT).tolist()
+    ids &= (1 << _UNIT) - 1
+
+    spoken = np.flatnonzero(words.tags != Tag.SYMBOL)
+    openers = spoken[np.diff(owners[spoken], prepend=-1) > 0]
+    connected = set(owners[openers[np.isin(words.tags[openers], _CONNECTIVES)]].tolist())
+    texts = (words.surface(start, end - 1) if start < end else "" for start, end in pairwise(bounds.tolist()))
+    columns = zip(
+        (ids[start:end] for start, end in pairwise(id_bounds)),
+        keys(is_content),
+        keys(is_noun),
+        keys(is_noun & before_wa),
+        keys(is_content & (sentence == sentence[starts[owners]])),
+        keys(is_content & (sentence == sentence[ends[owners] - 1])),
+        (unit in connected for unit in range(len(starts))),
+        (bool(_DAY_HINT.search(text) and _DAY.search(text)) for text in texts),
+        strict=True,
     )
+    return list(starmap(Unit, columns))
 
 
-def _table(case: Case) -> tuple[tuple[int, tuple[tuple[int, ...], ...]], ...]:
-    """For each column of `counts` that `case` uses, the ids for the values 0 to 10, then -1."""
-    columns = []
+@cache
+def _count_table(case: Case) -> Ids:
+    """For each binary feature that `case` uses: its id, its column of `counts`, and the range in which it holds."""
+    table = []
     for column, name in enumerate(COUNT_NAMES):
         row = int(name.strip("aAB"))
         if not (12 <= row <= 21 if case == 1 else row == 3):
             base = row << _ROW | (SIDE_B if name.endswith("B") else 0)
-            ranges = {base | _RANGE_NAMES.index(label): _RANGES[label] for label in _RANGES_OF_ROW[row]}
-            by_value = (tuple(id_ for id_, held in ranges.items() if value in held) for value in (*range(11), -1))
-            columns.append((column, tuple(by_value)))
-    return tuple(columns)
-
-
-_TABLES = {1: _table(1), 2: _table(2), 3: _table(3)}
+            for label in _RANGES_OF_ROW[row]:
+                table.append((base | _RANGE_NAMES.index(label), column, _RANGES[label].start, _RANGES[label].stop))
+    return np.array(table).T

@@ -68,6 +68,8 @@ class Mentions:
         in_order = firsts.argsort()
         self._words = np.concatenate([[-1], every[firsts], [-1]])
         self.words = every[firsts[in_order]]
+        self.is_first = np.zeros(len(flat.terms), np.bool_)
+        self.is_first[self.words] = True
         self.opens, self.closes = self._opens[in_order + 1], self._closes[in_order + 1]
         self.offsets = self.words.searchsorted(flat.offsets)
         self.rows = lexicon.rows(flat.terms[self.words])
@@ -100,9 +102,13 @@ class Mentions:
     @cached_property
     def topics(self) -> Floats:
         """Unit vectors for each block, its first sentence and its last: shape (3, blocks, size)."""
-        vectors = self._lexicon.topics[self.rows] * self.weights[:, None]
+        vectors = self._lexicon.topics.take(self.rows, axis=0) * self.weights[:, None]
         parts = (vectors, vectors * self.opens[:, None], vectors * self.closes[:, None])
-        sums = np.stack([segment_sums(part, self.offsets) for part in parts])
+        filled = np.flatnonzero(np.diff(self.offsets))
+        sums = np.zeros((3, len(self.flat.kinds), vectors.shape[1]), np.float32)
+        # The trees have split on the rounding errors of these sums, so another way of adding changes their opinion.
+        for own, part in zip(sums, parts, strict=True):
+            own[filled] = np.add.reduceat(part, self.offsets[filled])
         return np.asarray(sums / (np.linalg.norm(sums, axis=2, keepdims=True) + 1e-6), np.float32)
 
 
@@ -156,12 +162,3 @@ def _titles(flat: FlatBlocks) -> Ints:
     starts = flat.kinds == START
     third = starts & np.roll(starts, 2) & np.roll(starts, 1) & ~np.roll(starts, 3)
     return np.maximum.accumulate(np.where(third, np.arange(len(starts)), 0))
-
-
-def segment_sums(rows: Floats, offsets: Ints) -> Floats:
-    """The sum of `rows[offsets[i]:offsets[i + 1]]` for each `i`."""
-    sums = np.zeros((len(offsets) - 1, rows.shape[1]), np.float32)
-    filled = np.diff(offsets) > 0
-    if filled.any():
-        sums[filled] = np.add.reduceat(rows, offsets[:-1][filled])
-    return sums

@@ -1,7 +1,7 @@
 """The SVM's binary features: the paper's, and each paragraph's opening and closing words beside its neighbours'."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -52,19 +52,27 @@ def svm_features(placed: Placements, index: Ints, units: Sequence[Unit | None], 
 def _paper(
     units: Sequence[Unit | None], firsts: Ints, opening: NDArray[np.bool_], titles: Ints
 ) -> tuple[Ints, Ints, Floats]:
-    ids, numbers = [], []
-    for first, opens in zip(firsts.tolist(), opening.tolist(), strict=True):
+    ids: list[Ints] = []
+    numbers, sizes = [], []
+    for first in firsts.tolist():
         preceding = Preceding()
         for unit in filter(None, units[max(first - _PRECEDING, titles[first]) : first]):
             preceding.add(unit)
         one, other = filter(None, units[first : first + 2])
-        case: Case = 1 if opens else 2
         for a, b in ((one, other), (other, one)):
             numbers.append(counts(a, b, preceding))
-            # An unused bit keeps the counts' weights for Case 1 apart from those for Case 2.
-            counted = np.array(count_features(numbers[-1], case)) | opens << 38
-            ids.append(np.concatenate((a.word_ids, b.word_ids | SIDE_B, counted)))
-    return np.repeat(np.arange(len(ids)), [len(row) for row in ids]), np.concatenate(ids), np.array(numbers, np.float32)
+            ids += a.word_ids, b.word_ids | SIDE_B
+            sizes.append(len(a.word_ids) + len(b.word_ids))
+    table = np.array(numbers)
+    rows = [np.repeat(np.arange(len(sizes)), sizes)]
+    opens = opening.repeat(2)
+    # An unused bit keeps the counts' weights for Case 1 apart from those for Case 2.
+    cases: list[tuple[Case, Ints, int]] = [(1, np.flatnonzero(opens), 1 << 38), (2, np.flatnonzero(~opens), 0)]
+    for case, chosen, bit in cases:
+        owners, counted = count_features(table[chosen], case)
+        rows.append(chosen[owners])
+        ids.append(counted | bit)
+    return np.concatenate(rows), np.concatenate(ids), table.astype(np.float32)
 
 
 def _edges(flat: FlatBlocks, windows: Ints, opening: NDArray[np.bool_]) -> Iterator[tuple[Ints, Hashes, float]]:
@@ -85,20 +93,20 @@ def _edges(flat: FlatBlocks, windows: Ints, opening: NDArray[np.bool_]) -> Itera
     every = [*openings, *closings, *longer]
     before, first, second, after = windows.T
 
-    columns = [own[slot] for own in every for slot in (first, second)]
-    columns += [_hash(own[slot], opening) for own in every for slot in (first, second)]
-    columns += [_hash(own[slot], kind[side]) for own in every for slot, side in ((first, before), (second, after))]
-    columns += [_hash(own[slot], kind[side]) for own in every for slot, side in ((second, before), (first, after))]
-    # A join reads the same wherever it is, so the three share their weights.
-    joins = product(
-        ((before, first), (first, second), (second, after)),
-        enumerate(product([*closings[:2], *openings[:2], openings[3]], openings[:4])),
-    )
+    # Each row of these arrays is one template, and each column one window.
+    own = np.stack(every)[:, [first, second]]
+    crossed = (opening, kind[[before, after]])
+    columns = [own, *(_hash(own, other) for other in crossed), _hash(own[:, ::-1], crossed[1])]
+    singles = np.concatenate(columns).reshape(-1, len(windows))
     rows = np.arange(len(windows))
-    for template, column in enumerate(columns):
-        yield rows, _hash(1, template, column), 1.0
-    for (left, right), (template, (closing, next_opening)) in joins:
-        yield rows, _hash(2, template, closing[left], next_opening[right]), 0.7
+    yield np.tile(rows, len(singles)), _hash(1, np.arange(len(singles))[:, None], singles).ravel(), 1.0
+
+    # A join reads the same wherever it is, so the three share their weights.
+    lefts = np.stack([*closings[:2], *openings[:2], openings[3]]).repeat(4, axis=0)
+    rights = np.tile(openings[:4], (5, 1))
+    templates = np.arange(len(lefts))[:, None]
+    for left, right in pairwise(windows.T):
+        yield np.tile(rows, len(lefts)), _hash(2, templates, lefts[:, left], rights[:, right]).ravel(), 0.7
     for template, (slot, side, facing) in enumerate(
         ((first, before, flat.in_first_sentence), (second, after, flat.in_last_sentence))
     ):

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
 from merihari.document.blocks import Kind
-from merihari.order.model.paper_features import Case, Preceding, Unit, features, sentence_units, unit_of
+from merihari.order.model.paper_features import Case, Preceding, Unit, features, paragraph_units, sentence_units
 from merihari.training.corpus import Sample
 from merihari.training.experiments.svm import Example
 
@@ -67,7 +67,7 @@ def _pairs(sample: Sample, level: Level, case: Case, generator: random.Random) -
         chosen = list(group)
         if level == "paragraphs":
             indexes: Sequence[int] = paragraphs[: max(pick.second for pick in chosen) + 1]
-            units = [unit_of(sample.words[block][0]) for block in indexes]
+            units = paragraph_units([sample.words[block][0] for block in indexes])
         else:
             units = sentence_units(sample.words[passage][0])
             indexes = range(len(units))

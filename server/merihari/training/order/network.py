@@ -19,8 +19,8 @@ from merihari.order.model.flat_blocks import KINDS, START, Floats, Ints, ranges
 from merihari.order.model.lexicon import Lexicon
 from merihari.order.model.measures import COUNT as MEASURES
 from merihari.order.model.measures import measures
-from merihari.order.model.network import DILATIONS, Output
-from merihari.order.model.network_input import WORD, NetworkInput, network_input
+from merihari.order.model.network import DILATIONS, Output, Reading
+from merihari.order.model.network_input import WORD, BlockInput, PlaceInput, block_input, place_input
 from merihari.order.model.placement import CODES, Mentions, Placements, both_orders, distinct
 from merihari.training.checkpoints import Checkpoints
 from merihari.training.order.batches import WORDS_IN_BATCH, Batch, Piece, draw_batch, running_shares
@@ -154,10 +154,12 @@ def _loss(
     pair_rows = merged[pair_rows]
     move_rows = merged[len(pair_places) + move_rows]
     placed = Placements(Mentions(batch.flat, lexicon), places)
-    given = network_input(placed, lexicon, measures(placed))
-    _add_noise(given, hyper, random)
+    given = place_input(placed, measures(placed))
+    blocks = block_input(placed.mentions, lexicon, given.blocks)
+    _add_noise(blocks, given, hyper, random)
     given = as_tensors(given)
-    output = network.run(given)
+    reading = network.read(as_tensors(blocks))
+    output = network.score(reading, given)
     scores = output.scores.float()
 
     pair_losses = _ranking_losses(scores[pair_rows].sum(dim=2))
@@ -170,7 +172,7 @@ def _loss(
     # Two side tasks give each word and block more to learn from than one bit a pair.
     published = pair_rows[: batch.neighbours, 0, 1]
     next_block = _next_block_loss(network, given, output, published)
-    term_codes = _term_code_loss(network, given, output, published)
+    term_codes = _term_code_loss(network, given, reading, published)
     return order + NEXT_BLOCK * next_block + TERM_CODES * term_codes
 
 
@@ -180,7 +182,7 @@ def _ranking_losses(totals: Tensor) -> Tensor:
     return losses
 
 
-def _next_block_loss(network: TorchNetwork, given: NetworkInput, output: Output, places: Ints) -> Tensor:
+def _next_block_loss(network: TorchNetwork, given: PlaceInput, output: Output, places: Ints) -> Tensor:
     """Which of the batch's blocks follows each one."""
     block, _, right = given.neighbours[:, places]
     closings = network.take(output.closings, block).float()
@@ -190,23 +192,23 @@ def _next_block_loss(network: TorchNetwork, given: NetworkInput, output: Output,
     return (functional.cross_entropy(joins, own) + functional.cross_entropy(joins.T, own)) / 2
 
 
-def _term_code_loss(network: TorchNetwork, given: NetworkInput, output: Output, places: Ints) -> Tensor:
+def _term_code_loss(network: TorchNetwork, given: PlaceInput, reading: Reading, places: Ints) -> Tensor:
     """Where else each term occurs, guessed from its own block."""
     bounds = given.term_bounds.numpy()
     terms, _ = ranges(bounds[places], np.diff(bounds)[places])
-    guesses = network.linear("guess", network.take(output.words, given.term_rows[terms]))
+    guesses = network.linear("guess", network.take(reading.mentions, given.terms[terms]))
     total = functional.cross_entropy(guesses.float(), given.term_codes[terms] // 2, reduction="sum")
     return total / (len(terms) + 1)
 
 
-def _add_noise(given: NetworkInput, hyper: Hyperparameters, random: np.random.Generator) -> None:
-    ranks = given.ids[:, 0] - WORD
+def _add_noise(blocks: BlockInput, given: PlaceInput, hyper: Hyperparameters, random: np.random.Generator) -> None:
+    ranks = blocks.ids[:, 0] - WORD
     is_grammar = (ranks > 0) & (ranks <= _GRAMMAR_WORDS)
     chances = np.where(is_grammar, hyper.grammar_dropout, hyper.subject_dropout)
     chances[ranks < 0] = 0  # markers and gaps
-    draws = random.random(len(given.ids))
-    given.ids[draws < chances, 0] = WORD
-    given.ids[draws < hyper.letter_dropout * chances, 2] = 0
+    draws = random.random(len(blocks.ids))
+    blocks.ids[draws < chances, 0] = WORD
+    blocks.ids[draws < hyper.letter_dropout * chances, 2] = 0
     given.measures[:] += hyper.measure_noise * random.standard_normal(given.measures.shape, np.float32)
 
 

@@ -1,6 +1,6 @@
 """The order network's operations on torch tensors, so that the steps that serve are the steps that are trained."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -9,15 +9,17 @@ from torch.nn import functional
 
 from merihari.arrays import Arrays
 from merihari.order.model.network import Network
-from merihari.order.model.network_input import NetworkInput
+from merihari.order.model.network_input import BlockInput, PlaceInput
 from merihari.training.precision import PRECISION
 
 _ROW_STEP = 256  # in half precision each new matrix shape compiles a kernel, so heights are rounded up to this
 
+Input = TypeVar("Input", BlockInput, PlaceInput)
 
-def as_tensors(given: NetworkInput) -> NetworkInput:
+
+def as_tensors(given: Input) -> Input:
     tensors = (torch.from_numpy(np.ascontiguousarray(array)) for array in given)
-    return NetworkInput(*(tensor.to(PRECISION) if tensor.is_floating_point() else tensor for tensor in tensors))
+    return type(given)(*(tensor.to(PRECISION) if tensor.is_floating_point() else tensor for tensor in tensors))
 
 
 class TorchNetwork(Network, nn.Module):
@@ -53,10 +55,10 @@ class TorchNetwork(Network, nn.Module):
         after = functional.pad(rows, (0, 0, -dilation, dilation))
         return self.linear(name, self.join([before, rows, after]))
 
-    def sum(self, rows: Tensor, bounds: Tensor) -> Tensor:
+    def pool(self, rows: Tensor, shares: Tensor, bounds: Tensor) -> list[Tensor]:
         segments = torch.repeat_interleave(bounds.diff())
-        sums = torch.zeros(len(bounds) - 1, rows.shape[1])
-        return sums.index_add(0, segments, rows.float()).to(PRECISION)
+        zeros = torch.zeros(len(bounds) - 1, rows.shape[1])
+        return [zeros.index_add(0, segments, (rows * share[:, None]).float()).to(PRECISION) for share in shares]
 
     def take(self, rows: Tensor, index: Tensor) -> Tensor:
         return rows.index_select(0, index).to(PRECISION)
