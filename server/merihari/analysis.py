@@ -16,14 +16,13 @@ from merihari.document.silence import EMPHASIS, silenced_blocks
 from merihari.document.units import Unit
 from merihari.emphasis.model import EmphasisModel, Highlight, HighlightOptions
 from merihari.errors import Checkpoint, RefusedError, never_cancelled
-from merihari.order.belonging import Place, best_places
-from merihari.order.margins import margins
+from merihari.order.cues.text import is_short
+from merihari.order.detect import cue_violations
 from merihari.order.model import OrderModel
-from merihari.order.passage import reorder
-from merihari.order.report import OrderReport, Reordering
-from merihari.order.review import review
-from merihari.order.search import better_moves
-from merihari.order.survey import survey
+from merihari.order.passage import Reordering, reorder
+from merihari.order.placement import Place, best_places
+from merihari.order.review import OrderReport, review
+from merihari.order.search import pair_margins
 from merihari.rules import RULES, paragraph_break, paragraph_order
 from merihari.rules.finding import Finding
 from merihari.rules.overlaps import best_explanations
@@ -132,7 +131,9 @@ class Version:
         earlier = range(document.block_at(offset), 0, -1) if settings.enabled else ()
         stop = next((index for index in earlier if document.blocks[index].kind is Kind.HEADING), 0)
         opening = replace(document, blocks=document.blocks[:stop])
-        order = review(self.setup.order_model(), opening, settings.sensitivity, checkpoint) if stop else OrderReport()
+        order = OrderReport()
+        if not is_short(opening):  # or it would be judged as a whole short text
+            order = review(self.setup.order_model(), opening, settings.sensitivity, checkpoint)
         return _undismissed(self._find(lambda: order, checkpoint), self.setup)
 
     def _find(self, order: Callable[[], OrderReport], checkpoint: Checkpoint) -> list[Finding]:
@@ -166,7 +167,7 @@ class Version:
         if not self.setup.settings.order.enabled:
             return []
         model, document = self.setup.order_model(), self.document()
-        parts = (partial(better_moves, model), partial(margins, model), survey)
+        parts = (partial(pair_margins, model), cue_violations)
         return [partial(self.caches.in_use()(part), document, never_cancelled) for part in parts]
 
     @_with_caches

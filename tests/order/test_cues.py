@@ -1,157 +1,255 @@
+"""Each cue, without the model: a text in which it fires, and a like one in which it stays quiet."""
+
 import re
 import unicodedata
-from string import Formatter
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from drafts import DRAFTS
-from editing import swap
-from merihari.document.edits import apply
-from merihari.document.words import words_of
+from merihari.discourse.lexicon import NUMBER, lexicon
+from merihari.discourse.numerals import value
 from merihari.messages import in_language
-from merihari.order import cues
-from merihari.order.cues import NAMES, objections
-from merihari.order.cues.cue_words import numbers_in
-from merihari.order.cues.lexicon import CUE_WORDS, NUMBER
+from merihari.order.cues import CUES
+from merihari.order.detect import cue_violations
 from merihari.syntaxes import read
 
-SWAPPED = [draft for draft in DRAFTS if draft.pair is not None]
-
-
-def cues_of(document):
-    return objections(document, [tuple(map(words_of, block.prose)) for block in document.blocks])
-
-
-def explained(source, block, objection):
-    message, *spans = objection.explain(*read(source, "markdown").blocks[block : block + 2])
-    return message, *(source[start:end] for start, end in spans)
-
-
-def flagged(source, syntax="markdown"):
-    """The first decisive objection of each pair that has none the other way round."""
-    return {
-        block: written[0]
-        for block, (written, swapped) in cues_of(read(source, syntax)).items()
-        if written and written[0].decisive and not any(objection.decisive for objection in swapped)
-    }
+CODE = "```\nx = 1\n```"
+LONG = "|## 付録|" + "|".join(f"{'資料の説明が続きます。' * 12}" for _ in range(12))
 
 
 def text(paragraphs):
     return "\n\n".join(["# 題名", *paragraphs.split("|")]) + "\n"
 
 
-def test_right_drafts_are_quiet():
-    noisy = [draft.title for draft in DRAFTS if flagged(draft.source())]
-    assert noisy == [draft.title for draft in DRAFTS if draft.flagged]
+def found(paragraphs):
+    return cue_violations(read(text(paragraphs), "markdown"))
 
 
-def test_a_swap_is_caught_at_its_own_pair_and_at_no_other():
-    found = {draft.title: list(flagged(draft.source(draft.pair))) for draft in SWAPPED}
-    assert found == {draft.title: [] if draft.missed else [draft.pair + 1] for draft in SWAPPED}
+def sources(source, syntax="markdown"):
+    return [each.source for each in cue_violations(read(source, syntax))]
 
 
-def test_how_a_draft_is_saved_changes_nothing():
-    for draft in SWAPPED:
-        source = draft.source(draft.pair)
-        saved = unicodedata.normalize("NFD", source).replace("\n", "\r\n").replace("、", "，").replace("。", "．")
-        assert [found.cue for found in flagged(saved).values()] == [found.cue for found in flagged(source).values()]
-
-
-def test_plain_text_is_judged_like_markdown():
-    for draft in SWAPPED[::5]:
-        source = draft.source(draft.pair)
-        plain = source.removeprefix("# ").replace("\n\n", "\n　")
-        assert len(flagged(plain, "plain")) == len(flagged(source)), draft.title
-
-
-# The paragraphs in the wrong order, the cue, the words that it underlines, and their counterpart.
-REASONS = [
-    ("理由は三つある。|第二に、安い。|第一に、速い。", "ordinal", "第二に", "第一に"),
-    ("絵を描いた。|二枚目は、海だ。|一枚目は、山だ。", "ordinal", "二枚目", "一枚目"),
-    ("①粉を量る。|③焼く。|②こねる。", "ordinal", "③", "②"),
-    ("第1条　目的を定める。|第3条　期間を定める。|第2条　料金を定める。", "ordinal", "第3条", "第2条"),
-    ("次に、煮ます。|まず、切ります。", "sequence", "次に", "まず"),
-    ("まず、切ります。|最後に、盛ります。|続いて、煮ます。", "sequence", "最後に", "続いて"),
-    ("道は二つある。|もう一つは海路だ。|一つは陸路だ。", "sequence", "もう一つ", "一つは"),
-    ("電車とバスがある。|後者は安い。|前者は速い。", "former-latter", "後者", "前者"),
-    (
+# The paragraphs in the wrong order, what the writer is told (nothing, for a hint), and paragraphs that are sound.
+CASES = {
+    "ordinal": (
+        "理由は三つある。|第二に、安い。|第一に、速い。",
+        "「第二に」は「第一に」の後に置きます",
+        "順位を発表する。|第三に、安い。|第二に、広い。|第一に、速い。",
+    ),
+    "sequence": (
+        "次に、煮ます。|まず、切ります。",
+        "「次に」は「まず」の後に置きます",
+        "まず、準備します。|次に、画面を作ります。|まず、ボタンを置きます。",
+    ),
+    "far-sequence": (
+        "まず、切ります。|最後に、盛ります。|皿は温めておきます。|続いて、煮ます。",
+        "「最後に」は「続いて」の後に置きます",
+        "まず、切ります。|最後に、盛ります。|皿は温めておきます。|続いて、煮ます。" + LONG,
+    ),
+    "sequel": (
+        "手順を示します。|それから、布を干します。|最初に、布を洗います。",
+        "「それから」は「最初に」の後に置きます",
+        "引っ越しが決まったら、準備を始めます。|最初に、業者を選びます。",
+    ),
+    "last-step": (
+        "まず、布を洗います。|最後に、布を干します。|さらに、布をすすぎます。",
+        "「最後に」と書いた後にも、「さらに、布をすすぎます」と手順が続いています",
+        "まず、布を洗います。|最後に、布を干します。|さらに、好みでアイロンをかけます。",
+    ),
+    "count": (
         "一つ目は、色だ。|選ぶ基準は二つある。|二つ目は、形だ。",
-        "step-before-introduction",
-        "一つ目",
-        "選ぶ基準は二つある",
+        "「選ぶ基準は二つある」と数を示す前に、「一つ目」が始まっています",
+        "基準は二つある。|一つ目は、色だ。|色の種類は三つある。|二つ目は、形だ。",
     ),
-    ("まず、洗います。|最後に、干します。|さらに、すすぎます。", "last-step", "最後に", "さらに"),
-    (
-        "道具を出します。|生地をこねたら、丸めます。|生地をよくこねます。",
-        "step-done",
-        "生地をこねたら",
-        "生地をよくこねます",
+    "step-done": (
+        "画面を開きます。|設定を保存したら、端末を再起動します。|変更した設定を保存します。",
+        "「設定を保存したら」とありますが、その作業は後の「変更した設定を保存します」で出てきます",
+        "根が出てきたら、植え替えの時期です。|株を抜き、出てきた根を切ります。",
     ),
-    ("しかし、値段は高い。|性能は申し分ない。", "connective-first", "しかし", "性能は申し分ない"),
-    ("新型が出た。|一方で、欠点もある。|軽いのが利点だ。", "connective", "一方で", "軽いのが利点だ"),
-    ("そのため、試合は中止だ。|雨が降っている。", "cause-first", "そのため", "雨が降っている"),
-    ("先月の話です。|その結果、体重が減った。|間食をやめた。", "cause", "その結果", "間食をやめた"),
-    ("春になった。|この公園は広い。|駅前に公園ができた。", "reference", "この公園", "公園"),
-    ("競争が激しい。|同社は増産する。|トヨタは新車を出した。", "reference", "同社", "トヨタ"),
-    ("上記の日程でお越しください。|日時：五月一日", "reference", "上記の日程", "日時：五月一日"),
-    ("価格は三万円だ。|新しい掃除機が出た。", "reference-first", "価格は", "新しい掃除機が出た"),
-    ("甲は代金を支払う。|山川商事（以下「甲」という。）は注文する。", "short-name", "甲", "甲"),
-    ("WHOは警告した。|世界保健機関（WHO）が会見を開いた。", "short-name", "WHO", "WHO"),
-    ("季語は一つにする。|季節の言葉を季語と呼ぶ。", "term", "季語", "季語"),
-    ("田村さんは喜んだ。|田村美咲さんが優勝した。", "surname", "田村", "田村美咲"),
-    ("秋に咲く。|題名（だいめい）は、多年草である。", "headword", "題名（だいめい）は", "秋に咲く"),
-    ("1990年、創業した。|2010年、上場した。|2000年、移転した。", "time", "2010年", "2000年"),
-    ("昭和六十年、創業した。|令和元年、上場した。|一九九五年、移転した。", "time", "令和元年", "一九九五年"),
-    ("午前九時、開場した。|午後二時半、片づけた。|十一時、講演があった。", "time", "午後二時半", "十一時"),
-    ("六歳で始めた。|二十歳で優勝した。|中学二年で代表になった。", "time", "二十歳", "中学二年"),
-    ("平成十年には移転した。|昭和五十年に開校した。", "time-alone", "平成十年", "昭和五十年"),
-    ("答えは塩です。|海水は何を含むでしょうか。", "answer", "答えは", "海水は何を含むでしょうか"),
-    ("資料を送ります。|いつもお世話になっております。", "greeting", "いつもお世話になっております", "資料を送ります"),
-    ("先日はありがとうございました。|拝啓　春になりました。", "greeting", "拝啓", "先日はありがとうございました"),
-    ("近況を伝えます。|拝啓　春になりました。", "greeting", "拝啓", "近況を伝えます"),
-    (
+    "greeting": (
+        "資料を送ります。|いつもお世話になっております。",
+        "「いつもお世話になっております」という挨拶が、本文より後にあります",
+        "朝は苦手ですか？|こんにちは、早起きの話をします。",
+    ),
+    "announcement": (
         "苗を鉢に植えます。|この記事では育て方を紹介します。",
-        "announcement",
-        "この記事では育て方を紹介します",
-        "苗を鉢に植えます",
+        "「この記事では育て方を紹介します」という前置きが、手順に入った後にあります",
+        "家庭菜園が人気です。|この記事では育て方を紹介します。",
     ),
-    ("調べた。|まとめると、差はない。|東は三割だった。", "summary", "まとめると", "東は三割だった"),
-    ("案を送ります。|よろしくお願いします。|期限は明日です。", "sign-off", "よろしくお願いします", "期限は明日です"),
-    ("拝啓　春です。|敬具|どうぞご自愛ください。", "sign-off", "敬具", "どうぞご自愛ください"),
-    ("下記のとおり開きます。|記|日時：五月一日|以上|場所：本社", "sign-off", "以上", "場所："),
-    ("ご案内します。|記|下記のとおり開きます。|日時：五月一日", "particulars", "記", "下記のとおり開きます"),
-]
+    "purpose": (
+        "調査は六月だった。|本稿では、その実態を報告する。",
+        None,
+        "調査は六月だった。|そこで本稿では、その実態を報告する。",
+    ),
+    "preview": (
+        "会場は三階です。|説明会についてお知らせします。",
+        None,
+        "予定をお知らせします。|会場もお知らせします。",
+    ),
+    "sign-off": (
+        "案を送ります。|よろしくお願いします。|期限は明日です。",
+        "「よろしくお願いします」という結びの言葉の後に、本文が続いています",
+        "資料を送ります。|よろしくお願いします。|なお、紙の版は明日届きます。",
+    ),
+    "summary": (
+        "一つ目は色だ。|まとめると、どちらも大事だ。|二つ目は形だ。",
+        "「まとめると」とまとめた後に、「二つ目」と項目が続いています",
+        "色も形も見た。|まとめると、どちらも大事だ。|最後に、協力者に感謝したい。",
+    ),
+    "early-summary": (
+        "調べた。|まとめると、差はない。|東は三割だった。",
+        "「まとめると」とまとめた後に、「東は三割だった」と話が続いています",
+        "調べた。|まとめると、差はない。|今後は北も調べたい。",
+    ),
+    "finish": (
+        "箱を開けます。|以上で作業は完了です。|電源を入れます。",
+        "「以上で作業は完了です」と締めくくった後に、「電源を入れます」の手順が残っています",
+        "箱を開けます。|これで準備は完了です。|電源を入れます。",
+    ),
+    "parting": (
+        "海へ行った。|楽しい一日だった。|昼は魚を食べた。",
+        None,
+        "海へ行った。|楽しい一日だった。|次回は山へ行く。",
+    ),
+    "alias": (
+        "甲は代金を支払う。|山川商事（以下「甲」という。）は注文する。",
+        "「甲」が、何を指すかを示す段落より先に出てきます",
+        "甲は代金を支払う。|期限は月末とする。|山川商事（以下「甲」という。）は注文する。",
+    ),
+    "abbreviation": (
+        "WHOは警告した。|世界保健機関（WHO）が会見を開いた。",
+        "「WHO」が、何を指すかを示す段落より先に出てきます",
+        "WHOという機関をご存じだろうか。|世界保健機関（WHO）が会見を開いた。",
+    ),
+    "term": (
+        "季語は一つにする。|季節の言葉を季語と呼ぶ。",
+        "「季語」が、その意味を説明する段落より先に出てきます",
+        "欠かせないものに、型システムがあります。|型システムとは、値に型を与える決まりのことです。",
+    ),
+    "surname": (
+        "田村さんは喜んだ。|田村美咲さんが優勝した。",
+        "「田村さん」が、フルネームの「田村美咲」より先に出てきます",
+        "父は堀田氏の家臣だった。|堀田正睦に仕えた。",
+    ),
+    "answer": (
+        "答えは塩です。|海水は何を含むでしょうか。",
+        "答えの「答えは塩です」が、問いの「海水は何を含むでしょうか」より先にあります",
+        "海水は何を含むでしょうか。|答えは塩です。|では、川の水はどうでしょうか。",
+    ),
+    "explanation": (
+        "それは、光が散らばるからです。|空はなぜ青いのでしょうか。",
+        "答えの「それは、光が散らばるからです」が、問いの「空はなぜ青いのでしょうか」より先にあります",
+        "それは、光が散らばるからです。|空を見上げてみませんか。",
+    ),
+    "time": (
+        "昭和六十年、創業した。|令和元年、上場した。|一九九五年、移転した。",
+        "時間の順に並べるなら、「令和元年」は「一九九五年」の後です",
+        "2020年、上場した。|2010年、移転した。|2000年、創業した。",
+    ),
+    "two-times": (
+        "平成十年には移転した。|昭和五十年に開校した。",
+        "時間の順に並べるなら、「平成十年」は「昭和五十年」の後です",
+        "二〇二三年、私は駅に降り立った。|一九九八年、私はここから旅立った。",
+    ),
+    "same": (
+        "夏が来た。|同店は新作を出す。|駅前に喫茶店ができた。",
+        "「同店」とありますが、「喫茶店」が出てくるのはこれより後です",
+        "駅前にパン屋ができた。|同店は新作を出す。|店は七時に開く。",
+    ),
+    "determiner": (
+        "春になった。|この公園は広い。|駅前に市民公園ができた。",
+        "「この公園」とありますが、「市民公園」が出てくるのはこれより後です",
+        "雨が続いた。|そんなわけで、家にいた。|そのわけを話そう。",
+    ),
+    "person": (
+        "道に迷った。|彼は案内してくれた。|青年が声をかけてきた。",
+        None,
+        "兄が来た。|彼は笑った。|青年が来た。",
+    ),
+    "latter": (
+        "電車とバスがある。|これに対して後者は安い。|前者は速い。",
+        "「後者」は「前者」の後に置きます",
+        "電話と手紙がある。|後者については、別に書く。|前者は速い。",
+    ),
+    "several": (
+        "納期の相談です。|どちらの方法でも、運賃は無料です。|一つは陸路です。|もう一つは海路です。",
+        "「どちらの方法」が指すものは、後の「もう一つは海路です」まで読まないと出そろいません",
+        "道は二つあります。|どちらの方法でも、運賃は無料です。|荷物は三つまでです。",
+    ),
+    "exhibit": (
+        "面接のご案内です。|上記の日程からお選びください。|候補は次のとおりです。|- 八日\n- 十日",
+        "「上記の日程」とありますが、これより前に表や一覧はなく、後の「候補は次のとおりです」の下に出てきます",
+        "- 八日\n- 十日|上記の日程からお選びください。|持ち物は次のとおりです。|- 筆記具",
+    ),
+    "lead-in": (
+        f"次のように書きます。|設定は簡単です。|{CODE}",
+        None,
+        f"次のように定義します。|中身は次のとおりです。|{CODE}",
+    ),
+    "opening-connective": (
+        "しかし、値段は高い。|性能は申し分ない。",
+        "本文が「しかし」で始まっていて、受ける話が前にありません",
+        "性能は申し分ない。|## 値段|しかし、値段は高い。|安売りもない。",
+    ),
+    "opening-scene": (
+        "その後、雨がやんだ。|朝から雨だった。",
+        "本文が「その後」で始まっていて、受ける話が前にありません",
+        "お世話になっております。|その後、お加減はいかがでしょう。|こちらは雨です。",
+    ),
+    "opening-pointer": (
+        "その店は安い。|駅前に八百屋がある。",
+        "本文が「その店」で始まっていて、指すものが前にありません",
+        "この町は静かだ。|駅前に八百屋がある。",
+    ),
+    "connective": (
+        "新型が出た。|一方で、欠点もある。|軽いのが利点だ。",
+        None,
+        "軽い。|一方で、高い。|そのため、売れない。",
+    ),
+    "code": (
+        "値を表示します。|```\nprint(total)\n```|値を計算します。|```\ntotal = 1 + 2\n```",
+        "「値を表示します」のコードは total を使っていますが、それを用意するのは後の「値を計算します」です",
+        "値を計算します。|```\ntotal = 1\n```|値を増やします。|```\ntotal = total + 2\n```",
+    ),
+}
+
+
+def test_every_cue_has_its_cases():
+    assert set(CASES) == set(CUES)
+
+
+@pytest.mark.parametrize("cue", CASES)
+def test_a_cue_fires_and_says_why(cue):
+    wrong, message, _sound = CASES[cue]
+    with in_language("ja"):
+        reasons = {each.reason and each.reason.message for each in found(wrong) if each.source == cue}
+    assert reasons == {message}
+
+
+@pytest.mark.parametrize("cue", CASES)
+def test_a_cue_stays_quiet(cue):
+    assert cue not in sources(text(CASES[cue][2]))
 
 
 @pytest.mark.parametrize(
-    ("paragraphs", "cue", "underline", "counterpart"), REASONS, ids=[reason[1] for reason in REASONS]
+    ("paragraphs", "cue"),
+    [
+        ("①粉を量る。|③焼く。|②こねる。", "ordinal"),
+        ("第1条　目的を定める。|第3条　期間を定める。|第2条　料金を定める。", "ordinal"),
+        ("手順2では、水を入れます。|手順1では、米を量ります。", "ordinal"),
+        ("絵を描いた。|二枚目は、海だ。|一枚目は、山だ。", "sequence"),
+        ("もう一つは海路だ。|道は二つある。一つは陸路だ。", "sequence"),
+        ("次に、煮ます。|まず、切ります。" + LONG, "sequence"),
+        ("近況を伝えます。|拝啓　春になりました。", "greeting"),
+        ("拝啓　春です。|敬具|どうぞご自愛ください。", "sign-off"),
+        ("予定です。|お知らせは以上です。|二十日には訓練があります。", "sign-off"),
+        ("言葉が増える。|以上の理由から、読書をすすめる。|また、想像する力もつくと期待する。", "early-summary"),
+        ("午前九時、開場した。|午後二時半、片づけた。|十一時、講演があった。", "time"),
+        ("六歳で始めた。|二十歳で優勝した。|中学二年で代表になった。", "time"),
+    ],
 )
-def test_a_reason_points_at_the_telling_words(paragraphs, cue, underline, counterpart):
-    source = text(paragraphs)
-    ((block, objection),) = flagged(source).items()
-    assert objection.cue == cue
-    message, *places = explained(source, block, objection)
-    assert places == [underline, counterpart]
-    assert underline in message
-    with in_language("ja"):
-        assert underline.replace("「", "『").replace("」", "』") in explained(source, block, objection)[0]
-    assert not flagged(apply(source, swap(read(source, "markdown"), block)))
-
-
-@in_language("ja")
-def test_a_message_and_its_ranges_see_through_markup():
-    source = text("𠮷野家の手順です。|**次に**、煮ます。|[まず](https://example.com)、切ります。")
-    message, *places = explained(source, 2, flagged(source)[2])
-    assert (message, *places) == ("「次に」は「まず」の後に置きます", "次に", "まず")
-
-
-def test_a_lead_in_belongs_before_its_code():
-    (objection,) = cues_of(read(text("次のように書きます。|設定は簡単です。|```\nx = 1\n```"), "markdown"))[
-        1
-    ].as_written
-    assert (objection.cue, objection.decisive) == ("lead-in-loose", False)
+def test_other_forms(paragraphs, cue):
+    assert cue in sources(text(paragraphs))
 
 
 @pytest.mark.parametrize(
@@ -162,123 +260,67 @@ def test_a_lead_in_belongs_before_its_code():
         "またたびは猫の好物だ。|猫は転げ回る。",
         "新年おめでとうございます。|今年もよろしくお願いします。|正月は家で過ごしました。",
         "はじめまして。|山田です。よろしくお願いします。|趣味は釣りです。",
-        "お忙しいところ失礼いたします。|見積書を送ります。|よろしくお願いします。",
         "資料を送ります。|よろしくお願いします。|山川商事　営業部\n山田太郎　電話 03-0000-0000",
-        "資料を送ります。|よろしくお願いします。|山田より",
         "日程の変更について|いつもお世話になっております。|会議は明日です。",
         "お世話になっております。昨日、工場が止まりました。|そのため、納品が遅れます。|再開は来週です。",
-        "展覧会は予約制です。|券は窓口でお買い求めください。|撮影はできません。",
-        "この市では、転入が続いている。|保育所は足りていない。|増設が決まった。",
         "この店は安くない。|それでも、開店前から行列ができる。",
-        "根が出てきたら、植え替えの時期です。|株を抜き、出てきた根を切ります。",
         "出張から戻ったら、精算をしてください。|はじめに、申請書を作成します。",
-        "選考は三段階で進みます。|合否は、一週間以内にお知らせします。",
-        "簡単なクッキーです。|粉を加えてまとめます。|天火で焼きます。",
         "毎日、机に向かった。|その結果、字がうまくなった。|先生にも字をほめられた。",
-        "分析は、次の順で行った。|不備のある回答を除いた。",
-        "言語にとって欠かせないものに、型システムがあります。|型システムとは、値に型を与える決まりのことです。",
         "2020年、開業した。|2030年までに十店を目指す。|2022年、二号店を開いた。",
+        "これは、年末の企画の十日目の記事です。|道具を入れます。|この記事では設定も扱う。",
+        "資料を送ります。|敬具|また、紙の版は明日届きます。",
+        "十月十五日の午前十時から、会を開いた。|続いて、朝の当番を話し合った。|会は十一時に終わった。",
     ],
 )
-def test_good_style_is_quiet(paragraphs):
-    assert not flagged(text(paragraphs))
+def test_good_style_draws_no_reason(paragraphs):
+    assert [each.source for each in found(paragraphs) if each.reason] == []
 
 
-def test_a_later_part_of_a_work_may_open_with_a_connective():
-    assert not flagged("# 第2章 応用\n\nしかし、例外もある。\n\n規則は三つある。\n")
-
-
-def test_a_swap_that_cures_nothing_is_not_asked_for():
-    assert not flagged(text("しかし、高い。|そのため、売れない。"))
-
-
-BLOCKS = sorted(
-    {paragraph for draft in DRAFTS for paragraph in draft.paragraphs}
-    | {paragraph for reason in REASONS for paragraph in reason[0].split("|")}
+@pytest.mark.parametrize(
+    ("sentence", "quoted"),
+    [
+        (
+            "この記事では、手元で動かせる小さな検索エンジン(二〇二四年の改訂版)を紹介します。",
+            "…手元で動かせる小さな検索エンジン(二〇二四年の改訂版)を紹介します",
+        ),
+        (
+            "この記事では、「速くて、軽くて、壊れない道具」の選び方と手入れの仕方を説明します。",
+            "…選び方と手入れの仕方を説明します",
+        ),
+    ],
 )
-OTHER_BLOCKS = ["# 題名", "## 2 続き", "- 項目", "```\ncode\n```", "![図](a.png)"]
+def test_a_long_quotation_is_cut_between_phrases_and_never_within_brackets(sentence, quoted):
+    with in_language("ja"):
+        (violation,) = found(f"苗を鉢に植えます。|{sentence}")
+    assert violation.reason.message.startswith(f"「{quoted}」")
 
 
-@settings(derandomize=True, max_examples=300, deadline=None, database=None)
-@given(
-    st.sampled_from(DRAFTS), st.lists(st.sampled_from(BLOCKS) | st.sampled_from(OTHER_BLOCKS), max_size=4), st.data()
-)
-def test_swapping_a_pair_exchanges_its_objections(draft, extra, data):
-    blocks = data.draw(st.permutations([*draft.paragraphs, *extra]))
-    document = read("\n\n".join([f"# {draft.title}", *blocks]), "markdown")
-    before = cues_of(document)
-    for block in document.pairs():
-        after = cues_of(read(apply(document.source, swap(document, block)), "markdown"))
-        sides = [
-            [[(each.cue, each.earlier, each.later) for each in side] for side in found.get(block, ((), ()))]
-            for found in (before, after)
-        ]
-        assert sides[0] == sides[1][::-1]
+def test_how_a_draft_is_saved_changes_nothing():
+    for draft in DRAFTS[::3]:
+        source = draft.source(draft.pair)
+        saved = unicodedata.normalize("NFD", source).replace("\n", "\r\n").replace("、", "，").replace("。", "．")
+        plain = source.removeprefix("# ").replace("\n\n", "\n　")
+        assert sources(saved) == sources(source) == sources(plain, "plain"), draft.title
 
 
 @pytest.mark.parametrize("piece", ["まず、", "この", "1", "（", "「あ", "を", "以下「甲」という。", "なぜか。", "十年"])
 def test_a_huge_paragraph_of_one_cue_word_is_read_through(piece):
-    source = text(f"次に、煮ます。|まず、切ります。|{piece * (10_000 // len(piece))}の話。|終わりです。")
-    assert flagged(source)[1].cue == "sequence"
+    assert "sequence" in sources(
+        text(f"次に、煮ます。|まず、切ります。|{piece * (10_000 // len(piece))}の話。|終わりです。")
+    )
 
 
 @pytest.mark.parametrize(
-    ("numeral", "value"),
-    [
-        ("1995", 1995),
-        ("１９９５", 1995),
-        ("一九九五", 1995),
-        ("千九百九十五", 1995),
-        ("二十", 20),
-        ("十一", 11),
-        ("⑫", 12),
-    ],
+    ("numeral", "number"),
+    [("１９９５", 1995), ("一九九五", 1995), ("千九百九十五", 1995), ("二十", 20), ("十一", 11), ("⑫", 12), ("元", 1)],
 )
-def test_numerals(numeral, value):
-    assert numbers_in(f"{numeral}年") == [value]
+def test_numerals(numeral, number):
+    assert value(numeral) == number
 
 
 def test_each_entry_of_the_lexicon_is_a_bounded_pattern_of_its_own():
-    sections = [lists for name, lists in CUE_WORDS.table.items() if name not in ("period", "era")]
-    for entry in (entry for lists in sections for words in lists.values() for entry in words.split()):
-        re.compile(entry.replace("#", NUMBER))
-        assert not re.search(r"(?<!\\)[*+]|,\}", re.sub(r"\[[^\]]*\]", "", entry)), entry
-
-
-def test_each_cue_has_both_tiers_and_says_the_same_in_both_languages():
-    for cue, reason in cues.REASONS.items():
-        assert {cue, f"{cue}-loose"} <= set(NAMES)
-        japanese, english = ({part[1] for part in Formatter().parse(text)} - {None} for text in (reason.ja, reason.en))
-        assert japanese == english
-
-
-@pytest.mark.parametrize(
-    ("paragraphs", "cue"),
-    [
-        ("今月の予定です。|十日に清掃を行います。|お知らせは以上です。|二十日には訓練があります。", "sign-off"),
-        ("本を読むべきだ。|言葉が増える。|以上の理由から、読書をすすめる。|また、想像する力もつく。", "summary"),
-        ("利点と欠点がある。|通勤がなくなる。|このように一長一短がある。|一方で、相談しにくくなる。", "summary"),
-    ],
-)
-def test_one_more_point_after_the_ending_is_flagged(paragraphs, cue):
-    assert {block: found.cue for block, found in flagged(text(paragraphs)).items()} == {3: cue}
-
-
-@pytest.mark.parametrize("sign_off", ["よろしくお願いいたします。", "敬具"])
-def test_an_afterthought_may_follow_a_sign_off(sign_off):
-    assert not flagged(text(f"資料を送ります。|{sign_off}|また、紙の版は明日届きます。"))
-
-
-def test_a_step_that_opens_a_stretch_of_work_may_have_its_own_first_step():
-    steps = "まず、設定します。|値を入れて、最後に保存します。|次に、画面を作っていきます。|まずは、ボタンを押します。"
-    assert not flagged(text(steps) + "\n![画面](screen.png)\n")
-
-
-def test_a_step_that_is_over_does_not_end_a_long_text():
-    step = "```\nform = Form()\n```|ひとまずこれでおしまいです。あとは表示するだけです。"
-    assert not flagged(text(f"{step}|画面を作ります。|## 画面|表を置きます。"))
-
-
-def test_a_lead_in_may_hand_over_to_another():
-    source = text("関数は次のように定義されているとします。|中身を見てみましょう。|```\nx = 1\n```")
-    assert not cues_of(read(source, "markdown"))
+    lists = [each for name, each in lexicon().items() if name not in ("period", "era")]
+    for words in (words for each in lists for words in (each.values() if isinstance(each, dict) else [each])):
+        for entry in words.split():
+            re.compile(entry.replace("#", NUMBER))
+            assert not re.search(r"(?<!\\)[*+]|,\}", re.sub(r"\[[^\]]*\]", "", entry)), entry

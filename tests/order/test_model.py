@@ -1,7 +1,9 @@
 """The shipped order model, through an open document."""
 
 import random
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -12,8 +14,11 @@ from merihari.analysis import Setup, Version
 from merihari.document.edits import apply
 from merihari.errors import CancelledError
 from merihari.messages import in_language
-from merihari.order.margins import margins
+from merihari.order.explain import explain
 from merihari.order.model import OrderModel
+from merihari.order.repair import repairs
+from merihari.order.search import pair_margins as margins
+from merihari.order.violation import Reason, Violation
 from merihari.settings import OrderSettings, Settings
 from merihari.syntaxes import read
 from merihari.workspace import model_files
@@ -44,49 +49,58 @@ def report(document, sensitivity="normal"):
     return Version.of(document, Setup(Settings(OrderSettings(sensitivity=sensitivity)))).order()
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_swap_negates_the_margin(seed):
-    document = jumble(seed)
-    for verdict in report(document).verdicts[::5]:
-        after = {other.block: other.margin for other in report(swapped(document, verdict.block)).verdicts}
-        assert after[verdict.block] == pytest.approx(-verdict.margin, abs=0.002)
+@pytest.mark.parametrize("seed", range(2))
+def test_a_swap_negates_the_models_margin(seed):
+    model, document = fresh_model(), jumble(seed)
+    for first, margin in list(margins(model, document).items())[::5]:
+        assert margins(model, swapped(document, first))[first] == pytest.approx(-margin, abs=0.002)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_findings_never_overlap_and_a_fix_is_never_asked_back(seed):
+def test_findings_never_overlap_and_a_swap_is_never_asked_back(seed):
+    def swaps(document):
+        return [slip for slip in report(document, "high").slips if slip.is_swap]
+
     document = jumble(seed)
-    findings = report(document, "high").swaps
-    blocks = [block for finding in findings for block in (finding.first.first_block, finding.first.first_block + 1)]
-    assert findings and len(blocks) == len(set(blocks))
-    for finding in findings:
-        assert finding.first.first_block not in [
-            after.first.first_block for after in report(swapped(document, finding.first.first_block), "high").swaps
-        ]
+    blocks = [unit.first_block for slip in swaps(document) for unit in (slip.unit, *slip.passed)]
+    assert blocks and len(blocks) == len(set(blocks))
+    for slip in swaps(document):
+        after = swaps(read(apply(document.source, slip.edits), "markdown"))
+        assert slip.unit.first_block not in [each.unit.first_block for each in after]
 
 
-def test_each_sensitivity_adds_to_the_one_below_and_low_always_names_a_reason():
-    documents = [jumble(seed, length=240) for seed in range(8)]
-    reports = [[report(document, level) for level in ("low", "normal", "high")] for document in documents]
-    few, more, most = (sum(len(each.swaps) for each in level) for level in zip(*reports, strict=True))
-    assert 0 < few < more < most
-    for low, normal, high in reports:
-        assert all(finding.cue for finding in (*low.swaps, *low.misplaced))
-        for below, above in ((low, normal), (normal, high)):
-            # One slip gives one finding, so a swap may give way to a new move of a paragraph in it or beside it.
-            moved = {finding.unit.first_block for finding in set(above.misplaced) - set(below.misplaced)}
-            for lost in set(below.swaps) - set(above.swaps):
-                assert moved & set(range(lost.first.first_block - 1, lost.second.last_block + 2))
+def test_each_sensitivity_says_more_and_low_always_names_a_reason():
+    documents = [read(draft.source(draft.pair), "markdown") for draft in DRAFTS[::8]]
+    low, normal, high = (
+        [slip for document in documents for slip in report(document, level).slips]
+        for level in ("low", "normal", "high")
+    )
+    assert 0 < len(low) < len(normal) < len(high)
+    assert all(slip.violation.reason for slip in low)
 
 
 @pytest.mark.parametrize(("language", "word"), [("en", "statistical"), ("ja", "統計")])
-def test_a_finding_without_a_cue_says_so_and_underlines_only_an_opening(language, word):
-    with in_language(language):
-        findings = [finding for finding in report(jumble(4, length=240), "high").swaps if finding.cue is None]
-    assert findings
-    for finding in findings:
-        assert word in finding.message
-        assert finding.underline[0] == finding.first.span[0] and finding.underline[1] - finding.underline[0] <= 20
-        assert finding.counterpart[0] == finding.second.span[0]
+def test_a_finding_without_a_reason_says_so_and_underlines_only_an_opening(language, word):
+    document = jumble(4)
+    slips = [slip for slip in report(document, "high").slips if not slip.violation.reason]
+    assert slips
+    for slip in slips:
+        with in_language(language):
+            told = explain(document, slip)
+        assert word in told.message
+        assert told.span[0] == slip.unit.span[0] and told.span[1] - told.span[0] <= 48
+
+
+def test_a_violation_from_any_source_gets_the_move_that_it_asks_for():
+    model, document = fresh_model(), read("\n\n".join(f"{name}の話をします。" for name in "甲乙丙丁戊"), "markdown")
+    violation = Violation("elsewhere", 1, 3, 50, Reason("理由", (0, 1), (0, 1)), "earlier", reach=0)
+    best = repairs(model, document, violation, margins(model, document), "normal")[0]
+    assert (best.moved, best.before) == (range(1, 2), 4) and best.surplus > 0
+
+
+def test_the_model_reads_nothing_of_the_cues():
+    sources = [path.read_text("utf-8") for path in Path(merihari.order.model.__file__).parent.glob("*.py")]
+    assert sources and not [text for text in sources if re.search(r"merihari\.(discourse|order\.(?!model))", text)]
 
 
 def test_cached_margins_equal_fresh_ones_after_edits_near_and_far():

@@ -37,6 +37,7 @@ if IS_FIRST:
     margins = OrderModel.margins
 else:
     from merihari.order.margins import margins
+
     from merihari.rules.finding import Fingerprint
     from merihari.rules.paragraph_order import kept_order
     from merihari.syntaxes import read

@@ -17,7 +17,7 @@ from merihari.document.coverage import Unread, unread
 from merihari.emphasis.model import Highlight
 from merihari.errors import MerihariError
 from merihari.messages import _, language, ngettext
-from merihari.order.report import Verdict
+from merihari.order.review import Verdict
 from merihari.rules.finding import Finding
 from merihari.syntaxes.unread import unread_format
 from merihari.workspace import dismissals

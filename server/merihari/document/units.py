@@ -26,6 +26,18 @@ def units(document: Document) -> list[Unit]:
     return list(_units(document, range(len(document.blocks))))
 
 
+@per_document
+def runs_of_units(document: Document) -> list[list[Unit]]:
+    """Units that no heading, divider or container's edge parts."""
+    runs: list[list[Unit]] = []
+    for unit in units(document):
+        if runs and is_next_to(document, runs[-1][-1], unit):
+            runs[-1].append(unit)
+        else:
+            runs.append([unit])
+    return runs
+
+
 def unit_from(document: Document, first: int) -> Unit:
     """The unit whose paragraph is block `first`."""
     blocks, last = document.blocks, first

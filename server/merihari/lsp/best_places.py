@@ -13,7 +13,7 @@ from merihari.errors import CancelledError, RefusedError
 from merihari.lsp.actions import STALE, Outcome, Target, find_target, move_parts
 from merihari.lsp.session import Session, excerpt
 from merihari.messages import _, translatable
-from merihari.order.belonging import Place
+from merihari.order.placement import Place
 
 QUESTION = translatable("Where does this paragraph belong?")
 

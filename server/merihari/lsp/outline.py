@@ -14,7 +14,7 @@ from merihari.document.silence import silenced_blocks
 from merihari.document.units import neighbours
 from merihari.lsp.buffer import Snapshot
 from merihari.lsp.session import Session, excerpt
-from merihari.order.envelope import body_of
+from merihari.order.body import body_of
 from merihari.rules import paragraph_order
 
 _LABEL_LENGTH = 40

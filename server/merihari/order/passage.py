@@ -1,18 +1,18 @@
 """The best order of a passage of 3 to 8 paragraphs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
-from itertools import accumulate, combinations, permutations
+from itertools import combinations, permutations
+from typing import NamedTuple
 
 import numpy as np
 
 from merihari.document.blocks import Block, Document
+from merihari.document.edits import Edit
 from merihari.document.moves import reorder_units
 from merihari.document.prose import Span
 from merihari.document.units import Unit, passage
-from merihari.order.cues import objections
-from merihari.order.cues.surroundings import is_short
+from merihari.order.cues.text import LIKELY, is_short
 from merihari.order.model import OrderModel, block_words
 from merihari.order.model.flat_blocks import (
     BLOCKS_AFTER,
@@ -25,12 +25,21 @@ from merihari.order.model.flat_blocks import (
     joined,
 )
 from merihari.order.model.placement import places_as_written
-from merihari.order.report import Reordering
+from merihari.order.repair import Trial
 
 _SHORTLIST = 32
 _PRECEDENCE_WEIGHT = 2.0
+_CUE_WEIGHT = 4.0  # log odds
 _TEMPERATURE = 1.5
 _SHORT_TEXT_CAUTION = 2.0
+
+
+class Reordering(NamedTuple):
+    """The best order of a passage. It has no edits when the passage is best as it stands."""
+
+    places: tuple[Span, ...]  # each paragraph, with whatever travels with it
+    order: tuple[int, ...]  # `places[order[i]]` moves to `places[i]`
+    edits: tuple[Edit, ...]
 
 
 def reorder(model: OrderModel, document: Document, selection: Span) -> Reordering | None:
@@ -43,19 +52,22 @@ def reorder(model: OrderModel, document: Document, selection: Span) -> Reorderin
 
 def _is_better(model: OrderModel, document: Document, units: Sequence[Unit], order: Sequence[int], gain: float) -> bool:
     """The cues have the last word. The statistics saw few short texts, so there they need far more to act alone."""
-    present, proposed = _slips(document, units, range(len(units))), _slips(document, units, order)
+    trial = _trial(document, units)
+    present, proposed = (_objections(trial, units, each) for each in (range(len(units)), order))
     if present != proposed:
         return proposed < present
     return gain > model.thresholds["passage"] * (_SHORT_TEXT_CAUTION if is_short(document) else 1)
 
 
-def _slips(document: Document, units: Sequence[Unit], order: Sequence[int]) -> int:
-    """How many pairs a decisive cue would object to, with the units in this order."""
-    before, after = _surroundings(document, units)
-    moved = [block for at in order for block in document.blocks[units[at].first_block : units[at].last_block + 1]]
-    around = _document_of([*before, *moved, *after], document)
-    found = objections(around, block_words(around.blocks)).values()
-    return sum(any(objection.decisive for objection in pair.as_written) for pair in found)
+def _trial(document: Document, units: Sequence[Unit]) -> Trial:
+    return Trial(document, (unit.first_block for unit in units))
+
+
+def _objections(trial: Trial, units: Sequence[Unit], order: Sequence[int]) -> int:
+    """How many serious violations there would be with these units alone in the passage, in this order."""
+    before, after = range(trial.part.start, units[0].first_block), range(units[-1].last_block + 1, trial.part.stop)
+    inside = (block for at in order for block in units[at].blocks)
+    return sum(weight >= LIKELY for weight in trial.in_order([*before, *inside, *after]).values())
 
 
 def _surroundings(document: Document, units: Sequence[Unit]) -> tuple[Sequence[Block], Sequence[Block]]:
@@ -80,7 +92,7 @@ def best_order(model: OrderModel, document: Document, units: Sequence[Unit]) -> 
     precedes[earlier, later] = model.precedences(
         flat, paragraphs[0] - 1, paragraphs[earlier], paragraphs[later], members[-1][-1] + 1
     )
-    precedes += _cued(model, document, units)
+    precedes += _cued(document, units)
     scores = (precedes - precedes.T)[orders[:, earlier], orders[:, later]].sum(axis=1) / len(units)
 
     shortlist = np.union1d([0], np.argsort(-scores, kind="stable")[:_SHORTLIST])
@@ -96,25 +108,13 @@ def _consensus(orders: Ints, totals: Floats) -> tuple[int, ...]:
     return tuple(orders[(signs @ votes).argmax()].tolist())
 
 
-def _cued(model: OrderModel, document: Document, units: Sequence[Unit]) -> Floats:
-    """What the cues say of each two paragraphs, were they to open the passage side by side."""
-    before, after = _surroundings(document, units)
-    weights = np.zeros((len(units), len(units)), np.float32)
+def _cued(document: Document, units: Sequence[Unit]) -> Floats:
+    """What the cues say for each paragraph preceding each later one, were the two alone in the passage."""
+    trial, weights = _trial(document, units), np.zeros((len(units), len(units)), np.float32)
     for one, other in combinations(range(len(units)), 2):
-        pair = [document.blocks[units[index].first_block] for index in (one, other)]
-        around = _document_of([*before, *pair, *after], document)
-        if found := objections(around, block_words(around.blocks)).get(len(before)):
-            weights[one, other] = -found.margin(model.cue_weights)
+        against, favouring = (_objections(trial, units, order) for order in ((one, other), (other, one)))
+        weights[one, other] = _CUE_WEIGHT * (favouring - against)
     return weights
-
-
-def _document_of(blocks: Sequence[Block], origin: Document) -> Document:
-    texts = [origin.source[block.start : block.end] for block in blocks]
-    starts = accumulate((len(text) + 2 for text in texts), initial=0)
-    moved = (
-        block._replace(start=at, end=at + len(text)) for block, text, at in zip(blocks, texts, starts, strict=False)
-    )
-    return replace(origin, source="\n\n".join(texts), blocks=tuple(moved))
 
 
 def _read_through(model: OrderModel, flat: FlatBlocks, members: Sequence[Ints], orders: Ints) -> Floats:

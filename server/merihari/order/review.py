@@ -1,43 +1,62 @@
-"""From every doubt about a document's order to the few findings that a writer sees: one for each slip."""
+"""From every violation to the few that a writer is told of, each with the move that repairs it: one for each slip."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
-from merihari.document.blocks import Document
+from merihari.document.blocks import Block, Document
+from merihari.document.edits import Edit
+from merihari.document.moves import move_blocks, reorder_units
+from merihari.document.prose import Span
+from merihari.document.units import Unit, are_neighbours, unit_from
 from merihari.errors import Checkpoint, RefusedError, never_cancelled
-from merihari.order.cues import rank
-from merihari.order.cues.distant.breach import SURE
-from merihari.order.cures import Cure, cures
-from merihari.order.doubts import Doubt, doubts
-from merihari.order.envelope import body_of
-from merihari.order.margins import margins as statistical_margins
+from merihari.order import detect
+from merihari.order.body import body_of
 from merihari.order.model import OrderModel
-from merihari.order.pairs import with_cues
-from merihari.order.report import MisplacedUnit, OrderReport, SwappedUnits
-from merihari.order.slips import with_cure, without_cure
-from merihari.order.survey import survey
+from merihari.order.repair import Move, repairs
+from merihari.order.search import pair_margins
+from merihari.order.violation import Violation
 from merihari.settings import Level
 
-# What a cue's weight and the model's gain for its best cure must come to.
-_CUE_THRESHOLDS: dict[Level, float] = {"low": 7.5, "normal": 6.5, "high": 3.0}
-_CLEAR_LEAD = 0.75  # in log odds, of the best cure over the next
+_CLEAR_LEAD = 1.25  # in log odds, of the best move over the next
 
 
-class _Case(NamedTuple):
-    doubt: Doubt
-    cures: list[Cure]  # best first
+class Slip(NamedTuple):
+    """`unit` belongs on the far side of those that it has `passed`, which are in document order."""
+
+    violation: Violation
+    unit: Unit
+    passed: tuple[Unit, ...]
+    is_swap: bool
+    edits: tuple[Edit, ...]
+    refusal: str | None  # why there are no edits, unless that is because another move would do as well
+    margin: float
 
     @property
-    def urgency(self) -> tuple[bool, float, int]:
-        """Doubts about one slip mostly agree on its cure, and then the most telling reason explains it."""
-        score = self.cures[0].score if self.cures else -SURE
-        return self.doubt.is_plain, round(score), -rank(self.doubt.objections[0]) if self.doubt.objections else -1000
+    def goes_up(self) -> bool:
+        return self.passed[0].first_block < self.unit.first_block
 
-    def shifted(self, blocks: int) -> "_Case":
-        doubt = self.doubt._replace(
-            earlier=self.doubt.earlier + blocks, later=tuple(at + blocks for at in self.doubt.later)
-        )
-        return _Case(doubt, [cure.shifted(blocks) for cure in self.cures])
+
+class Verdict(NamedTuple):
+    """On blocks `block` and `block + 1`, flagged or not."""
+
+    block: int
+    first: Span
+    second: Span
+    margin: float  # log odds that the swap reads better
+
+
+class OrderReport(NamedTuple):
+    blocks: Sequence[Block] = ()
+    margins: Mapping[int, float] = MappingProxyType({})  # by each pair's first block
+    slips: tuple[Slip, ...] = ()
+
+    @property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        """Made on request, since a book has thousands and its findings need none."""
+        blocks = self.blocks
+        return tuple(Verdict(at, blocks[at].span, blocks[at + 1].span, margin) for at, margin in self.margins.items())
 
 
 def review(
@@ -46,68 +65,76 @@ def review(
     if not document.blocks:
         return OrderReport()
     body = body_of(document)
-    cues = survey(body, checkpoint)
-    margins = with_cues(statistical_margins(model, body, checkpoint), cues.pairs, model.cue_weights)
-    cases = []
-    for doubt in doubts(model, body, cues, margins, sensitivity, checkpoint):
+    # The addressee is all that comes before the body's paragraphs, so they are all as many blocks further on.
+    shift = document.block_at(body.blocks[-1].start) - len(body.blocks) + 1
+    margins, cued = pair_margins(model, body, checkpoint), detect.cue_violations(body, checkpoint)
+    # Violations of one source about one paragraph are rival accounts of the same thing.
+    rivals: dict[tuple[str, int], list[Move]] = defaultdict(list)
+    for violation in detect.violations(model, body, margins, cued, sensitivity, checkpoint):
         checkpoint()
-        case = _Case(doubt, cures(model, body, doubt))
-        if (
-            doubt.weight is None
-            or doubt.weight + (case.cures[0].gain if case.cures else 0) > _CUE_THRESHOLDS[sensitivity]
-        ):
-            cases.append(case)
-    if body is not document:
-        # The addressee is all that comes before the body's paragraphs, so they are all as many blocks further on.
-        shift = document.block_at(body.blocks[-1].start) - len(body.blocks) + 1
-        cases = [case.shifted(shift) for case in cases]
-        margins = statistical_margins(model, document, checkpoint) | {
-            at + shift: margin for at, margin in margins.items()
-        }
-    slips = sorted(_one_for_each_slip(document, cases, margins, checkpoint), key=lambda slip: slip.underline)
-    return OrderReport(
-        document.blocks,
-        margins,
-        tuple(slip for slip in slips if isinstance(slip, SwappedUnits)),
-        tuple(slip for slip in slips if isinstance(slip, MisplacedUnit)),
-    )
-
-
-def _is_a_toss_up(ranked: Sequence[Cure]) -> bool:
-    """Something seems wrong here, but the statistics cannot say which move is the cure."""
-    rival = next((cure for cure in ranked if cure.exchange != ranked[0].exchange), None)
-    return rival is not None and ranked[0].score - rival.score < _CLEAR_LEAD
+        rivals[violation.source, violation.subject] += repairs(model, body, violation, margins, sensitivity)
+    ranked = (sorted(moves, key=lambda move: -move.score) for moves in rivals.values() if moves)
+    borne_out = [[move.shifted(shift) for move in moves] for moves in ranked if moves[0].surplus > 0]
+    shown = {} if body is document else pair_margins(model, document, checkpoint)
+    shown |= {first + shift: margin for first, margin in margins.items()}
+    for each in cued:
+        if each.later == each.earlier + 1 and each.earlier in margins:
+            shown[each.earlier + shift] = round(shown[each.earlier + shift] + each.weight, 3)
+    slips = _one_for_each_slip(document, borne_out, shown, checkpoint)
+    return OrderReport(document.blocks, shown, tuple(sorted(slips, key=lambda slip: slip.unit)))
 
 
 def _one_for_each_slip(
-    document: Document, cases: Iterable[_Case], margins: Mapping[int, float], checkpoint: Checkpoint
-) -> Iterator[SwappedUnits | MisplacedUnit]:
+    document: Document,
+    borne_out: Iterable[list[Move]],
+    margins: Mapping[int, float],
+    checkpoint: Checkpoint,
+) -> Iterator[Slip]:
     """A misplaced paragraph spoils the text where it is and where it is missed. Only the best account is given."""
     explained: set[int] = set()  # paragraphs
     unsettled: set[int] = set()  # joints
-    for doubt, ranked in sorted(cases, key=lambda case: case.urgency, reverse=True):
+    for moves in sorted(borne_out, key=_urgency, reverse=True):
         checkpoint()
-        if not explained.isdisjoint((doubt.earlier, *doubt.later)):
+        best, violation = moves[0], moves[0].violation
+        if not explained.isdisjoint((violation.earlier, violation.later)):
             continue
-        if ranked and not doubt.is_plain and not unsettled.isdisjoint(ranked[0].exchange):
-            continue
-        if not doubt.is_plain and _is_a_toss_up(ranked):
-            unsettled.update(ranked[0].exchange)
-            continue
-        # If the best move is unsafe, a lesser one would only put the paragraph in another wrong place.
-        refusal = None
-        if ranked:
-            cure = ranked[0]
-            margin = margins.get(cure.moved.start, cure.gain) if cure.before == cure.moved.start + 2 else cure.gain
-            try:
-                slip = with_cure(document, doubt, cure, margin)
-            except RefusedError as error:
-                refusal = error.reason
-            else:
-                explained.update((doubt.earlier, cure.moved.start, *cure.relieved))
-                explained.update((slip.second.first_block,) if isinstance(slip, SwappedUnits) else ())
-                unsettled.update(cure.exchange)
-                yield slip
-        if doubt.is_plain and (refusal or not ranked):
-            explained.update((doubt.earlier, doubt.later[0]))
-            yield without_cure(document, doubt, refusal)
+        is_settled = unsettled.isdisjoint(best.exchange)
+        unsettled.update(best.exchange)
+        slip = _slip(document, best, margins, is_clear=not _is_a_toss_up(moves))
+        # A reason is worth telling even where no move can be offered.
+        if violation.reason or (slip.edits and is_settled):
+            explained.update((violation.earlier, violation.later, best.moved.start, *best.relieved))
+            yield slip
+
+
+def _urgency(moves: Sequence[Move]) -> tuple[bool, float, float]:
+    """Violations of one slip mostly agree on its repair, and then the weightiest explains it."""
+    violation = moves[0].violation
+    return bool(violation.reason), round(moves[0].score), violation.weight
+
+
+def _is_a_toss_up(moves: Sequence[Move]) -> bool:
+    """Something is wrong here, but nothing says where the paragraph goes. A reason that names its neighbour does."""
+    best = moves[0]
+    rivals = [move for move in moves if move.exchange != best.exchange]
+    if best.violation.reason:
+        rivals = [move for move in rivals if move.violation != best.violation]
+    return bool(rivals) and best.score - rivals[0].score < _CLEAR_LEAD
+
+
+def _slip(document: Document, move: Move, margins: Mapping[int, float], is_clear: bool) -> Slip:
+    violation, (start, _middle, stop) = move.violation, move.exchange
+    unit = unit_from(document, move.moved.start)
+    passed = move.passed(document)
+    pair = sorted((unit, *passed))
+    is_whole = pair[-1].last_block + 1 >= stop and unit.last_block + 1 >= move.moved.stop
+    is_swap = len(passed) == 1 and is_whole and are_neighbours(document, pair)
+    margin = margins.get(start, move.gain) if stop == start + 2 else move.gain
+    if not is_clear:
+        return Slip(violation, unit, passed, False, (), None, margin)
+    try:
+        edits = reorder_units(document, pair, (1, 0)) if is_swap else move_blocks(document, move.moved, move.before)
+    except RefusedError as error:
+        # A lesser move would only put the paragraph in another wrong place.
+        return Slip(violation, unit, passed, False, (), error.reason, margin)
+    return Slip(violation, unit, passed, is_swap, edits, None, margin)

@@ -1,114 +1,88 @@
-"""The model's gain for every swap of units and every move of up to five places. Only what has changed costs time."""
+"""What the model says of swaps and moves. Each opinion is kept until something that it depends on changes."""
 
-from collections.abc import Container, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
-from merihari.document.blocks import Document, per_document
+from merihari.document.blocks import Block, Document, per_block, per_document
 from merihari.document.cache import caches_in_use
-from merihari.document.units import Unit, is_next_to, units
 from merihari.errors import Checkpoint, never_cancelled
 from merihari.order.model import OrderModel
-from merihari.order.model.exchanges import FARTHEST, moves_from_first
-from merihari.order.model.surroundings import batches, surroundings
+from merihari.order.model.flat_blocks import BLOCKS_AFTER, BLOCKS_BEFORE
+from merihari.order.model.short_text import is_short_prose
 
-_UNITS_AT_ONCE = 48
+# Blocks `start:middle` and `middle:stop` change places.
+Exchange = tuple[int, int, int]
 
-
-class Move(NamedTuple):
-    unit: Unit
-    before: int  # the block that it would stand before, as `move_blocks` takes it
-    passed: tuple[Unit, ...]  # in document order
-    gain: float  # log odds that the result reads better
-
-    @property
-    def places(self) -> int:
-        """Above zero for a move down. A swap is 1: its first unit moves past its second."""
-        return len(self.passed) if self.before > self.unit.first_block else -len(self.passed)
-
-    @property
-    def is_bare_swap(self) -> bool:
-        return len(self.passed) == 1 and self.passed[0].last_block == self.unit.first_block + 1
+_PAIRS_AT_ONCE, _GROUPS_AT_ONCE, _BLOCKS_AT_ONCE = 128, 64, 400
+_DIGITS = 3  # rounding hides the last bits, which depend on what was scored together
 
 
-def better_moves(
+def exchange_for(moved: range, before: int) -> Exchange:
+    start, middle, stop = sorted((moved.start, moved.stop, before))
+    return start, middle, stop
+
+
+def pair_margins(model: OrderModel, document: Document, checkpoint: Checkpoint = never_cancelled) -> dict[int, float]:
+    """By its first block, the log odds that each pair of adjacent paragraphs reads better swapped."""
+    whole, cache = is_short_prose(document) and block_hashes(document), caches_in_use()[model]
+    keys = {first: _surroundings(document, first, first + 2, whole) for first in document.pairs()}
+    found = {first: cache.get(key) for first, key in keys.items()}
+    unknown = [first for first, margin in found.items() if margin is None]
+    for batch in _batches(unknown, _PAIRS_AT_ONCE):
+        checkpoint()
+        for first, margin in zip(unknown[batch], model.margins(document, unknown[batch]), strict=True):
+            found[first] = cache.keep(keys[first], round(margin, _DIGITS))
+    return found
+
+
+def gains(
     model: OrderModel,
     document: Document,
+    groups: Sequence[Sequence[Exchange]],
     checkpoint: Checkpoint = never_cancelled,
-    least: float = 0,
-    favoured: Container[int] = (),
-) -> list[Move]:
-    """Best first, and whether or not they are safe: those that gain over `least`, or at all from a `favoured` block."""
-    windows, cache = _windows(document), caches_in_use()[better_moves, model]
-    keys = {
-        first: surroundings(document, first, window[-1].last_block + 1, len(window))
-        for first, window in windows.items()
-    }
-    found = {first: cache.get(key) for first, key in keys.items()}
-    for batch in batches([first for first, gains in found.items() if gains is None], _UNITS_AT_ONCE):
+) -> list[tuple[float, ...]]:
+    """The log odds that the text reads better after each exchange. Those of a group are near, and are kept together."""
+    cache, starts, keys = caches_in_use()[gains, model], [], []
+    for group in groups:
+        joints = [joint for exchange in group for joint in exchange]
+        starts.append(start := min(joints))
+        keys.append(_surroundings(document, start, max(joints), tuple(joint - start for joint in joints)))
+    found = [cache.get(key) for key in keys]
+    unknown = sorted((index for index, kept in enumerate(found) if kept is None), key=starts.__getitem__)
+    for batch in _batches([starts[index] for index in unknown], _GROUPS_AT_ONCE):
         checkpoint()
-        exchanges = [[_exchange(windows[first], *cut) for cut in _cuts(windows[first])] for first in batch]
-        # Rounding hides the last bits, which depend on how moves were batched.
-        gains = iter(model.gains(document, np.concatenate(exchanges)).astype(float).round(3).tolist())
-        for first in batch:
-            better = tuple((*cut, gain) for cut, gain in zip(_cuts(windows[first]), gains, strict=False) if gain > 0)
-            found[first] = cache.keep(keys[first], better)
-    moves = (
-        _move(windows[first], middle, stop, gain)
-        for first, better in found.items()
-        for middle, stop, gain in better
-        if gain > least or first in favoured
-    )
-    return sorted(moves, key=lambda move: -move.gain)
+        exchanges = np.array([exchange for index in unknown[batch] for exchange in groups[index]])
+        scores = (round(gain, _DIGITS) for gain in model.gains(document, exchanges).tolist())
+        for index in unknown[batch]:
+            found[index] = cache.keep(keys[index], tuple(islice(scores, len(groups[index]))))
+    return found
 
 
-def gain_of(model: OrderModel, document: Document, moved: range, before: int) -> float:
-    """The gain of taking blocks `moved` to stand before block `before`, however far away."""
-    if moved.start <= before <= moved.stop:
-        return 0.0
-    exchange = sorted((moved.start, moved.stop, before))
-    key, cache = (
-        surroundings(document, exchange[0], exchange[2], exchange[1] - exchange[0]),
-        caches_in_use()[gain_of, model],
-    )
-    gain: float | None = cache.get(key)
-    return cache.keep(key, round(float(model.gains(document, np.array([exchange]))[0]), 3)) if gain is None else gain
+def _surroundings(document: Document, start: int, stop: int, detail: Hashable = None) -> int:
+    """A hash of `detail` and of all that the model reads to judge blocks `start:stop`."""
+    texts = block_hashes(document)[max(start - BLOCKS_BEFORE, 0) : stop + BLOCKS_AFTER]
+    return hash((document.title, document.syntax, min(start, BLOCKS_BEFORE + 1), stop - start, texts, detail))
 
 
 @per_document
-def runs_of_units(document: Document) -> list[list[Unit]]:
-    """Units that no heading, divider or container's edge parts."""
-    runs: list[list[Unit]] = []
-    for unit in units(document):
-        if runs and is_next_to(document, runs[-1][-1], unit):
-            runs[-1].append(unit)
-        else:
-            runs.append([unit])
-    return runs
+def block_hashes(document: Document) -> tuple[int, ...]:
+    return tuple(_hashes(document))
 
 
-def _windows(document: Document) -> dict[int, Sequence[Unit]]:
-    """By first block, each unit that has a next one, and the units within its reach."""
-    return {
-        unit.first_block: run[index : index + FARTHEST + 1]
-        for run in runs_of_units(document)
-        for index, unit in enumerate(run[:-1])
-    }
+@per_block
+def _hashes(document: Document, block: Block) -> int:
+    return hash((block.kind, document.source[block.start : block.end]))
 
 
-def _cuts(window: Sequence[Unit]) -> list[list[int]]:
-    cuts: list[list[int]] = moves_from_first(len(window)).tolist()
-    return cuts
-
-
-def _exchange(window: Sequence[Unit], middle: int, stop: int) -> tuple[int, int, int]:
-    """A footnote between two units stays with those that are passed."""
-    joint = window[0].last_block + 1 if middle == 1 else window[middle].first_block
-    return window[0].first_block, joint, window[stop - 1].last_block + 1
-
-
-def _move(window: Sequence[Unit], middle: int, stop: int, gain: float) -> Move:
-    if middle == 1:
-        return Move(window[0], window[stop - 1].last_block + 1, tuple(window[1:stop]), gain)
-    return Move(window[middle], window[0].first_block, tuple(window[:middle]), gain)
+def _batches(blocks: Sequence[int], most: int) -> Iterator[slice]:
+    """Runs of ascending blocks that are near enough to be read together."""
+    first = 0
+    for index, block in enumerate(blocks):
+        is_far = block - blocks[first] > _BLOCKS_AT_ONCE or (index and block - blocks[index - 1] > 3 * BLOCKS_BEFORE)
+        if is_far or index - first == most:
+            yield slice(first, index)
+            first = index
+    if blocks:
+        yield slice(first, len(blocks))

@@ -1,6 +1,5 @@
 """The bold with which a writer stresses words, as against labels, glossary entries and the names of buttons."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,24 +8,25 @@ from merihari.document.blocks import Document, Syntax
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit, apply
 from merihari.document.prose import ATOM, Mark, Prose, Span
+from merihari.patterns import lazy_regex
 
 _LONGEST_NAME = 30
 
-_LABEL = re.compile(
+_LABEL = lazy_regex(
     r"(?<=[:：])|[」』】\]）)]? ?(?:[（(][^（）()]{1,30}[）)])? ?(?:[:：=＝…―　]|[-–] |とは[、 ]?(?!いえ|言え|限))"
 )
-_CONTROL = re.compile(
+_CONTROL = lazy_regex(
     r"[」』】\]］\"”]? ?(?:ボタン|タブ|メニュー|キー(?![ァ-ー])|画面|欄|ダイアログ|ウィンドウ"
     "|アイコン|チェックボックス|オプション|パネル|フィールド|[→>＞»▶+＋]"
     "|(?:を|に|で|から|と|の順に)、?[^、。]{0,4}?(?:クリック|タップ|選択"
     "|選[びんぶ]|押[しす下]|開[きいく]|入力|チェック|オン|オフ|有効に|無効に|移動し|進[みんむ]))"
 )
-_AFTER_AN_ARROW = re.compile(r"[→>＞»▶+＋] ?[「『【\[［]?\Z")
-_JOINS_A_SERIES = re.compile(
+_AFTER_AN_ARROW = lazy_regex(r"[→>＞»▶+＋] ?[「『【\[［]?\Z")
+_JOINS_A_SERIES = lazy_regex(
     r"[」』]?(?:[（(][^（）()]{1,30}[）)])?(?:[ 、,・/／]*|[とやか]、?|、?(?:および|及び|または|そして)、?)[「『]?"
 )
-_LINE_START = re.compile(r"(?:\A|[\r\n])[^\w\r\n]*\Z")
-_LINE_END = re.compile(r"[^\w\r\n]*(?:[\r\n]|<br|\Z)")
+_LINE_START = lazy_regex(r"(?:\A|[\r\n])[^\w\r\n]*\Z")
+_LINE_END = lazy_regex(r"[^\w\r\n]*(?:[\r\n]|<br|\Z)")
 
 
 def bold_in(prose: Prose) -> list[Span]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
+from merihari.document.excerpts import Excerpt
 from merihari.document.prose import Mark, Span
 from merihari.messages import _, translatable
 from merihari.rules.bold_spans import bold_in, stresses, unbold
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
-from merihari.rules.places import Place
 from merihari.rules.rule import Context, Rule
 
 CODE = "crowded-bold"
@@ -34,7 +34,7 @@ def _check(context: Context) -> Iterator[Finding]:
     document = context.document
     for crowd in _crowds(document):
         places = [
-            Place(each.block, document.blocks[each.block].prose[0], *span) for each in crowd for span in each.stresses
+            Excerpt(each.block, document.blocks[each.block].prose[0], *span) for each in crowd for span in each.stresses
         ]
         spans = [place.span(document) for place in places]
         chances = context.emphasis_model().span_chances(document, spans, context.checkpoint)
@@ -78,7 +78,7 @@ def _is_crowded(paragraphs: Sequence[_Paragraph], limits: Sequence[tuple[int, fl
     return any(count >= least_count and share >= least_share for least_count, least_share in limits)
 
 
-def _finding(document: Document, crowd: Sequence[_Paragraph], places: Sequence[Place], best: Place) -> Finding:
+def _finding(document: Document, crowd: Sequence[_Paragraph], places: Sequence[Excerpt], best: Excerpt) -> Finding:
     rest = {
         each.block: [span for span in each.stresses if (each.block, span[0]) != (best.block, best.start)]
         for each in crowd

@@ -32,7 +32,7 @@ class Fingerprint(NamedTuple):
 
 
 class Swap(NamedTuple):
-    """A fix that exchanges two spans, as the first release's JSON and commands describe every finding."""
+    """A fix that exchanges two spans, as the JSON output's `findings` give it."""
 
     first: Span
     second: Span

@@ -1,6 +1,5 @@
 """Finds texts that share most of their wording, without comparing each with every other."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from merihari.document.cache import cached_by_text
+from merihari.patterns import lazy_regex
 
 _SKETCH = 24  # hashes that stand for a text
 _LEAST_SHARED = 4
 _EARLIER_HOLDERS = 2  # of each hash, that a text is compared with
 _INDEX_BITS = 20
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
-_NOT_A_LETTER = re.compile(r"[\W_]+")
+_NOT_A_LETTER = lazy_regex(r"[\W_]+")
 
 
 class Sketched(NamedTuple):

@@ -11,6 +11,7 @@ from merihari.document.prose import Span
 from merihari.document.words import Tag, Words, tokenize, words_of
 from merihari.errors import RefusedError
 from merihari.messages import _, translatable
+from merihari.patterns import lazy_regex
 from merihari.rules.finding import Finding, Fingerprint, Fix
 from merihari.rules.rule import Context, Rule
 
@@ -24,22 +25,22 @@ _FEW_SHARED_NOUNS = 0.15
 _NEARBY_WORDS = 120  # on each side of a boundary, whose nouns are compared
 _MOST_TRIES = 8  # each reads the paragraph again
 
-_TURN = re.compile(
+_TURN = lazy_regex(
     "(?P<plain>(?:ところで|さて(?=、))(?!、?(?:そ[のうこれ]|こ[のう]))|それはさておき|それはそうと|そういえば(?=、)"
     "|閑話休題|余談(?:です|だ|になります|になる|ながら)[がけ]?"
     "|話(?:題)?(?:は|が|を)(?:少し|ちょっと|まったく|全く|がらりと)?(?:変わ|変え|かわ|かえ|転じ|戻)[ぁ-ゖ]{0,6}|話変わって)"
     "|(?:次|つぎ)に(?![はも])|続いて|つづいて|次は"
 )
-_ANNOUNCES = re.compile(
+_ANNOUNCES = lazy_regex(
     "[^。]{0,40}?(?:について|に関して|の話|に移|に目を|を見て|をみて|を考え|を説明|を紹介|を取り上げ|を述べ|を検討"
     ")|[^。]{0,20}(?:です|だ|である)(?:。|が、)"
 )
-_SEQUENCE = re.compile("(?:^|。)(?:まず|先ず|最初に|はじめに|初めに|第[一1１]に)(?!.*。最後に)")
-_IN_A_SERIES = re.compile("、?第?[0-9０-９一二三四五六七八九]+[章節項]|、?[『「]")
-_SHIFTS = re.compile(
+_SEQUENCE = lazy_regex("(?:^|。)(?:まず|先ず|最初に|はじめに|初めに|第[一1１]に)(?!.*。最後に)")
+_IN_A_SERIES = lazy_regex("、?第?[0-9０-９一二三四五六七八九]+[章節項]|、?[『「]")
+_SHIFTS = lazy_regex(
     "一方|他方|また、|しかし|ところが|では、|それでは|なお、|ちなみに|さらに|最後に|第[二三四2-4]に|このように"
 )
-_HOLDS_ON = re.compile("[こそ][のれこう]|つまり|すなわち|なぜなら|というの|だから|たとえば|例えば|ただし|と[、い言]")
+_HOLDS_ON = lazy_regex("[こそ][のれこう]|つまり|すなわち|なぜなら|というの|だから|たとえば|例えば|ただし|と[、い言]")
 
 _BREAK = translatable("Break the paragraph here")
 _NOT_LONG = translatable("There is no paragraph here long enough to break.")

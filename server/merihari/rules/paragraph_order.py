@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from merihari.document.blocks import Document
 from merihari.messages import _, translatable
+from merihari.order.explain import explain
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related, Swap
 from merihari.rules.rule import Context, Rule
 
@@ -19,18 +20,21 @@ def kept_order(document: Document, first: int, second: int) -> Fingerprint:
 
 
 def _check(context: Context) -> Iterator[Finding]:
-    for slip in context.order().swaps:
-        blocks = slip.first.first_block, slip.second.first_block
+    document = context.document
+    for slip in (slip for slip in context.order().slips if slip.is_swap):
+        first, second = sorted((slip.unit, *slip.passed))
+        blocks = first.first_block, second.first_block
+        told = explain(document, slip)
         yield Finding(
             CODE,
-            slip.underline,
-            slip.message,
+            told.span,
+            told.message,
             blocks,
-            (kept_order(context.document, *blocks),),
-            (Related(slip.counterpart, _(_COUNTERPART)),),
+            (kept_order(document, *blocks),),
+            (Related(told.counterpart, _(_COUNTERPART)),),
             (Fix(_(_SWAP), slip.edits, new_order=blocks[::-1]),),
-            statistical=slip.cue is None,
-            swap=Swap(slip.first.span, slip.second.span, slip.margin),
+            statistical=slip.violation.reason is None,
+            swap=Swap(first.span, second.span, slip.margin),
         )
 
 

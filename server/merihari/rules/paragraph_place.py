@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from merihari.messages import _, translatable
+from merihari.order.explain import explain
 from merihari.rules.finding import Finding, Fix, Related
 from merihari.rules.paragraph_order import kept_order
 from merihari.rules.rule import Context, Rule
@@ -18,23 +19,24 @@ _PREVIEWED = 5  # of the paragraphs that it passes, those nearest to its new pla
 
 def _check(context: Context) -> Iterator[Finding]:
     document = context.document
-    for slip in context.order().misplaced:
+    for slip in (slip for slip in context.order().slips if not slip.is_swap):
+        told = explain(document, slip)
         moved, step = slip.unit.first_block, -1 if slip.goes_up else 1
         # Nearest first: keeping that pair's order silences every move in this direction.
         passed = [unit.first_block for unit in slip.passed[::step]]
         new_order = [*passed[-_PREVIEWED:], moved][::step]
-        related = [Related(slip.destination, _(_ABOVE) if slip.goes_up else _(_BELOW))]
-        if (other := document.block_at(slip.counterpart[0])) != passed[-1]:
-            related.append(Related(slip.counterpart, _(_COUNTERPART)))
+        related = [Related(told.destination, _(_ABOVE) if slip.goes_up else _(_BELOW))]
+        if (other := document.block_at(told.counterpart[0])) != passed[-1]:
+            related.append(Related(told.counterpart, _(_COUNTERPART)))
         yield Finding(
             CODE,
-            slip.underline,
-            slip.message,
-            tuple(sorted({moved, other, passed[-1]})),
+            told.span,
+            told.message,
+            tuple(sorted({moved, other, document.block_at(told.span[0]), passed[-1]})),
             tuple(kept_order(document, *sorted((moved, each))) for each in passed),
             tuple(related),
             (Fix(_(_MOVE), slip.edits, new_order=tuple(new_order)),) if slip.edits else (),
-            statistical=slip.cue is None,
+            statistical=slip.violation.reason is None,
         )
 
 

@@ -1,37 +1,37 @@
 """The points that follow a promise: list items, numbered sentences or paragraphs, or subheadings."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from merihari.discourse.ordinals import WORDS, Ordinal, ordinals
 from merihari.document.blocks import Document, Kind, per_document
+from merihari.document.excerpts import Excerpt
 from merihari.document.prose import Span
-from merihari.rules.ordinals import WORDS, Ordinal, ordinals
+from merihari.patterns import lazy_regex
 from merihari.rules.outline import parents
-from merihari.rules.places import Place
 
 _FARTHEST = 12  # blocks from one point to the next
 _MOST_BLOCKS = 80  # of one enumeration
 _ILLUSTRATIONS = frozenset({Kind.CODE, Kind.IMAGE, Kind.MATH, Kind.TABLE, Kind.QUOTE, Kind.LINK, Kind.MARKUP})
 _SHOWS_NOTHING = frozenset({Kind.MARKUP, Kind.NOTE, Kind.EDGE, Kind.MATTER})
 
-_ITEM_TEXT = re.compile(r"[^\r\n]*")
-_NOTE = re.compile(
+_ITEM_TEXT = lazy_regex(r"[^\r\n]*")
+_NOTE = lazy_regex(
     r"[\s*_]*+(?:[※＊†]|[（(]?(?:注意?|補足|備考|参考|例|(?i:note))\d?[\s*]*[:：)）]|なお、|ただし、|(?:など|(?i:etc)\.?|…+)\s*$)"
 )
-_OPEN_ENDED = re.compile(r"[\s*_]*+(?:その他|そのほか|[（(].*[）)]\s*$|.*(?:予定|任意|参考)[）)])")
-_ASIDE = re.compile(
+_OPEN_ENDED = lazy_regex(r"[\s*_]*+(?:その他|そのほか|[（(].*[）)]\s*$|.*(?:予定|任意|参考)[）)])")
+_ASIDE = lazy_regex(
     "まとめ|おわりに|終わりに|最後に|さいごに|はじめに|概要|結論|結び|むすび|参考|補足|おまけ|番外|余談|付録|コラム|追記|関連|注意|比較|練習|演習|図表|応用|違い|使い分け|選び方|ブックマーク|[0-9０-９二三四五]つの"
 )
-_SEVERAL = re.compile("[^ぁ-ゖ]+と[^ぁ-ゖ]+")
+_SEVERAL = lazy_regex("[^ぁ-ゖ]+と[^ぁ-ゖ]+")
 # Several items may be about one thing, and one item may name several.
-_SUBJECT = re.compile("(?<=[^ぁ-ゖ])は|[：:](?![/0-9０-９])")
-_AND = re.compile("(?<=[^ぁ-ゖ])[、，]")
-_COUNTS_ITSELF = re.compile("(?:もう)?(?:[0-9０-９一二三四五]|ひと|ふた)[つ点]")
-_CLOSES = re.compile("以上|ぜひ|是非|幸いです|いかが|参考に|よろしく|みてください")
-_UNNUMBERED_POINT = re.compile(
+_SUBJECT = lazy_regex("(?<=[^ぁ-ゖ])は|[：:](?![/0-9０-９])")
+_AND = lazy_regex("(?<=[^ぁ-ゖ])[、，]")
+_COUNTS_ITSELF = lazy_regex("(?:もう)?(?:[0-9０-９一二三四五]|ひと|ふた)[つ点]")
+_CLOSES = lazy_regex("以上|ぜひ|是非|幸いです|いかが|参考に|よろしく|みてください")
+_UNNUMBERED_POINT = lazy_regex(
     "(?:^|。)(?:そして、?)?(?:最後[にはの]|さいごに|もう[一1１ひ]|次に|つぎに|続いて|残る|(?P<weak>さらに|また、|加えて|そして))"
 )
 
@@ -80,7 +80,7 @@ def _goes_on_after_prose(document: Document, last: int) -> bool:
     return False
 
 
-def ordinals_after(document: Document, promise: Place) -> Points | None:
+def ordinals_after(document: Document, promise: Excerpt) -> Points | None:
     """第一に, 第二に and so on, if they start in the same paragraph or close after it."""
     every = ordinals(document)
     first = bisect_left(every, (promise.block, promise.end), key=lambda each: (each.block, each.label.start))

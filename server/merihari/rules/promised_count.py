@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from merihari.discourse.numerals import spelt_like
+from merihari.discourse.promises import Promise, counts_in, promises_in
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
+from merihari.document.excerpts import Excerpt
 from merihari.messages import _, language, translatable
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
-from merihari.rules.numerals import spelt_like
-from merihari.rules.places import Place
 from merihari.rules.points import Points, list_after, ordinals_after, subheadings_after
-from merihari.rules.promises import Promise, counts_in, promises_in
 from merihari.rules.rule import Context, Rule
 
 CODE = "promised-count"
@@ -20,9 +20,9 @@ def _check(context: Context) -> Iterator[Finding]:
     document = context.document
     for index, (promise,) in nonempty(_promises(document)):
         prose = document.blocks[index].prose[0]
-        place = Place(index, prose, *promise.words)
-        if (points := _points(document, place, promise)) and counts_in(prose.text).isdisjoint(_counts(points)):
-            yield _finding(document, place, promise, points)
+        excerpt = Excerpt(index, prose, *promise.words)
+        if (points := _points(document, excerpt, promise)) and counts_in(prose.text).isdisjoint(_counts(points)):
+            yield _finding(document, excerpt, promise, points)
 
 
 @per_block
@@ -37,14 +37,14 @@ def _counts(points: Points) -> range:
     return range(points.fewest, points.most + 1)
 
 
-def _points(document: Document, place: Place, promise: Promise) -> Points | None:
+def _points(document: Document, excerpt: Excerpt, promise: Promise) -> Points | None:
     """Those that break the promise. Any reading that keeps it is taken to be the right one."""
-    listed = list_after(document, place.block)
-    readings = [ordinals_after(document, place)]
+    listed = list_after(document, excerpt.block)
+    readings = [ordinals_after(document, excerpt)]
     if promise.leads_in:
         readings += [
             listed,
-            subheadings_after(document, listed.blocks[-1] if listed else place.block, promise.is_plain),
+            subheadings_after(document, listed.blocks[-1] if listed else excerpt.block, promise.is_plain),
         ]
     found = [points for points in readings if points]
     if not found or any(promise.number in _counts(points) for points in found):
@@ -55,22 +55,22 @@ def _points(document: Document, place: Place, promise: Promise) -> Points | None
     return None if is_unfinished or given < 2 or abs(given - promise.number) > widest else points
 
 
-def _finding(document: Document, place: Place, promise: Promise, points: Points) -> Finding:
-    given, numeral = len(points.spans), Place(place.block, place.prose, *promise.numeral)
-    counter = place.prose.text[numeral.end : place.end]
+def _finding(document: Document, excerpt: Excerpt, promise: Promise, points: Points) -> Finding:
+    given, numeral = len(points.spans), Excerpt(excerpt.block, excerpt.prose, *promise.numeral)
+    counter = excerpt.prose.text[numeral.end : excerpt.end]
     right = spelt_like(numeral.text, given) + ("個" if counter.endswith("つ") and given > 9 else counter)
     if given < promise.number:
         message = _("The text says “{promised}”, but only {given} follow.")
     else:
         message = _("The text says “{promised}”, but {given} follow.")
-    edit = place.replacement(document, right)
+    edit = excerpt.replacement(document, right)
     title = _("Change it to “{right}”").format(right=right)
     return Finding(
         CODE,
-        place.span(document),
-        message.format(promised=place.text, given=right if language() == "ja" else given),
-        tuple(sorted({place.block, *points.blocks})),
-        (Fingerprint.of(CODE, place.sentence()),),
+        excerpt.span(document),
+        message.format(promised=excerpt.text, given=right if language() == "ja" else given),
+        tuple(sorted({excerpt.block, *points.blocks})),
+        (Fingerprint.of(CODE, excerpt.sentence()),),
         tuple(Related(span, _("Number {number}").format(number=n)) for n, span in enumerate(points.spans, 1)),
         (Fix(title, (edit,), on_request=True),) if edit else (),
     )

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from merihari.discourse.ordinals import ordinals
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
 from merihari.document.deletions import delete_copy
 from merihari.document.units import unit_from
 from merihari.messages import _, translatable
+from merihari.patterns import lazy_regex
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 from merihari.rules.near_copies import Sketched, likeness, near_copies
-from merihari.rules.ordinals import ordinals
 from merihari.rules.outline import parents
 from merihari.rules.rewording import ALMOST_THE_SAME, is_rewording
 from merihari.rules.rule import Context, Rule
@@ -25,15 +26,15 @@ _ALIKE_NEIGHBOURS = 0.4
 
 _EXHIBITS = frozenset({Kind.CODE, Kind.IMAGE, Kind.TABLE, Kind.MATH, Kind.EDGE, Kind.MARKUP})
 
-_QUOTATION = re.compile("[「『“（(〈].*[」』”）)〉]。?", re.DOTALL)
-_SUMS_UP = re.compile(
+_QUOTATION = lazy_regex("[「『“（(〈].*[」』”）)〉]。?", re.DOTALL)
+_SUMS_UP = lazy_regex(
     "このように|まとめると|つまり|要するに|以上|すなわち|改めて|あらためて|もう一度|繰り返し|くり返し"
 )
-_REFERS_BACK = re.compile("同じく|同様に|(?:すでに|既に|先に)述べた|前述の(?:とおり|通り|ように)")
-_IS_PAST = re.compile("ました。$")
-_SUMMARY = re.compile("まとめ|おわりに|終わりに|結論|結び|むすび|要約|要旨|振り返|おさらい")
-_NOTICE = re.compile(r"[※【]|(?:注意?|補足|備考|警告|重要|[A-Z][A-Za-z]+)[:：]")
-_SENTENCE_END = re.compile(r"[。！？!?.][」』）)]?\Z")
+_REFERS_BACK = lazy_regex("同じく|同様に|(?:すでに|既に|先に)述べた|前述の(?:とおり|通り|ように)")
+_IS_PAST = lazy_regex("ました。$")
+_SUMMARY = lazy_regex("まとめ|おわりに|終わりに|結論|結び|むすび|要約|要旨|振り返|おさらい")
+_NOTICE = lazy_regex(r"[※【]|(?:注意?|補足|備考|警告|重要|[A-Z][A-Za-z]+)[:：]")
+_SENTENCE_END = lazy_regex(r"[。！？!?.][」』）)]?\Z")
 
 _DELETE = translatable("Delete this paragraph")
 _ORIGINAL = translatable("The earlier paragraph")

@@ -1,10 +1,10 @@
 """Whether two alike paragraphs say the same thing, or fill one frame with different things."""
 
-import re
 from typing import NamedTuple
 
 from merihari.document.cache import cached_by_text
 from merihari.document.words import Tag, Words, tokenize
+from merihari.patterns import lazy_regex
 from merihari.rules.near_copies import likeness
 
 _LEAST_LENGTH_RATIO = 0.7
@@ -14,12 +14,12 @@ ALMOST_THE_SAME = 0.85
 _ALIKE_SENTENCES, _ALIKE_ENDS = 0.75, 0.15
 _SAME_FRAME, _ALIKE_FRAME = 0.8, 0.5
 
-_NOT_KANA = re.compile("[^ぁ-ゖ]+")
-_SUBJECT = re.compile("(?:[^、。はも]{1,5}、)?[^、。はも]{1,20}[はも]")
-_COMPARES = re.compile("^また、|^さらに、|同様|同じく|同じように|一方で?、|逆に|反対に|に対して?、")
-_CLEFT = re.compile(".*のは")  # 最初に驚いたのは has no subject yet
-_TOO = re.compile("[^、。は]{1,10}も、")
-_FIGURE = re.compile("[0-9][-0-9.]*")
+_NOT_KANA = lazy_regex("[^ぁ-ゖ]+")
+_SUBJECT = lazy_regex("(?:[^、。はも]{1,5}、)?[^、。はも]{1,20}[はも]")
+_COMPARES = lazy_regex("^また、|^さらに、|同様|同じく|同じように|一方で?、|逆に|反対に|に対して?、")
+_CLEFT = lazy_regex(".*のは")  # 最初に驚いたのは has no subject yet
+_TOO = lazy_regex("[^、。は]{1,10}も、")
+_FIGURE = lazy_regex("[0-9][-0-9.]*")
 
 
 class _Said(NamedTuple):

@@ -7,7 +7,7 @@ from merihari.document.blocks import Document
 from merihari.emphasis.model import EmphasisModel
 from merihari.errors import Checkpoint
 from merihari.messages import translatable
-from merihari.order.report import OrderReport
+from merihari.order.review import OrderReport
 from merihari.rules.finding import Finding
 from merihari.settings import Settings
 

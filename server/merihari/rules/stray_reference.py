@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from itertools import accumulate, islice
 from typing import NamedTuple
 
+from merihari.discourse.references import Reference, references_in
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
+from merihari.document.excerpts import Excerpt
 from merihari.document.letters import is_letter
 from merihari.document.prose import Prose
 from merihari.messages import _, translatable
+from merihari.patterns import lazy_regex
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 from merihari.rules.outline import parents
-from merihari.rules.places import Place
-from merihari.rules.references import Reference, references_in
 from merihari.rules.rule import Context, Rule
 
 CODE = "stray-reference"
@@ -25,21 +26,21 @@ _MOST_USES = 5
 _IN_SIGHT = 12  # blocks
 
 # What a writer calls a thing that the text gave under no such name.
-_GENERIC = re.compile(
+_GENERIC = lazy_regex(
     "(?:方法|手順|理由|問題|課題|内容|結果|場合|条件|設定|説明|記事"
     "|資料|項目|事項|部分|箇所|状況|状態|処理|操作|作業|定義"
     "|実装|出力|画像|写真|画面|関数|変数|目的|特徴|要件|以外|とおり|通り|コード|コマンド|サンプル|プログラム|スクリプト|ファイル|リンク|サイト|ページ"
     "|グラフ|リスト|ケース|エラー|メッセージ|ポイント|ステップ|パターン|データ|ツール|セクション|コンテンツ|アドレス|URL|参照|スライド|ブログ|テーマ|[0-9０-９ぁ-ゖ]+|.)"
 )
-_ELSEWHERE = re.compile(
+_ELSEWHERE = lazy_regex(
     "[前次別他][のな]?(?:章|回|記事|巻|ページ)|第?[0-9０-９一二三四五六七八九十]+[章巻回部]|以前の|続編|別稿"
 )
-_DEFINES = re.compile(
+_DEFINES = lazy_regex(
     "[」』]|(?:とは|という|と呼|と言|といい|です|である|だ。|について|を(?:導入|採用|設け|紹介|説明|提案|始め)|は、|[:：])"
 )
-_POINTS_IN_TIME = re.compile("(?:先|さき|後|のち)(?:ほど|程)")
-_POINTS_NEARBY = re.compile("[上下]記")
-_NUMBERED = re.compile(
+_POINTS_IN_TIME = lazy_regex("(?:先|さき|後|のち)(?:ほど|程)")
+_POINTS_NEARBY = lazy_regex("[上下]記")
+_NUMBERED = lazy_regex(
     r"第 ?[0-9０-９一二三四五六七八九十]+ ?[章節回部]|[（(]?[0-9０-９]{1,2}(?:[-.．)）　 ]|章)|[ア-コ][ "
     r"　]|(?i:chapter)"
 )
@@ -58,9 +59,9 @@ def _check(context: Context) -> Iterator[Finding]:
     document = context.document
     for index, references in nonempty(_references(document)):
         for prose, reference in references:
-            place = Place(index, prose, *reference.words)
-            if (target := _only_on_the_other_side(document, place, reference)) is not None:
-                yield _finding(document, place, reference, target)
+            excerpt = Excerpt(index, prose, *reference.words)
+            if (target := _only_on_the_other_side(document, excerpt, reference)) is not None:
+                yield _finding(document, excerpt, reference, target)
 
 
 @per_block
@@ -81,20 +82,20 @@ def _text(document: Document) -> _Text:
     return _Text("".join(pieces), [0, *accumulate(map(len, pieces))])
 
 
-def _only_on_the_other_side(document: Document, place: Place, reference: Reference) -> int | None:
+def _only_on_the_other_side(document: Document, excerpt: Excerpt, reference: Reference) -> int | None:
     """The block that brings the term in, if the side that the words point to has nothing like it."""
-    own, text = place.prose.text, _text(document)
+    own, text = excerpt.prose.text, _text(document)
     term, parts = own[slice(*reference.term)], [part for part in reference.parts if not _GENERIC.fullmatch(part)]
     parts = parts or ([term] if len(reference.parts) > 1 else [])
-    if len(term) < _SHORTEST_TERM or not parts or _may_point_elsewhere(document, place, reference):
+    if len(term) < _SHORTEST_TERM or not parts or _may_point_elsewhere(document, excerpt, reference):
         return None
-    start, end = text.starts[place.block : place.block + 2]
+    start, end = text.starts[excerpt.block : excerpt.block + 2]
     low = max(start - _REACH, 0)
     before, after = text.whole[low:start], text.whole[end : end + _REACH]
     if reference.points_back:
-        meant, other, base = before + own[: min(place.start, reference.term[0])], after, end
+        meant, other, base = before + own[: min(excerpt.start, reference.term[0])], after, end
     else:
-        meant, other, base = own[max(place.end, reference.term[1]) :] + after, before, low
+        meant, other, base = own[max(excerpt.end, reference.term[1]) :] + after, before, low
     if term in meant or (at := other.find(term)) < 0 or references_in(other[max(at - 12, 0) : at + len(term)], ()):
         return None
     meant = f"{meant}\n{document.title * reference.points_back}".lower()
@@ -109,24 +110,24 @@ def _only_on_the_other_side(document: Document, place: Place, reference: Referen
     return bisect_right(text.starts, base + at) - 1 if is_distinct else None
 
 
-def _may_point_elsewhere(document: Document, place: Place, reference: Reference) -> bool:
+def _may_point_elsewhere(document: Document, excerpt: Excerpt, reference: Reference) -> bool:
     """At another chapter, or at a table, a picture or code, which need not name what it shows."""
-    if _ELSEWHERE.search(place.sentence()) or _is_a_chapter(document):
+    if _ELSEWHERE.search(excerpt.sentence()) or _is_a_chapter(document):
         return True
-    if _POINTS_IN_TIME.match(place.text) and is_letter(document):
+    if _POINTS_IN_TIME.match(excerpt.text) and is_letter(document):
         return True  # at a call, a meeting or another mail
     if reference.points_back:
-        if not any(document.blocks[at].kind is Kind.PARAGRAPH for at in range(place.block - 1, -1, -1)):
+        if not any(document.blocks[at].kind is Kind.PARAGRAPH for at in range(excerpt.block - 1, -1, -1)):
             return True  # a text that opens so carries on from another
-        if any(block.kind in _FIGURES for block in document.blocks[max(place.block - _IN_SIGHT, 0) : place.block]):
+        if any(block.kind in _FIGURES for block in document.blocks[max(excerpt.block - _IN_SIGHT, 0) : excerpt.block]):
             return True
-        beside = document.blocks[max(place.block - 1, 0) : place.block]
+        beside = document.blocks[max(excerpt.block - 1, 0) : excerpt.block]
     else:
-        beside = document.blocks[place.block + 1 : place.block + 3]
-    if _POINTS_NEARBY.match(place.text):
-        beside = document.blocks[max(place.block - 3, 0) : place.block] if reference.points_back else beside
+        beside = document.blocks[excerpt.block + 1 : excerpt.block + 3]
+    if _POINTS_NEARBY.match(excerpt.text):
+        beside = document.blocks[max(excerpt.block - 3, 0) : excerpt.block] if reference.points_back else beside
         return any(block.kind not in (Kind.PARAGRAPH, Kind.HEADING, Kind.MATTER) for block in beside) or not (
-            reference.points_back or place.prose is document.blocks[place.block].prose[-1]
+            reference.points_back or excerpt.prose is document.blocks[excerpt.block].prose[-1]
         )
     return any(block.kind in _SHOWS_THINGS for block in beside)
 
@@ -139,8 +140,8 @@ def _is_a_chapter(document: Document) -> bool:
     return len(tops) == 1 and bool(_NUMBERED.match(document.shown(tops[0])))
 
 
-def _finding(document: Document, place: Place, reference: Reference, target: int) -> Finding:
-    term, block = place.prose.shown(*reference.term), document.blocks[target]
+def _finding(document: Document, excerpt: Excerpt, reference: Reference, target: int) -> Finding:
+    term, block = excerpt.prose.shown(*reference.term), document.blocks[target]
     at = document.source.find(term, block.start, block.end)
     span = (at, at + len(term)) if at >= 0 else block.span
     where = document.syntax.place(document, span[0])
@@ -148,14 +149,14 @@ def _finding(document: Document, place: Place, reference: Reference, target: int
         message = _("The text says “{words}”, but “{term}” only comes later, at {place}.")
     else:
         message = _("The text says “{words}”, but “{term}” only comes earlier, at {place}.")
-    right = _turned_round(place.text, reference.points_back)
-    edit = place.replacement(document, right)
+    right = _turned_round(excerpt.text, reference.points_back)
+    edit = excerpt.replacement(document, right)
     return Finding(
         CODE,
-        place.span(document),
-        message.format(words=place.text, term=term, place=where),
-        (place.block,),
-        (Fingerprint.of(CODE, place.sentence()),),
+        excerpt.span(document),
+        message.format(words=excerpt.text, term=term, place=where),
+        (excerpt.block,),
+        (Fingerprint.of(CODE, excerpt.sentence()),),
         (Related(span, _("“{term}” is here").format(term=term)),),
         (Fix(_("Change it to “{right}”").format(right=right), (edit,), on_request=True),) if edit else (),
     )

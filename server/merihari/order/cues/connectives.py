@@ -1,119 +1,66 @@
-"""A connective with nothing before it to connect to."""
+"""A paragraph that leans on the one before it, where there is none or the next would suit it better."""
 
 from collections.abc import Iterator
 
-from merihari.order.cues.cue_words import CueWords
-from merihari.order.cues.objection import Objection
-from merihari.order.cues.paragraph import Paragraph
-from merihari.order.cues.reason import Reason
-from merihari.order.cues.surroundings import Surroundings
+from merihari.discourse.lexicon import Phrase
+from merihari.discourse.paragraph import Paragraph
+from merihari.messages import translatable
+from merihari.order.cues.text import FAIR, HINT, LIKELY, NOTHING, POSSIBLE, SURE, Cue, Text
+from merihari.order.violation import Violation
 
-CAUSE_FIRST = Reason(
-    "cause-first",
-    "「{0}」で始まっていますが、その前に原因や理由が書かれていません",
-    "“{0}” gives a result, but no cause comes before it",
+OPENING_CONNECTIVE = Cue(
+    "opening-connective",
+    SURE,
+    POSSIBLE,
+    translatable("The text opens with “{earlier}”, which has nothing to follow on from"),
 )
-CONNECTIVE_FIRST = Reason(
-    "connective-first",
-    "「{0}」で始まっていますが、前につながる話がありません",
-    "“{0}” has nothing before it to follow on from",
+OPENING_POINTER = Cue(
+    "opening-pointer", LIKELY, NOTHING, translatable("The text opens with “{earlier}”, which has nothing to point at")
 )
-CAUSE = Reason(
-    "cause",
-    "「{0}」の原因や理由は、次の段落に書かれているようです",
-    "The cause of “{0}” seems to be in the next paragraph",
-)
-CONNECTIVE = Reason(
-    "connective", "「{0}」は、次の段落の内容を受けているようです", "“{0}” seems to follow on from the next paragraph"
-)
-CONNECTIVE_SECOND = Reason(
-    "connective-second",
-    "「{0}」は、書き出しではなく次の段落を受けているようです",
-    "“{0}” seems to follow on from the next paragraph rather than from the opening one",
-)
+# A story may open on その時, and an essay on たとえば.
+OPENING_SCENE = Cue("opening-scene", FAIR, NOTHING, OPENING_CONNECTIVE.message)
+CONNECTIVE = Cue("connective", HINT, NOTHING)
 
-_CAN_LEAD = frozenset({"body", "greeting", "thanks", "question", "invitation", "finish"})
+_NEAR = 5  # paragraphs
 
 
-def objections(around: Surroundings, earlier: Paragraph, later: Paragraph) -> Iterator[Objection]:
-    mark = earlier.dependence
-    if not mark or (earlier.pointers and mark == earlier.pointers[0].mark):
+def violations(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]:
+    if not (text.is_short or text.opens(at)):
         return
-    if later.part not in _CAN_LEAD or later.dependence or earlier.find("to_the_asker", mark.start, mark.end):
+    pointer = paragraph.pointer if paragraph.pointer and paragraph.pointer.start == 0 else None
+    step = paragraph.leading_step
+    next_step = step.phrase if step and step.phrase.kind in ("next", "other") else None
+    words = (
+        paragraph.connective
+        or next_step
+        or pointer
+        or paragraph.opens_with("summary")
+        or paragraph.opens_with("wrap_up")
+    )
+    if not words or paragraph.announcement:
         return
-    cue = CAUSE_FIRST if mark.kind == "result" else CONNECTIVE_FIRST
-    if around.opens == "document":
+    if text.opens(at) and (cue := _opening_cue(text, at, paragraph, words)):
+        # It may belong after any of them.
+        for later, other in text.after(at)[:_NEAR]:
+            if other.is_matter:
+                yield text.violation(cue, (at, words), (later, other.opening))._replace(reach=0)
+    elif text.is_short:
+        for later, other in text.after(at)[:1]:
+            if other.is_matter and not other.leans_back:
+                yield text.violation(CONNECTIVE, (at, words), (later, other.opening))
+
+
+def _opening_cue(text: Text, at: int, paragraph: Paragraph, words: Phrase) -> Cue | None:
+    if paragraph.connective:
         # After a greeting, また may add more thanks and その後 may ask after the reader.
-        courteous = around.previous and (earlier.part in ("thanks", "greeting") or earlier.question)
-        sure = (earlier.brief or mark.kind not in ("then", "within")) and not courteous
-        yield Objection(cue, mark, later.start, sure)
-    elif around.opens:
-        if mark == earlier.link and mark.kind != "then":
-            yield Objection(cue, mark, later.start, False)
-    elif around.previous and mark == earlier.link:
-        yield from _adrift(around, around.previous, mark, earlier, later)
-        # An opening paragraph mostly sets the scene, so a plain statement after the connective is its likelier match.
-        if around.short and mark.kind != "then" and not later.find("outlook") and _follows_the_opening(around):
-            yield Objection(CONNECTIVE_SECOND, mark, later.start, False)
-
-
-def _follows_the_opening(around: Surroundings) -> bool:
-    return sum(not paragraph.is_front() for paragraph in around.before()) == 1
-
-
-def _adrift(
-    around: Surroundings, previous: Paragraph, link: CueWords, earlier: Paragraph, later: Paragraph
-) -> Iterator[Objection]:
-    cue = CAUSE if link.kind == "result" else CONNECTIVE
-    if link.kind not in ("example", "proviso") and _only_announces(previous):
-        yield Objection(cue, link, later.start, around.short and link.kind not in ("then", "within"))
-    back, ahead = len(earlier.nouns & previous.nouns), len(earlier.nouns & later.nouns)
-    if link.kind == "contrast" and _is_parallel(earlier, link, later) and not _is_parallel(earlier, link, previous):
-        yield Objection(cue, link, later.start, around.short and ahead >= back)
-    elif (around.short or ahead > back) and not later.find("outlook", later.sentences[-1]):
-        for need, sure in _needs(link, previous, earlier, later):
-            if later.find(need, section="needs") and not previous.find(need, section="needs"):
-                yield Objection(cue, link, later.start, around.short and sure)
-    if link.kind not in ("example", "reason", "then") and ahead > back < len(previous.nouns & later.nouns):
-        yield Objection(cue, link, later.start, False)
-
-
-def _only_announces(paragraph: Paragraph) -> bool:
-    return len(paragraph.sentences) == 1 and bool(paragraph.announcement or paragraph.find("previewing"))
-
-
-def _needs(link: CueWords, previous: Paragraph, paragraph: Paragraph, later: Paragraph) -> Iterator[tuple[str, bool]]:
-    """What the connective answers, as lists of the lexicon, and whether it can hardly answer anything else.
-
-    そこで answers a trouble, その結果 an action, ところが a hope, and 「欠点もある」 a merit.
-    """
-    stative = bool(previous.find("stative", previous.sentences[-1]))
-    if link.kind == "result":
-        if paragraph.find("outcome", 0, link.end):
-            yield "action", stative or bool(previous.find("background"))
-        yield "trouble", stative and bool(later.find("event"))
-    elif link.kind in ("contrast", "proviso"):
-        if paragraph.find("drawback", 0, paragraph.first_end, section="needs"):
-            yield "merit", True
-        elif paragraph.text.startswith(("ただ", "但し")):
-            yield "merit", False
-        if link.kind == "contrast":
-            persists = paragraph.text.startswith("それでも")
-            yield ("trouble", stative) if persists else ("hope", not later.find("pluperfect"))
-
-
-def _is_parallel(paragraph: Paragraph, link: CueWords, other: Paragraph) -> bool:
-    """「一方、関西では」 is the counterpart of 「関東では」."""
-    start = link.end + paragraph.text.startswith("、", link.end)
-    if not paragraph.find("contrasting", 0, link.end):
-        return False
-    if paragraph.opens_with("case", start) and other.find("case"):
-        return True
-    # So is 南部は of 北部は.
-    one, another = _side(paragraph, start), _side(other, 0)
-    return one != another and one[-1:] == another[-1:]
-
-
-def _side(paragraph: Paragraph, start: int) -> str:
-    side = paragraph.opens_with("side", start)
-    return paragraph.text[side.start : side.end] if side else ""
+        is_greeted = any(other.greeting for _at, other in text.before(at))
+        if is_greeted and words.kind in ("addition", "then"):
+            return None
+        return OPENING_SCENE if words.kind in ("then", "example") else OPENING_CONNECTIVE
+    if words.kind in ("next", "other", "summary", "wrap_up"):
+        return OPENING_SCENE
+    # この may point at the title or the thing in hand, and a story may open on 彼 or それは.
+    is_plain = words.kind in ("same", "several", "exhibit") or paragraph.text.startswith(
+        ("その", "そうした", "こうした")
+    )
+    return OPENING_POINTER if is_plain else None

@@ -1,126 +1,124 @@
-"""A reference to something that only the next paragraph supplies."""
+"""Words that point back at something that the text has not come to yet."""
 
+import re
 from collections.abc import Iterator
 
-from merihari.order.cues.cue_words import CueWords
-from merihari.order.cues.lexicon import CUE_WORDS
-from merihari.order.cues.mentions import Pointer
-from merihari.order.cues.objection import Objection
-from merihari.order.cues.paragraph import Paragraph
-from merihari.order.cues.reason import Reason
-from merihari.order.cues.surroundings import Surroundings
+from merihari.discourse.lexicon import Phrase, lexicon, listed, pattern
+from merihari.discourse.paragraph import Paragraph
+from merihari.discourse.phrases import is_whole
+from merihari.document.units import ATTACHED
+from merihari.messages import translatable
+from merihari.order.cues.text import FAIR, LIKELY, NOTHING, POSSIBLE, SURE, Cue, Text
+from merihari.order.violation import Violation
 
-FORMER_LATTER = Reason("former-latter", "「{0}」は「{1}」の後に置きます", "“{0}” belongs after “{1}”")
-REFERENCE = Reason(
-    "reference",
-    "「{0}」が何を指すのか、後の「{1}」を読むまで分かりません",
-    "“{0}” refers to “{1}”, which the reader has not met yet",
+_NOT_MET = translatable("“{earlier}” is used before “{later}” is mentioned")
+SAME = Cue("same", SURE, POSSIBLE, _NOT_MET)
+DETERMINER = Cue("determiner", LIKELY, NOTHING, _NOT_MET)
+PERSON = Cue("person", FAIR, NOTHING)  # no reason, since a story may hold back who 彼 is
+LATTER = Cue("latter", SURE, LIKELY, translatable("“{earlier}” belongs after “{later}”"))
+SEVERAL = Cue(
+    "several", SURE, NOTHING, translatable("“{earlier}” takes up things that are only given later, in “{later}”")
 )
-REFERENCE_WITHIN = REFERENCE._replace(name="reference-within")
-REFERENCE_FIRST = Reason(
-    "reference-first", "いきなり「{0}」とあり、何のことか分かりません", "Nothing before “{0}” says what it refers to"
+EXHIBIT = Cue(
+    "exhibit", SURE, POSSIBLE, translatable("“{earlier}” points above, but the first such thing follows “{later}”")
 )
-STEP_DONE = Reason(
-    "step-done",
-    "「{0}」とありますが、その作業の説明は後の段落にあります",
-    "“{0}” takes as done what the text has yet to describe",
-)
+LEAD_IN = Cue("lead-in", POSSIBLE, POSSIBLE)
 
-_NEAR_START = 12  # characters in which a paragraph cannot yet have supplied its own antecedent
+_BY_KIND = {cue.name: cue for cue in (SAME, DETERMINER)}
+_NEAR = 4  # paragraphs
 
 
-def objections(around: Surroundings, earlier: Paragraph, later: Paragraph) -> Iterator[Objection]:
-    # After a list, a picture or code, a reference may be to that.
-    if not (around.opens or (around.previous and (earlier.pointers or earlier.done))):
+def violations(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]:
+    if text.paragraph(at + 1) and text.attached(at + 1):
+        yield from _parted_from_its_exhibit(text, at, paragraph)
+    if not (pointer := paragraph.pointer):
         return
-    for pointer in earlier.pointers:
-        yield from _supplied_later(around, pointer, earlier, later)
-    if around.opens and later.part == "body" and not later.dependence:
-        yield from _opens_with_reference(around, earlier, later)
-    if around.previous and not later.dependence and (both := earlier.opens_with("both")):
-        # Another 両社 only takes up the same two.
-        pair = later.find("pair", section="needs") and not later.find("both", 0, later.first_end)
-        if pair and not around.previous.find("pair", section="needs") and not around.previous.steps:
-            yield Objection(REFERENCE, both, later.start, around.short and not later.find("outlook"))
-    if earlier.done and not later.dependence:
-        yield from _done_too_soon(around, earlier.done, earlier, later)
+    if pointer.kind in _BY_KIND:
+        yield from _before_its_noun(text, at, paragraph, pointer)
+    elif text.is_short and paragraph.said(pointer).startswith("彼"):
+        yield from _before_the_person(text, at, pointer)
+    elif pointer.kind == "exhibit":
+        yield from _before_its_exhibit(text, at, pointer)
+    elif paragraph.said(pointer) == "後者":
+        yield from _before_the_former(text, at, paragraph, pointer)
+    elif pointer.kind == "several":
+        yield from _before_the_several(text, at, pointer)
 
 
-def _supplied_later(
-    around: Surroundings, pointer: Pointer, earlier: Paragraph, later: Paragraph
-) -> Iterator[Objection]:
-    mark, noun = pointer
-    # The その of 「クラウドは、その形態によって」 points at the sentence's own topic.
-    own = earlier.text.startswith("その", mark.start) and earlier.find("own_topic", 0, mark.start)
-    early = mark.start < _NEAR_START and not own
-    if mark.kind == "above" and later.part == "item" and not any(each.part == "item" for each in around.before()):
-        yield Objection(REFERENCE, mark, later.start, True)
-    elif noun and mark.kind != "deictic":
-        source = _source(around, pointer, later)
-        if not source or noun in earlier.text[: mark.start] or around.has_said(noun):
+def _before_its_noun(text: Text, at: int, paragraph: Paragraph, pointer: Phrase) -> Iterator[Violation]:
+    """「この公園」 with no 公園 before it, or 「同店」 with no shop by any word."""
+    cue, noun, said = _BY_KIND[pointer.kind], paragraph.noun_of(pointer), text.said_before(at)
+    if not noun or said is None or not text.weight_of(cue):
+        return
+    if cue is DETERMINER:
+        # After code or a picture it may point at that, and within a sentence at that sentence's own topic.
+        follows_a_topic = any(particle in paragraph.text[: pointer.start] for particle in "はが")
+        if follows_a_topic or noun in listed("self_evident") or text.entries[at - 1].kind in ATTACHED:
             return
-        if any(other.noun == noun for other in later.pointers):
+    has_synonyms = noun in lexicon()["stands_for"]
+    words = pattern(f"stands_for.{noun}") if has_synonyms else re.compile(f"(?<!同){re.escape(noun)}")
+    if words.search(said + paragraph.text[: pointer.start]):
+        return
+    for later, other in text.paragraphs(text.below(at)) if cue is SAME else text.after(at)[:_NEAR]:
+        if match := words.search(other.text):
+            source = other.compound(Phrase.of(match, "mention"))
+            points_too = other.pointer and other.pointer.start <= match.start() < other.pointer.end
+            if not points_too and (has_synonyms or is_whole(other.words, source.start, match.end())):
+                yield text.violation(cue, (at, pointer), (later, source))
             return
-        if mark.kind == "same":
-            yield Objection(REFERENCE, mark, source, early and around.opens != "section")
-        elif mark.kind in ("noun", "above") or source.kind in CUE_WORDS.stand_ins.values():
-            first = around.opens == "document" and mark.start == 0 and noun not in CUE_WORDS.listed("at_hand")
-            sure = (first or (around.short and early)) and not (around.opens and later.dependence)
-            yield Objection(REFERENCE if early else REFERENCE_WITHIN, mark, source, sure)
-        elif mark.start == 0:
-            yield Objection(REFERENCE_WITHIN, mark, source, False)
-    elif mark.kind == "latter" and early and takes_up_the_latter(earlier, mark):
-        if (former := later.locate("前者")) and "前者" not in earlier.text and not around.has_said("前者"):
-            yield Objection(FORMER_LATTER, mark, former, True)
-    elif mark.kind == "person" and early and not earlier.find("person", 0, mark.start):
-        person = later.find("person")
-        if person and not any(each.find("person") or each.has_name or "彼" in each.text for each in around.before()):
-            yield Objection(REFERENCE, mark, person, around.short)
 
 
-def takes_up_the_latter(paragraph: Paragraph, mark: CueWords) -> bool:
+def _before_the_person(text: Text, at: int, pointer: Phrase) -> Iterator[Violation]:
+    said = text.said_before(at) or ""
+    for later, other in text.after(at)[:1]:
+        if (person := other.find("person")) and "彼" not in said and not pattern("person").search(said):
+            yield text.violation(PERSON, (at, pointer), (later, person))
+
+
+def _before_the_former(text: Text, at: int, paragraph: Paragraph, latter: Phrase) -> Iterator[Violation]:
     """後者については mostly puts it aside, so that the text can go on with the former."""
-    return paragraph.text.startswith("後者", mark.start) and not paragraph.text.startswith("について", mark.end)
+    if paragraph.text.startswith("について", latter.end):
+        return
+    if any("前者" in other.text for _at, other in (*text.before(at), (at, paragraph))):
+        return
+    for later, other in text.after(at)[:_NEAR]:
+        if other.pointer and other.said(other.pointer) == "前者":
+            yield text.violation(LATTER, (at, latter), (later, other.pointer))
+            return
 
 
-def _source(around: Surroundings, pointer: Pointer, later: Paragraph) -> CueWords | None:
-    """The words in `later` that the pointer could stand for."""
-    mark, noun = pointer
-    if mark.kind == "same" and noun in ("社", "氏"):
-        kind = "company" if noun == "社" else "person"
-        if any(each.has_name or each.find(kind) for each in around.before()):
-            return None
-        return later.locate_name() or later.find(kind)
-    if found := later.locate_ending(noun):
-        return found
-    if around.short and mark.start == 0 and (nouns := CUE_WORDS.stand_ins.get(noun)):
-        supplied = any(each.find(nouns, section="stands_for") for each in around.before())
-        return None if supplied else later.find(nouns, section="stands_for")
-    return None
+def _before_the_several(text: Text, at: int, pointer: Phrase) -> Iterator[Violation]:
+    """「どちらの方法でも」 before 「もう一つは」, or 「前者は」 before 「案は二つある」."""
+    before, after = text.before(at), text.after(at)[:_NEAR]
+    if any(_gives_another(other) or text.attached(earlier) for earlier, other in before):
+        return
+    sources = [(later, other) for later, other in after if _gives_another(other)]
+    if not sources and not any(other.find("count") for _at, other in before):
+        sources = [(later, other) for later, other in after if other.find("count") and not other.pointer][:1]
+    if sources:
+        later, other = sources[-1]
+        yield text.violation(SEVERAL, (at, pointer), (later, other.opening))
 
 
-def _opens_with_reference(around: Surroundings, earlier: Paragraph, later: Paragraph) -> Iterator[Objection]:
-    first = around.opens == "document"
-    if earlier.pointers and (mark := earlier.pointers[0].mark) == earlier.dependence:
-        noun = earlier.pointers[0].noun
-        # この may point at the title, the thing in hand or the place, and a story may open on 彼, それは or その駅は.
-        near = noun in CUE_WORDS.listed("at_hand") or noun in CUE_WORDS.listed("places") or around.has_titled(noun)
-        shown = earlier.text.startswith("これは") or (earlier.text.startswith("この") and near)
-        scenic = noun in CUE_WORDS.listed("deictic") or (mark.kind == "noun" and around.has_titled(noun))
-        literary = mark.kind == "person" or scenic or earlier.find("story", 0, earlier.first_end)
-        plain = mark.kind in ("same", "latter", "above") or (around.short and not shown and not literary)
-        if first or mark.kind != "above":
-            yield Objection(REFERENCE_FIRST, mark, later.start, first and plain)
-    elif (topic := earlier.opens_with("relational")) and not later.opens_with("relational"):
-        yield Objection(REFERENCE_FIRST, topic, later.start, first and around.short and not earlier.find("counting"))
+def _gives_another(paragraph: Paragraph) -> bool:
+    return any(step.phrase.kind == "other" or (step.number or 0) > 1 for step in paragraph.steps)
 
 
-def _done_too_soon(around: Surroundings, done: CueWords, earlier: Paragraph, later: Paragraph) -> Iterator[Objection]:
-    """「炒めたら」 before the paragraph that says 「炒めます」."""
-    words = earlier.content(0, done.end)
-    ahead = words & later.content(later.done.end if later.done else 0)
-    behind = words & around.previous.content() if around.previous else frozenset()
-    if len(ahead) > len(behind):
-        # 「根が出てきたら、植え替えの時期です」 opens a text by saying when the steps apply.
-        steps = later.find("instructing") and (around.previous or earlier.find("instructing"))
-        yield Objection(STEP_DONE, done, later.start, around.short and not behind and bool(steps))
+def _before_its_exhibit(text: Text, at: int, pointer: Phrase) -> Iterator[Violation]:
+    """「上記の表」 with nothing shown above it."""
+    if text.attached(at) or text.said_before(at) is None:
+        return
+    if any(text.entries[index].kind in ATTACHED for index in text.above(at)):
+        return
+    for later, other in text.after(at):
+        if text.attached(later):
+            yield text.violation(EXHIBIT, (at, pointer), (later, other.opening))
+            return
+
+
+def _parted_from_its_exhibit(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]:
+    """「次のように書きます。」 belongs directly before the code, list or picture that it introduces."""
+    [(later, other)] = text.paragraphs([at + 1])
+    lead_in = paragraph.find("lead_in", paragraph.sentences[-1])
+    if lead_in and not other.find("lead_in", other.sentences[-1]):
+        yield text.violation(LEAD_IN, (at, paragraph.sentence_with(lead_in)), (later, other.opening))

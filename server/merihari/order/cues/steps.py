@@ -1,39 +1,142 @@
-"""Sequence words and ordinals."""
+"""Steps and numbered points out of order."""
 
-import re
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from merihari.document.words import Words
-from merihari.order.cues.cue_words import CueWords, cue_words_of, ends_a_word, numbers_in
-from merihari.order.cues.lexicon import WordLists
+from merihari.discourse.lexicon import Phrase
+from merihari.discourse.ordinals import WORDS, Step
+from merihari.discourse.paragraph import Paragraph
+from merihari.discourse.promises import promises_in
+from merihari.messages import translatable
+from merihari.order.cues.text import FAIR, LIKELY, NOTHING, SURE, Cue, Found, Text
+from merihari.order.violation import Violation
 
-_SPELT = {"ひと": 1, "ふた": 2, "みっ": 3, "よっ": 4}
-_NUMERALS = re.compile("[0-9０-９〇一二三四五六七八九十百千①-⑳]+|ひと|ふた|みっ|よっ")
+_BELONGS_AFTER = translatable("“{earlier}” belongs after “{later}”")
+ORDINAL = Cue("ordinal", SURE, SURE, _BELONGS_AFTER)
+SEQUENCE = Cue("sequence", SURE, LIKELY, _BELONGS_AFTER)
+FAR_SEQUENCE = Cue("far-sequence", SURE, NOTHING, _BELONGS_AFTER)  # in a long text they are mostly two sequences
+SEQUEL = Cue("sequel", FAIR, NOTHING, _BELONGS_AFTER)
+LAST_STEP = Cue("last-step", LIKELY, NOTHING, translatable("The steps go on with “{later}” after “{earlier}”"))
+COUNT = Cue("count", SURE, NOTHING, translatable("“{earlier}” comes before “{later}”, which introduces the points"))
+STEP_DONE = Cue(
+    "step-done", LIKELY, NOTHING, translatable("“{earlier}” takes as done what is only described later, in “{later}”")
+)
 
+_RUN = 8  # steps on each side that may belong to one sequence
 
-class Step(NamedTuple):
-    mark: CueWords
-    number: int | None  # None for 次に and 最後に
-    series: str  # what is left of an ordinal without its number, so that 第2条 is not compared with (1)
-    leads: bool  # it is in the paragraph's first sentence
-
-
-def steps_in(lists: WordLists, words: Words, sentences: list[int]) -> tuple[Step, ...]:
-    steps = []
-    for start in sentences:
-        match = lists.classes("step").match(words.text, start)
-        if not match and not start and (topic := lists.pattern("words", "topic").match(words.text)):
-            match = lists.classes("step").match(words.text, topic.end())
-            match = None if match and match.lastgroup == "label" else match
-        if match and ends_a_word(words, match.end()):
-            steps.append(_step(match, leads=not start))
-    return tuple(steps)
+_Steps = Sequence[tuple[int, Step]]
 
 
-def _step(match: re.Match[str], leads: bool) -> Step:
-    mark = cue_words_of(match)
-    if mark.kind not in ("ordinal", "label"):
-        return Step(mark, 1 if mark.kind in ("first", "one") else None, "", leads)
-    spelt = [number for word, number in _SPELT.items() if word in match[0]]
-    series = _NUMERALS.sub("#", match[0]).strip() if mark.kind == "label" else ""
-    return Step(mark, (spelt or numbers_in(match[0]))[0], series, leads)
+def violations(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]:
+    if text.is_short and (done := paragraph.opens_with("done")):
+        yield from _done_too_soon(text, at, paragraph, done)
+    if not paragraph.steps or not paragraph.is_matter:
+        return
+    for position, each in enumerate(paragraph.steps):
+        if each.number and each.number > 1:
+            yield from _before_a_lower_number(text, at, paragraph.steps[:position], each)
+    step = paragraph.leading_step
+    if step and step.series == WORDS and step.number is None:
+        yield from _before_the_first(text, at, paragraph, step)
+    if paragraph.steps[-1].phrase.kind == "last":
+        yield from _after_the_last(text, at, paragraph)
+    if text.is_short and step and step.number == 1 and not _steps(text.before(at), step.series):
+        yield from _count_after_the_first(text, at, step)
+        yield from _sequel_before_the_first(text, at, step)
+
+
+def _sequence(text: Text, earlier: int, later: int) -> Cue:
+    return FAR_SEQUENCE if text.paragraphs(range(earlier + 1, later)) else SEQUENCE
+
+
+def _steps(paragraphs: Sequence[Found], series: str) -> _Steps:
+    return [(at, step) for at, paragraph in sorted(paragraphs) for step in paragraph.steps if step.series == series]
+
+
+def _before_a_lower_number(text: Text, at: int, own: Sequence[Step], step: Step) -> Iterator[Violation]:
+    # Only in a short text are the numbers of different sections likely to be one sequence.
+    above = text.paragraphs(text.above(at)) if text.is_short else text.before(at)
+    below = text.paragraphs(text.below(at)) if text.is_short else text.after(at)
+    earlier = [*(each for _at, each in _steps(above, step.series)), *own][-_RUN:]
+    later = [found for found in _steps(below, step.series) if found[1].number][:_RUN]
+    number = step.number or 0
+    behind = [each.number for each in earlier if each.number and each.series == step.series]
+    ahead = [each.number for _at, each in later]
+    if number - 1 not in ahead or behind[-1:] == [number - 1] or behind.count(number - 1) > behind.count(number):
+        return
+    position = ahead.index(number - 1)
+    counts_down = position == 0 and (behind[-1:] == [number + 1] or ahead[1:2] == [number - 2])
+    if counts_down or number in ahead[: position + 2]:
+        return
+    other, missing = later[position]
+    cue = (
+        _sequence(text, at, other) if missing.phrase.kind == "first" or step.series.endswith(("目", "め")) else ORDINAL
+    )
+    # A count within a paragraph, such as 「二つ目は」, is that paragraph's own, and no sequel to a later まず.
+    if missing.phrase.kind != "first" or step.phrase.start == 0:
+        yield text.violation(cue, (at, step.phrase), (other, missing.phrase))
+
+
+def _before_the_first(text: Text, at: int, paragraph: Paragraph, step: Step) -> Iterator[Violation]:
+    """次に may carry on from the section above, or open a topic. Then まず starts the steps within that step."""
+    before = text.before(at)
+    carries_on = not before and not text.opens(at)
+    opens_topic = paragraph.find("opens_topic", 0, paragraph.first_end) and not text.is_short
+    if _steps(before, WORDS) or opens_topic or (carries_on and _steps(text.paragraphs(text.above(at)), WORDS)):
+        return
+    for later, other in text.after(at):
+        # 一つは often follows its count within one paragraph.
+        first = next((each for each in other.steps if each == other.leading_step or each.phrase.kind == "one"), None)
+        if first and first.series == WORDS and first.number == 1:
+            yield text.violation(_sequence(text, at, later), (at, step.phrase), (later, first.phrase))
+            return
+
+
+def _after_the_last(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]:
+    last, after = paragraph.steps[-1], text.after(at)
+    # A 最後に within a paragraph that has its own まず ends only that paragraph's steps.
+    if (len(paragraph.steps) > 1 and paragraph.steps[0].number == 1) or not after:
+        return
+    for later, other in after:
+        if (step := other.leading_step) and step.series == WORDS:
+            if step.number != 1 and step.phrase.kind != "last" and last == paragraph.leading_step:
+                yield text.violation(_sequence(text, at, later), (at, last.phrase), (later, step.phrase))
+            return
+    later, other = after[0]
+    adds = other.connective and other.connective.kind in ("addition", "then")
+    if text.is_step(at) and text.is_step(later) and (adds or other.opens_with("done")):
+        yield text.violation(LAST_STEP, (at, last.phrase), (later, other.opening))
+
+
+def _count_after_the_first(text: Text, at: int, first: Step) -> Iterator[Violation]:
+    """「理由は三つある」 belongs before 「第一に」."""
+    after = text.after(at)
+    steps = _steps(after, first.series)
+    if not steps or any(step.number == 1 for _at, step in steps):
+        return
+    if any(promises_in(other.text, is_heading=False) for _at, other in (*text.before(at), *text.paragraphs([at]))):
+        return
+    for later, other in after:
+        promises = [each for each in promises_in(other.text, is_heading=False) if each.is_plain]
+        if promises and not other.steps and not other.leans_back and not text.attached(later):
+            sentence = other.sentence_with(Phrase("count", *promises[0].words))
+            yield text.violation(COUNT, (at, first.phrase), (later, sentence))
+            return
+
+
+def _sequel_before_the_first(text: Text, at: int, first: Step) -> Iterator[Violation]:
+    """そして, さらに or 終わったら in the paragraph before 最初に."""
+    for earlier, other in text.before(at)[:1] if first.phrase.kind == "first" else ():
+        if other.connective and other.connective.kind in ("addition", "then"):
+            yield text.violation(SEQUEL, (earlier, other.connective), (at, first.phrase))
+        elif (done := other.opens_with("done")) and not text.opens(earlier):
+            yield text.violation(SEQUEL, (earlier, done), (at, first.phrase))
+
+
+def _done_too_soon(text: Text, at: int, paragraph: Paragraph, done: Phrase) -> Iterator[Violation]:
+    """「保存したら」 before the step that says 「保存します」."""
+    words = paragraph.content(0, done.end)
+    if any(words & other.content() for _at, other in text.before(at)[:1]) or not text.is_step(at):
+        return
+    for later, other in text.after(at)[:1]:
+        if text.is_step(later) and not other.opens_with("done") and 2 * len(words & other.content()) >= len(words) > 0:
+            yield text.violation(STEP_DONE, (at, done), (later, other.opening))

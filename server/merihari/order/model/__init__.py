@@ -38,7 +38,6 @@ class OrderModel:
         self.trees = Trees(**group(arrays, "trees"))
         self.svm, self.svm_scale = arrays["svm"], arrays["svm_scale"].astype(np.float32)
         self.blend, self.short_blend = arrays["blend"], arrays["short_blend"]
-        self.cue_weights: dict[str, float] = dict(zip(*(arrays[name].tolist() for name in _CUES), strict=True))
         self.thresholds = {name: float(value) for name, value in group(arrays, "threshold").items()}
         self._readings = Cache(_READINGS_BYTES)
 
@@ -134,9 +133,6 @@ class OrderModel:
         ]
         flat, after = flatten(document, blocks, block_words(blocks)), PADDING + len(blocks)
         return float(self.precedences(flat, after - 3, np.array([after - 2]), np.array([after - 1]), after)[0])
-
-
-_CUES = ("cue_names", "cue_weights")
 
 
 def _network(arrays: Arrays) -> Network:

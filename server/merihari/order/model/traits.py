@@ -1,33 +1,25 @@
-"""What the linear model of short texts reads: each paragraph's traits, by its place and beside its neighbours'."""
+"""What the linear model of short texts knows of one paragraph.
+
+Stored models depend on every detail of this and of trait_words.toml, so a change to either needs a new model format.
+That is why it shares nothing with the cues, which are free to change.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+import tomllib
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from merihari.document.cache import cached_by_text
 from merihari.document.words import Tag, Words, key
-from merihari.order.cues.lexicon import WordLists
-from merihari.order.cues.paragraph import Paragraph, paragraph_of
 
-# Trained models depend on these, so they are kept apart from the cues' lists, which are free to change.
-TRAIT_WORDS = WordLists(Path(__file__).with_name("trait_words.toml"))
-SLOTS = 1 << 17  # a feature is stored by the hash of its name, so renaming one needs a new model
-
-# How much each group counts. The rarer its members, the less each may claim.
-_PHRASE, _WORD, _JOIN, _JOINED_WORD = 0.7, 0.8, 0.35, 0.3
-_LISTS = {
-    "needs": ("trouble", "action", "merit", "pair", "drawback", "hope"),
-    "words": (
-        *("outlook", "past", "instructing", "stative", "background", "previewing", "event", "hook", "asked"),
-        *("because", "explaining", "replying", "tip", "counting", "pointing_down", "flashback", "afterword", "sequel"),
-    ),
-}
+_NUMBER = "[0-9０-９〇一二三四五六七八九十百千][0-9０-９〇一二三四五六七八九十百千]{0,5}"
 _OPEN_CLASSES = frozenset({Tag.NOUN, Tag.PROPER_NOUN, Tag.NUMBER, Tag.VERB, Tag.ADJECTIVE})
-_ROOT = re.compile("[一-龠]|[ァ-ヶー]{2,}")  # ties 開店 to 店, which whole words do not
-_OPENING = 10  # characters
+_NOMINAL = frozenset({Tag.NOUN, Tag.PROPER_NOUN, Tag.NUMBER, Tag.SUFFIX, Tag.ATOM})
+_OPENING, _DATED, _LONGEST_LABEL, _BRIEF = 10, 60, 120, 140  # characters
 
 
 class Traits(NamedTuple):
@@ -40,76 +32,15 @@ class Traits(NamedTuple):
     topic: frozenset[int]
     opening: frozenset[int]
     closing: frozenset[int]
-    roots: frozenset[str]
-
-
-def gains(title: Words, paragraphs: Sequence[Words], first: int) -> dict[int, float]:
-    """By slot, the features of the text as written, less those with `first` and the next paragraph swapped."""
-    titled, written = traits_of(title) if len(title) else None, [traits_of(words) for words in paragraphs]
-    swapped = [*written[:first], written[first + 1], written[first], *written[first + 2 :]]
-    slots = defaultdict[int, float](float)
-    for sign, order in ((1, written), (-1, swapped)):
-        for name, value in _features(titled, order, first):
-            slots[key(name) % SLOTS] += sign * value
-    return {slot: value for slot, value in slots.items() if abs(value) > 1e-6}
-
-
-def _features(title: Traits | None, order: Sequence[Traits], first: int) -> Iterator[tuple[str, float]]:
-    for index, side in ((first, "earlier"), (first + 1, "later")):
-        own, from_end = order[index], len(order) - 1 - index
-        edges = [side, *["first"] * (index == 0), *["last"] * (from_end == 0)]
-        places = [*edges, *["second"] * (index == 1), *["second last"] * (from_end == 1)]
-        yield from _crossed(places, [*own.classes, *_novelty(title, order, index)], 1)
-        yield from _crossed(places, own.phrases, _PHRASE)
-        yield from _crossed(edges, own.words, _WORD)
-    for before, after in pairwise(order[max(first - 1, 0) : first + 3]):
-        left = [*before.classes, *_overlap(before, after)]
-        yield from _crossed(left, after.classes, _JOIN)
-        yield from _crossed(left, ["any", f"leans {after.dependence}"], _JOIN)
-        if after.dependence:
-            yield from _crossed(before.phrases, [after.dependence], _PHRASE)
-            yield from _crossed(before.words, [after.dependence], _JOINED_WORD)
-        if lead := "question" if before.asks else before.dependence:
-            yield from _crossed([lead], after.phrases, _PHRASE)
-            yield from _crossed([lead], after.words, _JOINED_WORD)
-
-
-def _crossed(left: Sequence[str], right: Sequence[str], value: float) -> Iterator[tuple[str, float]]:
-    return ((f"{one}|{other}", value) for one, other in product(left, right))
-
-
-def _novelty(title: Traits | None, order: Sequence[Traits], index: int) -> list[str]:
-    own = order[index]
-    said, to_come = (
-        frozenset().union(*(each.content for each in part)) for part in (order[:index], order[index + 1 :])
-    )
-    found = [
-        f"given {min(len(own.content & said), 3)}",
-        f"introduces {min(len(own.content & to_come - said), 3)}",
-        f"topic given {bool(own.topic & said)} {bool(own.topic)}",
-    ]
-    if title:
-        found += [f"titled {min(len(own.content & title.content), 2)}", f"roots {min(len(own.roots & title.roots), 2)}"]
-    return found
-
-
-def _overlap(before: Traits, after: Traits) -> list[str]:
-    return [
-        f"shared {min(len(before.content & after.content), 3)}",
-        f"shared roots {min(len(before.roots & after.roots), 4)}",
-        f"takes up {bool(after.topic & before.content)}",
-        f"same topic {bool(after.topic & before.topic)}",
-        f"carries on {bool(after.opening & before.closing)}",
-    ]
+    roots: frozenset[str]  # they tie 開店 to 店, which whole words do not
 
 
 @cached_by_text
 def traits_of(words: Words) -> Traits:
-    paragraph, text = paragraph_of(words, TRAIT_WORDS), words.text
+    paragraph, text = _Paragraph(words), words.text
     surfaces = [words.surface(index) for index in range(len(words))]
-    frame = [
-        f"<{tag}>" if tag in _OPEN_CLASSES else word for word, tag in zip(surfaces, words.tags.tolist(), strict=True)
-    ]
+    tagged = zip(surfaces, words.tags.tolist(), strict=True)
+    frame = [f"<{tag}>" if tag in _OPEN_CLASSES else word for word, tag in tagged]
     marker = next((index for index, word in enumerate(surfaces) if word in ("は", "も")), 0)
     subject = next((word for word in surfaces if word in ("は", "が", "も")), "")
     phrases = (
@@ -120,27 +51,166 @@ def traits_of(words: Words) -> Traits:
         f"length {min(len(text) // 10, 6)}",
     )
     return Traits(
-        (*_classes(paragraph), f"subject {subject}", f"tense {''.join(frame[-3:-1])}"),
+        (*paragraph.classes(), f"subject {subject}", f"tense {''.join(frame[-3:-1])}"),
         phrases,
         tuple(dict.fromkeys([*map(str, words.keys.tolist()), *map("".join, pairwise(frame))])),
-        paragraph.dependence.kind if paragraph.dependence else "",
-        bool(paragraph.question),
-        paragraph.content(),
-        paragraph.content(0, int(words.starts[marker])) if marker else frozenset(),
-        paragraph.content(0, _OPENING),
-        paragraph.content(len(text) // 2),
-        frozenset(_ROOT.findall(text)),
+        paragraph.dependence(),
+        paragraph.asks(),
+        _content(words, 0, len(text)),
+        _content(words, 0, int(words.starts[marker]) if marker else 0),
+        _content(words, 0, _OPENING),
+        _content(words, len(text) // 2, len(text)),
+        frozenset(_pattern("root").findall(text)),
     )
 
 
-def _classes(paragraph: Paragraph) -> Iterator[str]:
-    """All that the cues know of it."""
-    yield from ("any", f"part {paragraph.part}", f"leans {paragraph.dependence.kind if paragraph.dependence else ''}")
-    if paragraph.link:
-        yield f"link {paragraph.text[: paragraph.link.end]}"
-    yield from (f"step {step.mark.kind}" for step in paragraph.steps[:1])
-    yield from (f"pointer {pointer.mark.kind}" for pointer in paragraph.pointers[:1])
-    yield from (
-        name for name in ("dependence", "question", "announcement", "done", "moments") if getattr(paragraph, name)
-    )
-    yield from (name for section, names in _LISTS.items() for name in names if paragraph.find(name, section=section))
+class _Paragraph:
+    def __init__(self, words: Words) -> None:
+        self.words, self.text = words, words.text
+        self.starts, self.ends = set(words.starts.tolist()), set(words.ends.tolist())
+        self.sentences = list(pairwise([0, *words.starts[words.sentences[1:-1]].tolist(), len(self.text)]))
+        self.first_end = self.sentences[0][1]
+        head, link = _pattern("head").match(self.text), _pattern("link").match(self.text)
+        self.head = head.lastgroup if head else None
+        self.link = link if link and link.end() in self.ends else None
+        self.step = next(self._steps(), None)
+        self.pointer = next(self._pointers(), None)
+        self.announcement = next(self._announcements(), None)
+
+    def classes(self) -> Iterator[str]:
+        yield from ("any", f"part {self.head or self._role()}", f"leans {self.dependence()}")
+        if self.link:
+            yield f"link {self.link[0]}"
+        if self.step:
+            yield f"step {self.step[1].lastgroup}"
+        if self.pointer:
+            yield f"pointer {self.pointer[1]}"
+        holds = {
+            "dependence": self.dependence(),
+            "question": self.asks(),
+            "announcement": self.announcement is not None,
+            "done": _pattern("done").match(self.text),
+            "moments": self._is_dated(),
+        }
+        yield from (name for name, found in holds.items() if found)
+        yield from (name for name in _lists()["anywhere"] if _pattern("anywhere", name).search(self.text))
+
+    def dependence(self) -> str:
+        if self.link and self.link.lastgroup != "turn":
+            return self.link.lastgroup or ""
+        if self.step and self.step[0] == 0 and not _is_first(self.step[1]):
+            return self.step[1].lastgroup or ""
+        if self.head in ("summary", "recap", "answer"):
+            return self.head
+        if self.pointer and self.pointer[0] == 0 and self.pointer[1] != "deictic" and self.announcement != 0:
+            return self.pointer[1]
+        return ""
+
+    def asks(self) -> bool:
+        if self.head == "question" or _pattern("asking").search(self.text, max(len(self.text) - 8, 0)):
+            return True
+        is_brief = len(self.text) <= _BRIEF and len(self.sentences) == 2
+        return is_brief and bool(_pattern("asking").search(self.text, 0, self.first_end))
+
+    def _steps(self) -> Iterator[tuple[int, re.Match[str]]]:
+        for start, _end in self.sentences:
+            match = _pattern("step").match(self.text, start)
+            if not match and start == 0 and (topic := _pattern("topic").match(self.text)):
+                match = _pattern("step").match(self.text, topic.end())
+                match = None if match and match.lastgroup == "label" else match
+            if match and match.end() in self.ends:
+                yield start, match
+
+    def _pointers(self) -> Iterator[tuple[int, str]]:
+        for match in _pattern("pointer").finditer(self.text, 0, self.first_end):
+            start, kind, is_whole = match.start(), match.lastgroup or "", match.end() in self.ends
+            if start not in self.starts or (match[0] == "同" and not is_whole):
+                continue
+            noun = self._noun_after(match.end()) if kind in ("determiner", "above") else None
+            if noun and kind == "above":
+                yield start, kind
+            elif noun in _listed("deictic"):
+                yield start, "deictic" if self.text.startswith("この", start) else "shell"
+            elif noun:
+                yield start, "shell" if noun in _listed("shell") else "noun"
+            elif kind != "determiner" and is_whole:
+                yield start, kind
+
+    def _noun_after(self, offset: int) -> str | None:
+        first, noun = bisect_left(self.words.starts, offset), None
+        for index, tag in enumerate(self.words.tags[first : first + 6].tolist(), first):
+            if tag in _NOMINAL or tag == Tag.PREFIX:
+                noun = self.words.surface(index) if tag <= Tag.PROPER_NOUN else noun
+                if index == first and self.words.surface(index) in _listed("deictic"):
+                    break
+            elif index > first or tag not in (Tag.ADJECTIVE, Tag.ADNOMINAL):
+                break
+        return noun
+
+    def _announcements(self) -> Iterator[int]:
+        for start, end in self.sentences[:4]:
+            verb = _pattern("announcing", "verb").search(self.text, max(start, end - 30), end)
+            if verb and not _pattern("announcing", "deferred").search(self.text, start, end):
+                yield (_pattern("announcing", "subject").search(self.text, start, verb.start()) or verb).start()
+
+    def _role(self) -> str | None:
+        text, first_end, last_start = self.text, self.first_end, self.sentences[-1][0]
+        if text.startswith(("「", "『")):
+            return "body"
+        if len(self.sentences) > 1 and _pattern("self_introduction").match(text, 0, first_end):
+            first_end = self.sentences[1][1]
+        opening = _pattern("opening").search(text, 0, first_end)
+        found = [opening if opening and opening.lastgroup != "thanks" else None]
+        if len(self.sentences) <= 3:
+            found.append(None if "」" in text[last_start:] else _pattern("closing").search(text, last_start))
+            found.append(_pattern("ending").search(text, 0, first_end))
+        if role := next(filter(None, [*found, opening]), None):
+            return role.lastgroup
+        if len(text) > _LONGEST_LABEL or _pattern("stop").search(text):
+            return "body"
+        if _pattern("address").search(text):
+            return "address"
+        tags = [tag for tag in self.words.tags.tolist() if tag != Tag.SYMBOL]
+        return "label" if (tags and tags[-1] in _NOMINAL) or text.endswith(("について", "より")) else "body"
+
+    def _is_dated(self) -> bool:
+        text, end = self.text, min(self.first_end, _DATED)
+        named = (match.span() for match in _pattern("period").finditer(text, 0, end))
+        spans = [(start, stop) for start, stop in named if start in self.starts and stop in self.ends]
+        for match in _pattern("moment").finditer(text, 0, end):
+            prefix = _pattern("time_prefix").search(text, max(match.start() - 4, 0), match.start())
+            start = (prefix or match).start()
+            if match.lastgroup != "year" or _pattern("calendar_year").match(text, start):
+                spans.append((start, match.end()))
+        undating = _pattern("undating")
+        return any(not text.endswith(("年", "）", ")"), 0, at) and not undating.match(text, stop) for at, stop in spans)
+
+
+def _is_first(step: re.Match[str]) -> bool:
+    if step.lastgroup in ("ordinal", "label"):
+        return bool(_pattern("number_one").search(step[0]))
+    return step.lastgroup in ("first", "one")
+
+
+def _content(words: Words, start: int, end: int) -> frozenset[int]:
+    inside = (start <= words.starts) & (words.starts < end)
+    is_content = (words.tags <= Tag.PROPER_NOUN) | (words.tags == Tag.VERB)
+    return frozenset(words.keys[inside & is_content].tolist()).difference(map(key, _listed("light")))
+
+
+@cache
+def _lists() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("trait_words.toml").read_text("utf-8"))
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(_lists()[name].split())
+
+
+@cache
+def _pattern(name: str, kind: str = "") -> re.Pattern[str]:
+    lists = _lists()[name][kind] if kind else _lists()[name]
+    if isinstance(lists, dict):
+        lists = " ".join(f"(?P<{each}>{words.strip()})" for each, words in lists.items())
+    return re.compile("|".join(lists.split()).replace("#", _NUMBER))

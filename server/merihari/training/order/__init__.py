@@ -87,15 +87,11 @@ def calibrate(learnt: Arrays, samples: Sequence[Sample], held_out: Sequence[Samp
     model = calibration.uncalibrated(learnt)
     judged = calibration.judge(model, held_out, _("Order: calibrating"))
     model.blend = calibration.fit_blend(judged)
-    cued = calibration.judge(model, samples, _("Order: cues"), only_cued=True)
-    model.cue_weights = calibration.fit_cue_weights([*cued, *judged], model.blend)
     thresholds = calibration.fit_thresholds(judged, model) | calibration.fit_move_thresholds(model, held_out)
     thresholds["passage"] = calibration.fit_passage_threshold(model, held_out, seed)
     return {
         **learnt,
         "blend": model.blend,
-        "cue_names": np.array(list(model.cue_weights), str),
-        "cue_weights": np.array(list(model.cue_weights.values())),
         **prefixed("threshold", {name: np.array(value) for name, value in thresholds.items()}),
     }
 

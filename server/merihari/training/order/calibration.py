@@ -1,32 +1,28 @@
-"""What is chosen on held-out documents: the blends, and the thresholds. Also each cue's weight."""
+"""What is chosen on held-out documents: the blends, and the thresholds."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from merihari.arrays import Arrays
 from merihari.document.blocks import Document
 from merihari.document.units import PASSAGE_LENGTHS, Unit, passage, units
 from merihari.messages import _
-from merihari.order.caution import extra_evidence_for_move, extra_evidence_needed
-from merihari.order.cues import objections
-from merihari.order.cues.objection import LOOSE_WEIGHT, Objections
+from merihari.order.constraints import extra_evidence_needed
+from merihari.order.detect import move_gains
 from merihari.order.model import OrderModel
 from merihari.order.model.flat_blocks import Floats
 from merihari.order.model.short_text import is_short_prose
-from merihari.order.pairs import strongest, suspects, with_cues
 from merihari.order.passage import best_order
-from merihari.order.search import better_moves
+from merihari.order.search import pair_margins
 from merihari.settings import Level
 from merihari.training.corpus import Sample
 from merihari.training.progress import progress
 
-# New authors trip these about twice as often, since the cues were refined on the held-out documents.
+# The share of pairs that statistics alone may doubt. New authors trip these more often.
 FALSE_ALARMS: dict[Level, float] = {"low": 0.001, "normal": 0.003, "high": 0.02}
 # The share of units that statistics alone may doubt, once for swaps and once for longer moves.
 UNITS_DOUBTED: dict[str, dict[Level, float]] = {
@@ -42,21 +38,19 @@ class Judged(NamedTuple):
     sample: Sample
     firsts: list[int]
     opinions: Floats
-    cues: dict[int, Objections]
 
 
 def uncalibrated(learnt: Arrays) -> OrderModel:
     """It gives opinions, but no margins until its blends are set."""
-    return OrderModel({**dict.fromkeys(("blend", "short_blend", "cue_names", "cue_weights"), np.zeros(0)), **learnt})
+    return OrderModel({**dict.fromkeys(("blend", "short_blend"), np.zeros(0)), **learnt})
 
 
-def judge(model: OrderModel, samples: Sequence[Sample], label: str, only_cued: bool = False) -> list[Judged]:
+def judge(model: OrderModel, samples: Sequence[Sample], label: str) -> list[Judged]:
     judged = []
     for sample in progress(samples, label):
-        cues = objections(sample.document, sample.words)
-        if firsts := list(cues if only_cued else sample.document.pairs()):
+        if firsts := list(sample.document.pairs()):
             evidence = model.evidence(sample.document, firsts, sample.words)
-            judged.append(Judged(sample, firsts, model.opinions(evidence), cues))
+            judged.append(Judged(sample, firsts, model.opinions(evidence)))
     return judged
 
 
@@ -77,55 +71,39 @@ def _blend(opinions: Floats, weights: Floats) -> Floats:
     return np.asarray(regression.coef_[0], np.float32)
 
 
-def fit_cue_weights(judged: Sequence[Judged], blend: Floats) -> dict[str, float]:
-    """For each cue that is not decisive, the evidence that it adds to the statistics."""
-    sightings: dict[str, list[tuple[int, float]]] = defaultdict(list)
-    for document in judged:
-        for first, support in zip(document.firsts, document.opinions @ blend, strict=True):
-            for sign, side in zip((-1, 1), document.cues.get(first, ((), ())), strict=True):
-                for objection in side:
-                    if not objection.decisive:
-                        sightings[objection.cue].append((sign, support))
-    return {name: _added_evidence(*np.array(seen).T) for name, seen in sorted(sightings.items())}
-
-
-def _added_evidence(signs: Floats, supports: Floats) -> float:
-    def slope(weight: float) -> float:
-        return float(signs @ expit(-supports - signs * weight)) - (weight - LOOSE_WEIGHT)
-
-    return max(float(brentq(slope, -20, 20)), 0.0)
-
-
 def fit_thresholds(judged: Sequence[Judged], model: OrderModel) -> dict[str, float]:
     """Each rate holds over the pairs of running text, and again with the sources balanced."""
     weights = np.split(_balance(judged), np.cumsum([len(document.firsts) for document in judged]))
     doubted, alarms = np.zeros(2), []
-    for (sample, firsts, opinions, cues), weight in zip(judged, weights, strict=False):
-        statistical = dict(zip(firsts, (-opinions @ model.blend).tolist(), strict=True))
+    for (sample, firsts, opinions), weight in zip(judged, weights, strict=False):
+        margins = (-opinions @ model.blend).tolist()
         if is_short_prose(sample.document):
-            statistical = dict(zip(firsts, model.margins(sample.document, firsts), strict=True))
-        margins = with_cues(statistical, cues, model.cue_weights)
+            margins = model.margins(sample.document, firsts)
         worth = np.array([1, weight[0]])
-        doubted += worth * sum(not extra_evidence_needed(sample.document, first) for first in firsts)
-        alarms += [(found, worth) for found in strongest(suspects(sample.document, margins, cues), "high", 0)]
-    alarms.sort(key=lambda alarm: -alarm[0].strength)
+        for first, margin in zip(firsts, margins, strict=True):
+            extra = extra_evidence_needed(sample.document, (first, first + 1, first + 2), (first, first + 1))
+            if not extra:
+                doubted += worth
+            if margin > extra:
+                alarms.append((margin - extra, worth))
+    alarms.sort(key=lambda alarm: -alarm[0])
+    totals = np.cumsum([worth for _strength, worth in alarms], axis=0).reshape(-1, 2)
     thresholds = {}
     for level, rate in FALSE_ALARMS.items():
-        shown = [(found.strength, worth) for found, worth in alarms if found.reason or level != "low"]
-        totals = np.cumsum([worth for _, worth in shown], axis=0).reshape(-1, 2)
         over = np.flatnonzero((totals > rate * doubted).any(axis=1))
-        thresholds[str(level)] = shown[over[0]][0] if len(over) else 0.0
-    return thresholds | {"low": max(thresholds["low"], thresholds["normal"])}
+        thresholds[str(level)] = alarms[over[0]][0] if len(over) else 0.0
+    return thresholds
 
 
 def fit_move_thresholds(model: OrderModel, samples: Sequence[Sample]) -> dict[str, float]:
     strengths: dict[str, list[float]] = {kind: [] for kind in UNITS_DOUBTED}
     for sample in progress(samples, _("Order: moves")):
-        best = {kind: dict.fromkeys(units(sample.document), 0.0) for kind in UNITS_DOUBTED}
-        for move in better_moves(model, sample.document):
-            if not move.is_bare_swap:
-                found = best["swap" if abs(move.places) == 1 else "move"]
-                found[move.unit] = max(found[move.unit], move.gain - extra_evidence_for_move(sample.document, move))
+        document = sample.document
+        best = {kind: {unit.first_block: 0.0 for unit in units(document)} for kind in UNITS_DOUBTED}
+        for move, gain in move_gains(model, document, pair_margins(model, document)):
+            found = best["swap" if move.passed == 1 else "move"]
+            strength = gain - extra_evidence_needed(document, move.exchange, (move.earlier, move.later))
+            found[move.earlier] = max(found[move.earlier], strength)
         for kind, found in best.items():
             strengths[kind] += found.values()
     return {

@@ -12,8 +12,7 @@ from merihari.messages import _
 from merihari.order.model import NETWORKS, SHORT_NETWORK, block_words
 from merihari.order.model.flat_blocks import flatten
 from merihari.order.model.lexicon import Lexicon
-from merihari.order.model.short_text import trait_gains
-from merihari.order.model.traits import SLOTS
+from merihari.order.model.short_text import SLOTS, trait_gains
 from merihari.training.checkpoints import Checkpoints
 from merihari.training.corpus import Sample
 from merihari.training.order import calibration

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from merihari.document.blocks import Document, Kind
 from merihari.document.words import tokenize, words_of
-from merihari.order.cues.paragraph import paragraph_of
-from merihari.order.cues.surroundings import UNSEEN
-from merihari.order.model.short_text import is_short_prose
+from merihari.order.model.short_text import UNSEEN, is_short_prose
+from merihari.order.model.traits import traits_of
 from merihari.syntaxes import read
 from merihari.training.corpus import Sample
 
@@ -37,7 +36,7 @@ def variations(draft: Sequence[str]) -> Iterator[Document]:
     yield read("\n\n".join(draft if len(title) % 2 else paragraphs), "markdown")
     if len(paragraphs) > _FEWEST_PAIRS + 1:
         yield as_document(draft[:-1])
-        if not paragraph_of(tokenize(paragraphs[1])).dependence:
+        if not traits_of(tokenize(paragraphs[1])).dependence:
             yield as_document([title, *paragraphs[1:]])
 
 

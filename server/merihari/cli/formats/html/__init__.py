@@ -13,7 +13,7 @@ from merihari.document.edits import Edit
 from merihari.document.outline import Entry, outline
 from merihari.document.prose import ATOM, Mark
 from merihari.messages import _, language
-from merihari.order.report import Verdict
+from merihari.order.review import Verdict
 from merihari.rules import RULES
 from merihari.rules.finding import Finding, Fix
 

@@ -1,0 +1,1 @@
+"""What words say about structure: ordinals, references, definitions, times and formulas, from one lexicon."""

@@ -1,0 +1,91 @@
+"""The matter of a text going on after its sign-off, its summary or the end of its steps."""
+
+from collections.abc import Iterator
+
+from merihari.discourse.lexicon import Phrase
+from merihari.discourse.paragraph import Paragraph
+from merihari.messages import translatable
+from merihari.order.cues.text import FAIR, NOTHING, POSSIBLE, SURE, Cue, Text
+from merihari.order.violation import Violation
+
+SIGN_OFF = Cue("sign-off", SURE, POSSIBLE, translatable("The text goes on after the sign-off “{earlier}”"), "earlier")
+SUMMARY = Cue(
+    "summary", SURE, POSSIBLE, translatable("“{earlier}” sums up, but another point follows with “{later}”"), "earlier"
+)
+EARLY_SUMMARY = Cue(
+    "early-summary", FAIR, NOTHING, translatable("“{earlier}” sums up, but the text goes on with “{later}”"), "earlier"
+)
+FINISH = Cue("finish", SURE, POSSIBLE, translatable("The step “{later}” comes after “{earlier}”"))
+PARTING = Cue("parting", POSSIBLE, NOTHING, astray="earlier")
+
+
+def violations(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]:
+    if not (text.is_short or text.is_in_last_section(at)):
+        return
+    if paragraph.sign_off:
+        yield from _after_a_sign_off(text, at, paragraph, paragraph.sign_off)
+    elif finish := paragraph.find("finish"):
+        yield from _after_the_finish(text, at, paragraph, finish)
+    elif summary := paragraph.opens_with("summary") or paragraph.opens_with("wrap_up"):
+        yield from _after_a_summary(text, at, paragraph, summary)
+    elif text.is_short and (parting := paragraph.find("parting")):
+        for later, other in text.after(at)[-1:]:
+            if other.is_matter and not other.find("parting") and not other.find("afterthought"):
+                yield text.violation(PARTING, (at, parting), (later, other.opening))
+
+
+def _after_a_sign_off(text: Text, at: int, paragraph: Paragraph, sign_off: Phrase) -> Iterator[Violation]:
+    after = text.after(at)
+    if not text.is_in_last_section(at) or text.attached(at):
+        return
+    if sign_off.kind == "valediction":
+        # Any other sign-off comes before 敬具, and only the particulars after 記 follow it.
+        for later, other in after[:1]:
+            if other.sign_off and other.sign_off.kind != "valediction":
+                yield text.violation(SIGN_OFF, (at, sign_off), (later, other.opening))
+                return
+    elif any(other.sign_off and other.sign_off.kind != "valediction" for _at, other in after):
+        return  # it closed one request among several
+    matter = []
+    for later, other in after:
+        if other.find("postscript"):
+            break
+        if other.is_matter:
+            matter.append((later, other))
+    if any(not other.find("afterthought") for _at, other in matter):
+        later, last = matter[-1]
+        yield text.violation(SIGN_OFF, (at, sign_off), (later, last.opening))
+
+
+def _after_the_finish(text: Text, at: int, paragraph: Paragraph, finish: Phrase) -> Iterator[Violation]:
+    """「これで準備は完了です」 ends one stage, and the next may follow it."""
+    after = text.after(at)
+    is_only_a_stage = paragraph.find("stage") and "お疲れ" not in paragraph.text
+    # A second finish may close a second task, but not one whose steps end on this task's 最後に.
+    kinds = [other.leading_step.phrase.kind for _at, other in after if other.leading_step]
+    is_same_task = "last" in kinds and "first" not in kinds
+    if is_only_a_stage or (not is_same_task and any(other.find("finish") for _at, other in after)):
+        return
+    if steps := [(later, other) for later, other in after if text.is_step(later) or (is_same_task and other.steps)]:
+        later, step = steps[-1]
+        yield text.violation(FINISH, (at, paragraph.sentence_with(finish)), (later, step.opening))
+
+
+def _after_a_summary(text: Text, at: int, paragraph: Paragraph, summary: Phrase) -> Iterator[Violation]:
+    matter = [(later, other) for later, other in text.after(at) if other.is_matter]
+    if not matter or paragraph.steps or paragraph.find("proposal"):
+        return
+    may_follow = "outlook" if summary.kind == "summary" else "afterthought"
+    points = [(later, other.leading_step) for later, other in matter if other.leading_step]
+    if points and (points[0][1].phrase.kind == "other" or (points[0][1].number or 0) > 1):
+        later, point = points[-1]
+        yield text.violation(SUMMARY, (at, summary), (later, point.phrase))
+    elif text.is_in_last_section(at) and all(_adds(other) or not other.find(may_follow) for _at, other in matter):
+        later, last = matter[-1]
+        yield text.violation(EARLY_SUMMARY, (at, summary), (later, last.opening))
+
+
+def _adds(paragraph: Paragraph) -> bool:
+    """It opens as one more point does, with また or 一方."""
+    connective = paragraph.connective
+    return bool(connective and (connective.kind == "addition" or "一方" in paragraph.said(connective)))
