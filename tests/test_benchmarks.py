@@ -31,7 +31,7 @@ class Case(NamedTuple):
 
 CASES = {
     "placement.py": Case("corpus", [r"^[1-9]\d* articles", rf"^Merihari +{SHARE} +{SHARE}", rf"to stay: {SHARE}"]),
-    "cues.py": Case("corpus", [r"^texts( +[\d,]+){6}", r"^sequence +9 +5.5( +\d+){5} +[1-9]"]),
+    "cues.py": Case("corpus", [r"^texts( +[\d,]+){6}", r"^sequence +12 +5.5( +\d+){5} +[1-9]"]),
     "slips.py": Case("corpus", [r'"steps": \{"n": [1-9]', r'"moved": \{"n": [1-9]', r'"stray": \{"n": [1-9]']),
     "order.py swaps": Case(
         "corpus", [r"^all, at low +swaps [1-9]", r"^all, at high +swaps [1-9]", r'"accuracy": (0\.[5-9]|1)']

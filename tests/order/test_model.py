@@ -56,17 +56,18 @@ def test_a_swap_negates_the_models_margin(seed):
         assert margins(model, swapped(document, first))[first] == pytest.approx(-margin, abs=0.002)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_findings_never_overlap_and_a_swap_is_never_asked_back(seed):
+def test_findings_never_overlap_and_a_swap_is_never_asked_back():
     def swaps(document):
         return [slip for slip in report(document, "high").slips if slip.is_swap]
 
-    document = jumble(seed)
-    blocks = [unit.first_block for slip in swaps(document) for unit in (slip.unit, *slip.passed)]
-    assert blocks and len(blocks) == len(set(blocks))
-    for slip in swaps(document):
-        after = swaps(read(apply(document.source, slip.edits), "markdown"))
-        assert slip.unit.first_block not in [each.unit.first_block for each in after]
+    documents = [jumble(0), *(read(draft.source(draft.pair), "markdown") for draft in DRAFTS[::12])]
+    assert sum(len(swaps(document)) for document in documents) > 20
+    for document in documents:
+        blocks = [unit.first_block for slip in swaps(document) for unit in (slip.unit, *slip.passed)]
+        assert len(blocks) == len(set(blocks))
+        for slip in swaps(document):
+            after = swaps(read(apply(document.source, slip.edits), "markdown"))
+            assert slip.unit.first_block not in [each.unit.first_block for each in after]
 
 
 def test_each_sensitivity_says_more_and_low_always_names_a_reason():

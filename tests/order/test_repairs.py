@@ -138,3 +138,9 @@ def test_a_step_keeps_what_hangs_on_it(step, second):
 def test_no_swap_leaves_half_a_sentence_at_the_end_of_a_section(after):
     halves = ("たとえば、表の幅を急いでそろえたくなったら", "上のメニューから「均等」を選びます。")
     assert findings(draft("## 表を整える", *halves, *after)) == []
+
+
+def test_a_message_names_the_paragraph_that_moves_and_quotes_no_place_twice():
+    with in_language("ja"):
+        (finding,) = findings(draft(INTRODUCTION, FIRST, DONE, NEXT, THEN))
+    assert finding.message.endswith("の手順が残っています。この段落を、2段落下へ移してはどうでしょうか")

@@ -34,7 +34,14 @@ _COLUMNS_SHOWN = 1200
 @options.sensitivity
 @click.option("--emphasis/--no-emphasis", default=None, help="Show the phrases worth emphasising too.")
 @options.amount
-@click.option("--format", "style", type=click.Choice(list(FORMATS)), default="text", show_default=True)
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(list(FORMATS)),
+    default="text",
+    show_default=True,
+    help="How to print the results.",
+)
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch.")
 @click.option("--fix", is_flag=True, help="Ask about each fix, then save the file.")
 @options.syntax

@@ -27,7 +27,9 @@ def _assignments(context: click.Context, option: click.Parameter, pairs: tuple[s
 
 rules = partial(click.option, "--rules", metavar="CODE,...", callback=_codes)
 sensitivity = click.option(
-    "--sensitivity", type=click.Choice(get_args(Level)), help="How readily to report.  [default: normal]"
+    "--sensitivity",
+    type=click.Choice(get_args(Level)),
+    help="How readily to report paragraphs out of order.  [default: normal]",
 )
 models = click.option(
     "--models",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from merihari.discourse.lexicon import Phrase, pattern
 from merihari.discourse.numerals import CIRCLED, DIGITS, NUMERAL, value
-from merihari.discourse.phrases import is_whole
+from merihari.discourse.phrases import is_whole, word_at
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
 from merihari.document.excerpts import Excerpt
 from merihari.document.prose import Prose
@@ -48,7 +48,7 @@ _MAY_COUNT = lazy_regex(f"第 ?{NUMERAL}|{NUMERAL} ?[つ点番個][目め]")
 # These have an order, but a gap among them is no slip: 二人目, 手順2では.
 _COUNTED = lazy_regex(
     rf"{_LEAD}(?<![{DIGITS}])(?P<label>(?P<name>手順|ステップ|工程|議題|第)?{_N}"
-    "(?(name)(?:段階)?(?=では|で、|は|として)|[人件軒冊本品問案社曲枚台回度][目め](?!から|以[降後]|まで)))"
+    "(?(name)(?:段階|[章節])?(?=では|で、|は|として)|[人件軒冊本品問案社曲枚台回度][目め](?!から|以[降後]|まで)))"
 )
 _MAY_COUNT_THINGS = lazy_regex("[目め第]|手順|ステップ|工程|議題")
 _ONLY_MENTIONS = lazy_regex(
@@ -115,9 +115,15 @@ def _step_at(words: Words, start: int) -> Step | None:
     match = pattern("step").match(text, start)
     if not match and start == 0 and (lead := pattern("before_step").match(text)):
         match = pattern("step").match(text, lead.end())
-    if not match or not is_whole(words, *match.span()):
+    if not match or not is_whole(words, *match.span()) or _describes_a_noun(words, match.end()):
         return None
     return Step(Phrase.of(match), 1 if match.lastgroup in ("first", "one") else None, WORDS)
+
+
+def _describes_a_noun(words: Words, end: int) -> bool:
+    """次に読む本 is no step."""
+    following = word_at(words, end)
+    return words.text[end - 1] == "に" and words.tags[following : following + 2].tolist() == [Tag.VERB, Tag.NOUN]
 
 
 @per_block

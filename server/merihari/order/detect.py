@@ -12,7 +12,7 @@ from merihari.order import cues
 from merihari.order.cues.text import REACH, Text
 from merihari.order.model import OrderModel
 from merihari.order.model.exchanges import FARTHEST
-from merihari.order.search import Exchange, block_hashes, exchange_for, gains
+from merihari.order.search import Exchange, block_hashes, exchange_for, gains, pair_threshold
 from merihari.order.violation import Violation
 from merihari.settings import Level
 
@@ -106,7 +106,7 @@ def violations(
     found = [each._replace(weight=weights[each.earlier, each.later]) for each in cued if each.reason]
     if sensitivity == "low":
         return found
-    surpluses = [((first, first + 1), margin - model.thresholds[sensitivity]) for first, margin in margins.items()]
+    surpluses = [((first, first + 1), margin - pair_threshold(model, sensitivity)) for first, margin in margins.items()]
     for move, gain in move_gains(model, document, margins, checkpoint):
         surpluses.append(((move.earlier, move.later), gain - model.move_threshold(sensitivity, move.passed)))
     doubted = {pair for pair, surplus in surpluses if surplus + hints.get(pair, 0) > 0}

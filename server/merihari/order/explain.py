@@ -5,7 +5,7 @@ from typing import NamedTuple
 from merihari.discourse.paragraph import Paragraph
 from merihari.document.blocks import Document
 from merihari.document.prose import Span
-from merihari.messages import _
+from merihari.messages import _, ngettext
 from merihari.order.quotes import quote
 from merihari.order.review import Slip
 
@@ -19,35 +19,46 @@ class Explanation(NamedTuple):
 
 def explain(document: Document, slip: Slip) -> Explanation:
     violation, beside = slip.violation, slip.passed[0 if slip.goes_up else -1].first_block
+    own_opening, own_span = _opening(document, slip.unit.first_block)
     opening, destination = _opening(document, beside)
-    if slip.goes_up:
-        place = _("before “{opening}”, {count} up").format(opening=opening, count=len(slip.passed))
-    else:
-        place = _("after “{opening}”, {count} down").format(opening=opening, count=len(slip.passed))
     if not (reason := violation.reason):
-        if slip.is_swap:
-            message = _(
-                "This paragraph may read better after the next one (a statistical judgement; no single phrase shows it)"
-            )
-        else:
-            message = _("This paragraph may read better {place} (a statistical judgement; no single phrase shows it)")
-        return Explanation(
-            message.format(place=place), _opening(document, slip.unit.first_block)[1], destination, destination
-        )
-    span = document.blocks[violation.earlier].source_span(*reason.earlier_words)
-    counterpart = document.blocks[violation.later].source_span(*reason.later_words)
-    if slip.is_swap:
-        message, is_about_later = reason.message, violation.astray == "later"
-    elif not slip.edits:
+        return Explanation(_statistical(slip, opening), own_span, destination, destination)
+    message, is_about_later = reason.message, violation.astray == "later"
+    if not slip.edits:
         refusal = slip.refusal or _("Several moves would mend it, so none is offered.")
-        message = _("{reason}. {refusal}").format(reason=reason.message, refusal=refusal)
-        is_about_later = violation.astray == "later"
-    else:
-        message = _("{reason}. This paragraph could move {place}").format(reason=reason.message, place=place)
-        is_about_later = slip.goes_up
-    if is_about_later:
-        span, counterpart = counterpart, span
-    return Explanation(message, span, counterpart, destination)
+        message = _("{reason}. {refusal}").format(reason=message, refusal=refusal)
+    elif not slip.is_swap:
+        # The reason may be about the other paragraph, or have quoted its neighbour already.
+        if slip.unit.first_block == violation.subject or own_opening in message:
+            advice = _("{reason}. Consider moving this paragraph {place}")
+        else:
+            advice = _("{reason}. Consider moving the paragraph “{own}” {place}")
+        place = _distance(slip) if opening in message else _place(slip, opening)
+        message, is_about_later = advice.format(reason=message, own=own_opening, place=place), slip.goes_up
+    earlier = document.blocks[violation.earlier].source_span(*reason.earlier_words)
+    later = document.blocks[violation.later].source_span(*reason.later_words)
+    return Explanation(message, *((later, earlier) if is_about_later else (earlier, later)), destination)
+
+
+def _statistical(slip: Slip, opening: str) -> str:
+    if slip.is_swap:
+        return _(
+            "This paragraph may read better after the next one (a statistical judgement; no single phrase shows it)"
+        )
+    message = _("This paragraph may read better {place} (a statistical judgement; no single phrase shows it)")
+    return message.format(place=_place(slip, opening))
+
+
+def _place(slip: Slip, opening: str) -> str:
+    place = _("{distance}, before “{opening}”") if slip.goes_up else _("{distance}, after “{opening}”")
+    return place.format(distance=_distance(slip), opening=opening)
+
+
+def _distance(slip: Slip) -> str:
+    count = len(slip.passed)
+    if slip.goes_up:
+        return ngettext("{count} paragraph up", "{count} paragraphs up", count).format(count=count)
+    return ngettext("{count} paragraph down", "{count} paragraphs down", count).format(count=count)
 
 
 def _opening(document: Document, index: int) -> tuple[str, Span]:

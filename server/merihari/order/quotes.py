@@ -6,7 +6,7 @@ from merihari.discourse.phrases import phrase_starts
 from merihari.document.prose import Span
 from merihari.messages import language
 
-_SHORTEST, _LONGEST, _LONGEST_PHRASE = 10, 24, 48  # characters
+_SHORTEST, _LONGEST, _LONGEST_CLAUSE, _LONGEST_PHRASE = 10, 24, 36, 48  # characters
 _NESTED = str.maketrans("「」", "『』")
 
 
@@ -16,6 +16,11 @@ def quote(paragraph: Paragraph, phrase: Phrase) -> tuple[str, Span]:
     start, end = phrase.start, phrase.start + max(len(paragraph.said(phrase).rstrip("、。")), 1)
     before = after = ""
     cuts = phrase_starts(paragraph.words, start, end) if end - start > _LONGEST else []
+    # Whole clauses read better than whole phrases, if one fits.
+    clauses = [cut for cut in cuts if text[cut - 1] == "、"]
+    lengths = [end - cut if phrase.kind == "sentence" else cut - start for cut in clauses]
+    if any(_SHORTEST <= length <= _LONGEST_CLAUSE for length in lengths):
+        cuts = clauses
     if cuts and phrase.kind == "sentence":
         length = _best_length([end - cut for cut in (start, *cuts)])
         start, before = end - length, "…" if length < end - start else ""

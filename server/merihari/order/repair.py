@@ -11,7 +11,7 @@ from merihari.order import cues
 from merihari.order.constraints import extra_evidence_needed, has_come_between, may_cut, with_followers
 from merihari.order.cues.text import LIKELY, REACH, Text, is_short
 from merihari.order.model import OrderModel
-from merihari.order.search import Exchange, block_hashes, exchange_for, gains
+from merihari.order.search import Exchange, block_hashes, exchange_for, gains, pair_threshold
 from merihari.order.violation import Violation
 from merihari.settings import Level
 
@@ -122,7 +122,7 @@ def _judged(
         score, surplus = gain, gain - threshold
         if start in margins and middle == start + 1 and len(passed) == 1:
             # Two adjacent paragraphs have a better judge, though it reads no block that one of them would carry.
-            by_margin = margins[start] - model.thresholds[sensitivity]
+            by_margin = margins[start] - pair_threshold(model, sensitivity)
             surplus = by_margin if stop == start + 2 else max(surplus, by_margin)
             # Only the margin knows short texts.
             score = surplus + threshold if is_short(document) else (score + surplus + threshold) / 2
@@ -141,6 +141,8 @@ def _ranked(document: Document, violation: Violation, ways: Sequence[_Way]) -> l
         return []
     trial = Trial(document, (joint for way in ways for move in way.moves for joint in move.exchange))
     before = trial.as_written
+    # A reason asks only for the shortest move that satisfies it. In a long text the model is the better guide.
+    prefers_shortest = violation.reason and is_short(document)
 
     @cache
     def outcome(exchange: Exchange) -> dict[tuple[str, int], float] | None:
@@ -150,8 +152,7 @@ def _ranked(document: Document, violation: Violation, ways: Sequence[_Way]) -> l
 
     scored = []
     for way in ways:
-        # A reason asks only for the shortest move that satisfies it.
-        shortest = next((move for move in way.moves if violation.reason and outcome(move.exchange) is not None), None)
+        shortest = next((move for move in way.moves if prefers_shortest and outcome(move.exchange) is not None), None)
         for move in way.moves:
             score = move.score + way.head_start + (_SHORTEST if move is shortest else 0)
             scored.append(move._replace(score=score))

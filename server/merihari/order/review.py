@@ -13,6 +13,7 @@ from merihari.document.units import Unit, are_neighbours, unit_from
 from merihari.errors import Checkpoint, RefusedError, never_cancelled
 from merihari.order import detect
 from merihari.order.body import body_of
+from merihari.order.cues.text import is_short
 from merihari.order.model import OrderModel
 from merihari.order.repair import Move, repairs
 from merihari.order.search import pair_margins
@@ -100,7 +101,7 @@ def _one_for_each_slip(
             continue
         is_settled = unsettled.isdisjoint(best.exchange)
         unsettled.update(best.exchange)
-        slip = _slip(document, best, margins, is_clear=not _is_a_toss_up(moves))
+        slip = _slip(document, best, margins, is_clear=not _is_a_toss_up(document, moves))
         # A reason is worth telling even where no move can be offered.
         if violation.reason or (slip.edits and is_settled):
             explained.update((violation.earlier, violation.later, best.moved.start, *best.relieved))
@@ -113,11 +114,11 @@ def _urgency(moves: Sequence[Move]) -> tuple[bool, float, float]:
     return bool(violation.reason), round(moves[0].score), violation.weight
 
 
-def _is_a_toss_up(moves: Sequence[Move]) -> bool:
-    """Something is wrong here, but nothing says where the paragraph goes. A reason that names its neighbour does."""
+def _is_a_toss_up(document: Document, moves: Sequence[Move]) -> bool:
+    """Something is wrong here, but nothing says where the paragraph goes. In a short text, its reason does."""
     best = moves[0]
     rivals = [move for move in moves if move.exchange != best.exchange]
-    if best.violation.reason:
+    if best.violation.reason and is_short(document):
         rivals = [move for move in rivals if move.violation != best.violation]
     return bool(rivals) and best.score - rivals[0].score < _CLEAR_LEAD
 

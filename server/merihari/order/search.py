@@ -11,17 +11,24 @@ from merihari.errors import Checkpoint, never_cancelled
 from merihari.order.model import OrderModel
 from merihari.order.model.flat_blocks import BLOCKS_AFTER, BLOCKS_BEFORE
 from merihari.order.model.short_text import is_short_prose
+from merihari.settings import Level
 
 # Blocks `start:middle` and `middle:stop` change places.
 Exchange = tuple[int, int, int]
 
 _PAIRS_AT_ONCE, _GROUPS_AT_ONCE, _BLOCKS_AT_ONCE = 128, 64, 400
+_ROOM_LEFT_BY_UNCLEAR_PAIRS = 0.2
 _DIGITS = 3  # rounding hides the last bits, which depend on what was scored together
 
 
 def exchange_for(moved: range, before: int) -> Exchange:
     start, middle, stop = sorted((moved.start, moved.stop, before))
     return start, middle, stop
+
+
+def pair_threshold(model: OrderModel, sensitivity: Level) -> float:
+    """The margin that a pair needs. Training counts every pair over its threshold, but unclear ones are never told."""
+    return model.thresholds[sensitivity] - _ROOM_LEFT_BY_UNCLEAR_PAIRS
 
 
 def pair_margins(model: OrderModel, document: Document, checkpoint: Checkpoint = never_cancelled) -> dict[int, float]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from merihari.discourse.lexicon import Phrase
+from merihari.discourse.lexicon import Phrase, listed
 from merihari.discourse.paragraph import Paragraph
 from merihari.messages import translatable
-from merihari.order.cues.text import FAIR, HINT, LIKELY, NOTHING, POSSIBLE, SURE, Cue, Text
+from merihari.order.cues.text import HINT, LIKELY, NOTHING, POSSIBLE, SURE, Cue, Text
 from merihari.order.violation import Violation
 
 OPENING_CONNECTIVE = Cue(
@@ -15,10 +15,13 @@ OPENING_CONNECTIVE = Cue(
     translatable("The text opens with “{earlier}”, which has nothing to follow on from"),
 )
 OPENING_POINTER = Cue(
-    "opening-pointer", LIKELY, NOTHING, translatable("The text opens with “{earlier}”, which has nothing to point at")
+    "opening-pointer",
+    LIKELY,
+    NOTHING,
+    translatable("The text opens with “{earlier}”, but nothing before it says what that is"),
 )
 # A story may open on その時, and an essay on たとえば.
-OPENING_SCENE = Cue("opening-scene", FAIR, NOTHING, OPENING_CONNECTIVE.message)
+OPENING_SCENE = Cue("opening-scene", POSSIBLE, NOTHING, OPENING_CONNECTIVE.message)
 CONNECTIVE = Cue("connective", HINT, NOTHING)
 
 _NEAR = 5  # paragraphs
@@ -30,13 +33,7 @@ def violations(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]
     pointer = paragraph.pointer if paragraph.pointer and paragraph.pointer.start == 0 else None
     step = paragraph.leading_step
     next_step = step.phrase if step and step.phrase.kind in ("next", "other") else None
-    words = (
-        paragraph.connective
-        or next_step
-        or pointer
-        or paragraph.opens_with("summary")
-        or paragraph.opens_with("wrap_up")
-    )
+    words = paragraph.connective or next_step or pointer or paragraph.opens_with("looking_back")
     if not words or paragraph.announcement:
         return
     if text.opens(at) and (cue := _opening_cue(text, at, paragraph, words)):
@@ -57,9 +54,11 @@ def _opening_cue(text: Text, at: int, paragraph: Paragraph, words: Phrase) -> Cu
         if is_greeted and words.kind in ("addition", "then"):
             return None
         return OPENING_SCENE if words.kind in ("then", "example") else OPENING_CONNECTIVE
-    if words.kind in ("next", "other", "summary", "wrap_up"):
+    if words.kind in ("next", "other", "looking_back"):
         return OPENING_SCENE
-    # この may point at the title or the thing in hand, and a story may open on 彼 or それは.
+    # この may point at the title or the thing in hand, and a story may open on 彼, それは or その日.
+    if paragraph.noun_of(words) in listed("self_evident"):
+        return None
     is_plain = words.kind in ("same", "several", "exhibit") or paragraph.text.startswith(
         ("その", "そうした", "こうした")
     )

@@ -1,6 +1,7 @@
 """The matter of a text going on after its sign-off, its summary or the end of its steps."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from merihari.discourse.lexicon import Phrase
 from merihari.discourse.paragraph import Paragraph
@@ -58,15 +59,17 @@ def _after_a_sign_off(text: Text, at: int, paragraph: Paragraph, sign_off: Phras
 
 
 def _after_the_finish(text: Text, at: int, paragraph: Paragraph, finish: Phrase) -> Iterator[Violation]:
-    """「これで準備は完了です」 ends one stage, and the next may follow it."""
-    after = text.after(at)
-    is_only_a_stage = paragraph.find("stage") and "お疲れ" not in paragraph.text
-    # A second finish may close a second task, but not one whose steps end on this task's 最後に.
-    kinds = [other.leading_step.phrase.kind for _at, other in after if other.leading_step]
-    is_same_task = "last" in kinds and "first" not in kinds
-    if is_only_a_stage or (not is_same_task and any(other.find("finish") for _at, other in after)):
+    """「これで準備は完了です」 ends one stage, and another task may follow with its own まず."""
+    if paragraph.find("stage") and "お疲れ" not in paragraph.text:
         return
-    if steps := [(later, other) for later, other in after if text.is_step(later) or (is_same_task and other.steps)]:
+    after = list(takewhile(lambda found: all(step.number != 1 for step in found[1].steps), text.after(at)))
+    if text.opens(at):
+        after = text.after(at)
+    ends_this_task = any(step.phrase.kind == "last" for _at, other in after for step in other.steps)
+    if not ends_this_task and any(other.find("finish") for _at, other in after):
+        return
+    if any(text.is_step(later) for later, _other in after):
+        steps = [found for found in after if text.is_step(found[0]) or found[1].steps or text.attached(found[0])]
         later, step = steps[-1]
         yield text.violation(FINISH, (at, paragraph.sentence_with(finish)), (later, step.opening))
 
@@ -80,6 +83,9 @@ def _after_a_summary(text: Text, at: int, paragraph: Paragraph, summary: Phrase)
     if points and (points[0][1].phrase.kind == "other" or (points[0][1].number or 0) > 1):
         later, point = points[-1]
         yield text.violation(SUMMARY, (at, summary), (later, point.phrase))
+    # A summary that opens its section is the conclusion first, or a recap before some last remarks.
+    elif not text.before(at):
+        return
     elif text.is_in_last_section(at) and all(_adds(other) or not other.find(may_follow) for _at, other in matter):
         later, last = matter[-1]
         yield text.violation(EARLY_SUMMARY, (at, summary), (later, last.opening))

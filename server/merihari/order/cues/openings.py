@@ -10,6 +10,7 @@ from merihari.order.violation import Violation
 GREETING = Cue(
     "greeting", SURE, POSSIBLE, translatable("The greeting “{later}” comes after the text has begun"), "later"
 )
+CASUAL_GREETING = Cue("casual-greeting", FAIR, NOTHING, GREETING.message, "later")
 ANNOUNCEMENT = Cue(
     "announcement", LIKELY, NOTHING, translatable("“{later}” announces the topic after the steps have begun"), "later"
 )
@@ -28,11 +29,17 @@ def violations(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]
         return
     earlier, first = matter[0]
     if paragraph.greeting:
-        # A blog or a speech may open on a question, a cry, a quotation or an aside, and greet after it.
-        is_teaser = first.find("question") or first.text.endswith(("！", "!")) or first.text[0] in "（(「※"
+        # A blog or a speech may open on a question, a cry, a quotation or an aside, and a mail on an apology.
+        is_teaser = (
+            first.find("question")
+            or first.find("before_greeting")
+            or first.text.endswith(("！", "!"))
+            or first.text[0] in "（(「※"
+        )
         is_greeted = any(other.greeting for _at, other in before)
         if paragraph.opens_with("salutation") or not (is_teaser or is_greeted):
-            yield text.violation(GREETING, (earlier, first.opening), (at, paragraph.greeting))
+            cue = CASUAL_GREETING if paragraph.find("casual_greeting", 0, paragraph.first_end) else GREETING
+            yield text.violation(cue, (earlier, first.opening), (at, paragraph.greeting))
     elif not paragraph.leans_back and not any(other.find("preview") for _at, other in before):
         steps = [(index, other) for index, other in matter if other.leading_step or text.is_step(index)]
         if steps and paragraph.announcement:

@@ -13,7 +13,7 @@ from merihari.order.violation import Violation
 
 _NOT_MET = translatable("“{earlier}” is used before “{later}” is mentioned")
 SAME = Cue("same", SURE, POSSIBLE, _NOT_MET)
-DETERMINER = Cue("determiner", LIKELY, NOTHING, _NOT_MET)
+DETERMINER = Cue("determiner", FAIR, NOTHING, _NOT_MET)
 PERSON = Cue("person", FAIR, NOTHING)  # no reason, since a story may hold back who 彼 is
 LATTER = Cue("latter", SURE, LIKELY, translatable("“{earlier}” belongs after “{later}”"))
 SEVERAL = Cue(
@@ -55,6 +55,8 @@ def _before_its_noun(text: Text, at: int, paragraph: Paragraph, pointer: Phrase)
         follows_a_topic = any(particle in paragraph.text[: pointer.start] for particle in "はが")
         if follows_a_topic or noun in listed("self_evident") or text.entries[at - 1].kind in ATTACHED:
             return
+        if paragraph.text.startswith("この") and not text.before(at):
+            return  # it is what the title or the heading names
     has_synonyms = noun in lexicon()["stands_for"]
     words = pattern(f"stands_for.{noun}") if has_synonyms else re.compile(f"(?<!同){re.escape(noun)}")
     if words.search(said + paragraph.text[: pointer.start]):
@@ -63,6 +65,7 @@ def _before_its_noun(text: Text, at: int, paragraph: Paragraph, pointer: Phrase)
         if match := words.search(other.text):
             source = other.compound(Phrase.of(match, "mention"))
             points_too = other.pointer and other.pointer.start <= match.start() < other.pointer.end
+            points_too = points_too or other.find("at_hand", max(match.start() - 2, 0), match.start())
             if not points_too and (has_synonyms or is_whole(other.words, source.start, match.end())):
                 yield text.violation(cue, (at, pointer), (later, source))
             return

@@ -18,7 +18,7 @@ SEQUEL = Cue("sequel", FAIR, NOTHING, _BELONGS_AFTER)
 LAST_STEP = Cue("last-step", LIKELY, NOTHING, translatable("The steps go on with “{later}” after “{earlier}”"))
 COUNT = Cue("count", SURE, NOTHING, translatable("“{earlier}” comes before “{later}”, which introduces the points"))
 STEP_DONE = Cue(
-    "step-done", LIKELY, NOTHING, translatable("“{earlier}” takes as done what is only described later, in “{later}”")
+    "step-done", LIKELY, NOTHING, translatable("“{earlier}” assumes a step that only comes later, in “{later}”")
 )
 
 _RUN = 8  # steps on each side that may belong to one sequence
@@ -98,7 +98,10 @@ def _after_the_last(text: Text, at: int, paragraph: Paragraph) -> Iterator[Viola
         return
     for later, other in after:
         if (step := other.leading_step) and step.series == WORDS:
-            if step.number != 1 and step.phrase.kind != "last" and last == paragraph.leading_step:
+            # It may end the まず and 次に within one numbered point.
+            openers = [each for _at, each in _steps(text.before(at), WORDS) if each.number]
+            is_nested = step.number and openers and openers[-1].phrase.kind == "first"
+            if step.number != 1 and step.phrase.kind != "last" and last == paragraph.leading_step and not is_nested:
                 yield text.violation(_sequence(text, at, later), (at, last.phrase), (later, step.phrase))
             return
     later, other = after[0]
@@ -135,7 +138,7 @@ def _sequel_before_the_first(text: Text, at: int, first: Step) -> Iterator[Viola
 def _done_too_soon(text: Text, at: int, paragraph: Paragraph, done: Phrase) -> Iterator[Violation]:
     """「保存したら」 before the step that says 「保存します」."""
     words = paragraph.content(0, done.end)
-    if any(words & other.content() for _at, other in text.before(at)[:1]) or not text.is_step(at):
+    if any(words & other.content() for _at, other in text.before(at)[:1]) or not text.is_step(at) or text.opens(at):
         return
     for later, other in text.after(at)[:1]:
         if text.is_step(later) and not other.opens_with("done") and 2 * len(words & other.content()) >= len(words) > 0:

@@ -7,12 +7,12 @@ from merihari.discourse.lexicon import pattern
 from merihari.discourse.paragraph import Paragraph
 from merihari.discourse.times import Time
 from merihari.messages import translatable
-from merihari.order.cues.text import LIKELY, NOTHING, POSSIBLE, SURE, Cue, Found, Text
+from merihari.order.cues.text import FAIR, NOTHING, POSSIBLE, SURE, Cue, Found, Text
 from merihari.order.violation import Side, Violation
 
 _MESSAGE = translatable("In order of time, “{earlier}” comes after “{later}”")
 TIME = Cue("time", SURE, POSSIBLE, _MESSAGE)  # the paragraphs around them show that time runs forward
-TWO_TIMES = Cue("two-times", LIKELY, NOTHING, _MESSAGE)
+TWO_TIMES = Cue("two-times", FAIR, NOTHING, _MESSAGE)
 
 _RUN = 6  # dated paragraphs on each side
 _NEVER_RESTART = ("year", "age")
@@ -63,8 +63,11 @@ def _starts_again(earlier: Paragraph, later: Paragraph, scale: str) -> bool:
 def _odd_one_out(behind: list[Time], this: Time, that: Time, following: list[Time]) -> Side | None:
     """Whose absence would leave a run that goes forward. A text may open on the present, or end on its origin."""
     without_this, without_that = [*behind, that, *following], [*behind, this, *following]
-    this_is_odd = _goes_forward(without_this) and (behind or not without_this[-1].precedes(this))
-    that_is_odd = _goes_forward(without_that) and (following or not that.precedes(without_that[0]))
+    may_frame = not this.scale.startswith("count")  # 三日目 is no present
+    opens_on_the_present = may_frame and not behind and without_this[-1].precedes(this)
+    ends_on_the_origin = may_frame and not following and that.precedes(without_that[0])
+    this_is_odd = _goes_forward(without_this) and not opens_on_the_present
+    that_is_odd = _goes_forward(without_that) and not ends_on_the_origin
     if this_is_odd and that_is_odd:
         return "either"
     return "earlier" if this_is_odd else "later" if that_is_odd else None
