@@ -32,4 +32,4 @@ def test_short_texts_with_one_swap():
         (each.source(), each.pair is not None and each.source(each.pair), "markdown")
         for each in short_drafts(UNSEEN_SHORT)
     )
-    assert cured >= 36 and misled <= 3 and flagged <= 3
+    assert cured >= 43 and misled <= 3 and flagged <= 3

@@ -106,7 +106,8 @@ def violations(
     found = [each._replace(weight=weights[each.earlier, each.later]) for each in cued if each.reason]
     if sensitivity == "low":
         return found
-    surpluses = [((first, first + 1), margin - pair_threshold(model, sensitivity)) for first, margin in margins.items()]
+    threshold = pair_threshold(model, document, sensitivity)
+    surpluses = [((first, first + 1), margin - threshold) for first, margin in margins.items()]
     for move, gain in move_gains(model, document, margins, checkpoint):
         surpluses.append(((move.earlier, move.later), gain - model.move_threshold(sensitivity, move.passed)))
     doubted = {pair for pair, surplus in surpluses if surplus + hints.get(pair, 0) > 0}

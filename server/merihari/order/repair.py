@@ -122,7 +122,7 @@ def _judged(
         score, surplus = gain, gain - threshold
         if start in margins and middle == start + 1 and len(passed) == 1:
             # Two adjacent paragraphs have a better judge, though it reads no block that one of them would carry.
-            by_margin = margins[start] - pair_threshold(model, sensitivity)
+            by_margin = margins[start] - pair_threshold(model, document, sensitivity)
             surplus = by_margin if stop == start + 2 else max(surplus, by_margin)
             # Only the margin knows short texts.
             score = surplus + threshold if is_short(document) else (score + surplus + threshold) / 2

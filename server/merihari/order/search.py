@@ -8,6 +8,7 @@ import numpy as np
 from merihari.document.blocks import Block, Document, per_block, per_document
 from merihari.document.cache import caches_in_use
 from merihari.errors import Checkpoint, never_cancelled
+from merihari.order.cues.text import is_short
 from merihari.order.model import OrderModel
 from merihari.order.model.flat_blocks import BLOCKS_AFTER, BLOCKS_BEFORE
 from merihari.order.model.short_text import is_short_prose
@@ -17,7 +18,7 @@ from merihari.settings import Level
 Exchange = tuple[int, int, int]
 
 _PAIRS_AT_ONCE, _GROUPS_AT_ONCE, _BLOCKS_AT_ONCE = 128, 64, 400
-_ROOM_LEFT_BY_UNCLEAR_PAIRS = 0.2
+_ROOM_LEFT_BY_UNCLEAR_PAIRS = 0.3
 _DIGITS = 3  # rounding hides the last bits, which depend on what was scored together
 
 
@@ -26,9 +27,9 @@ def exchange_for(moved: range, before: int) -> Exchange:
     return start, middle, stop
 
 
-def pair_threshold(model: OrderModel, sensitivity: Level) -> float:
+def pair_threshold(model: OrderModel, document: Document, sensitivity: Level) -> float:
     """The margin that a pair needs. Training counts every pair over its threshold, but unclear ones are never told."""
-    return model.thresholds[sensitivity] - _ROOM_LEFT_BY_UNCLEAR_PAIRS
+    return model.thresholds[sensitivity] - (0 if is_short(document) else _ROOM_LEFT_BY_UNCLEAR_PAIRS)
 
 
 def pair_margins(model: OrderModel, document: Document, checkpoint: Checkpoint = never_cancelled) -> dict[int, float]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from merihari.discourse.lexicon import any_of
 from merihari.discourse.numerals import DIGITS, spelt_like
 from merihari.discourse.ordinals import WORDS, Ordinal, ordinals
 from merihari.document.blocks import Document, Kind
@@ -20,9 +21,7 @@ _NEAR = 3  # and between two that both claim to be first
 _LONGEST_LEAD = 4  # characters before an ordinal that opens its paragraph, such as そして、
 _DEEPEST = 3  # sequences of one style that are open at once
 
-_UNNUMBERED_POINT = lazy_regex(
-    "(?:^|[。\n])[\\s*]*+(?:次に|つぎに|次いで|続いて|もう[一1１ひ]|次の[^、。]{1,8}は|次は)"
-)
+_UNNUMBERED_POINT = lazy_regex(rf"(?:^|[。\n])[\s*]*+{any_of('step.next', 'step.other')}")
 _CONTINUED = lazy_regex("続き|つづき|再掲|改訂|補足|別解|解答|回答|答え|欠番|後半|後編")
 
 _RENUMBER = translatable("Renumber")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from merihari.discourse.lexicon import any_of
 from merihari.document.blocks import Block, Document, Kind
 from merihari.document.breaks import break_before
 from merihari.document.cache import cached_by_text
@@ -35,7 +36,7 @@ _ANNOUNCES = lazy_regex(
     "[^。]{0,40}?(?:について|に関して|の話|に移|に目を|を見て|をみて|を考え|を説明|を紹介|を取り上げ|を述べ|を検討"
     ")|[^。]{0,20}(?:です|だ|である)(?:。|が、)"
 )
-_SEQUENCE = lazy_regex("(?:^|。)(?:まず|先ず|最初に|はじめに|初めに|第[一1１]に)(?!.*。最後に)")
+_SEQUENCE = lazy_regex(f"(?:^|。)(?:{any_of('step.first')}|第[一1１]に)(?!.*。最後に)")
 _IN_A_SERIES = lazy_regex("、?第?[0-9０-９一二三四五六七八九]+[章節項]|、?[『「]")
 _SHIFTS = lazy_regex(
     "一方|他方|また、|しかし|ところが|では、|それでは|なお、|ちなみに|さらに|最後に|第[二三四2-4]に|このように"

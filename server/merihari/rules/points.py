@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from merihari.discourse.lexicon import any_of
 from merihari.discourse.ordinals import WORDS, Ordinal, ordinals
 from merihari.document.blocks import Document, Kind, per_document
 from merihari.document.excerpts import Excerpt
@@ -32,7 +33,8 @@ _AND = lazy_regex("(?<=[^ぁ-ゖ])[、，]")
 _COUNTS_ITSELF = lazy_regex("(?:もう)?(?:[0-9０-９一二三四五]|ひと|ふた)[つ点]")
 _CLOSES = lazy_regex("以上|ぜひ|是非|幸いです|いかが|参考に|よろしく|みてください")
 _UNNUMBERED_POINT = lazy_regex(
-    "(?:^|。)(?:そして、?)?(?:最後[にはの]|さいごに|もう[一1１ひ]|次に|つぎに|続いて|残る|(?P<weak>さらに|また、|加えて|そして))"
+    f"(?:^|。)(?:そして、?)?(?:{any_of('step.last', 'step.next', 'step.other')}|最後の|残る"
+    f"|(?P<weak>{any_of('connective.addition')}|そして))"
 )
 
 
