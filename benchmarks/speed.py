@@ -110,7 +110,7 @@ def editing(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
 def check(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
     """`check --emphasis` against textlint, which the first run installs under .cache/."""
     yield RATIO_HEADER
-    for length, target in ((sizes.short, 0.8), (sizes.long, 1.0)):
+    for length, target in ((sizes.short, 0.9), (sizes.long, 1.0)):
         path = scratch / f"{length}.md"
         path.write_text(text[:length], "utf-8")
         # In turns, so that a busy moment costs both alike. The first round warms the disk cache.
