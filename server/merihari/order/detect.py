@@ -8,6 +8,7 @@ from merihari.document.blocks import Document
 from merihari.document.cache import caches_in_use
 from merihari.document.units import Unit, runs_of_units
 from merihari.errors import Checkpoint, never_cancelled
+from merihari.messages import language
 from merihari.order import cues
 from merihari.order.cues.text import REACH, Text
 from merihari.order.model import OrderModel
@@ -29,7 +30,16 @@ def cue_violations(document: Document, checkpoint: Checkpoint = never_cancelled)
     for part in _parts(hashes):
         checkpoint()
         low = max(part.start - 2 * REACH, 0)
-        key = hash((hashes[low : part.stop + REACH + 1], part.start - low, len(part), text.is_short, document.syntax))
+        key = hash(
+            (
+                hashes[low : part.stop + REACH + 1],
+                part.start - low,
+                len(part),
+                text.is_short,
+                document.syntax,
+                language(),
+            )
+        )
         if (kept := cache.get(key)) is None:
             kept = cache.keep(key, [each.shifted(-part.start) for each in cues.violations(text, part)], len(part))
         found += (each.shifted(part.start) for each in kept)

@@ -100,11 +100,14 @@ def _one_for_each_slip(
         best, violation = moves[0], moves[0].violation
         if not explained.isdisjoint((violation.earlier, violation.later)):
             continue
-        is_settled = unsettled.isdisjoint(best.exchange)
+        is_contested = not unsettled.isdisjoint(best.exchange)
         unsettled.update(best.exchange)
-        slip = _slip(document, best, margins, is_clear=not _is_a_toss_up(document, moves))
+        is_clear = not _is_a_toss_up(document, moves)
+        if not violation.reason and (is_contested or not is_clear):
+            continue
+        slip = _slip(document, best, margins, is_clear)
         # A reason is worth telling even where no move can be offered.
-        if violation.reason or (slip.edits and is_settled):
+        if violation.reason or slip.edits:
             explained.update((violation.earlier, violation.later, best.moved.start, *best.relieved))
             yield slip
 
@@ -133,7 +136,7 @@ def _slip(document: Document, move: Move, margins: Mapping[int, float], is_clear
     pair = sorted((unit, *passed))
     is_whole = pair[-1].last_block + 1 >= stop and unit.last_block + 1 >= move.moved.stop
     is_swap = len(passed) == 1 and is_whole and are_neighbours(document, pair)
-    margin = margins.get(start, move.gain) if stop == start + 2 else move.gain
+    margin = margins[start] if start in margins and stop == start + 2 else round(move.gain + violation.weight, 3)
     if not is_clear:
         return Slip(violation, unit, passed, False, (), None, margin)
     try:

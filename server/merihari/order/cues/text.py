@@ -14,7 +14,7 @@ from merihari.order.violation import Reason, Side, Violation
 
 REACH = 48  # blocks that a cue looks over on each side, which keeps the time linear
 
-# In log odds. A move needs 3 to 6 in all, so only SURE speaks against the model. A HINT is never given as a reason.
+# In log odds. With the model's opinion, a swap needs 3 to 5 and a longer move 6. A HINT is never given as a reason.
 SURE, LIKELY, FAIR, POSSIBLE, HINT, NOTHING = 12.0, 5.5, 4.0, 2.0, 1.0, 0.0
 
 _SHORT_CHARACTERS, _SHORT_MEAN = 1200, 110  # of the paragraphs of a short text
@@ -29,7 +29,7 @@ class Cue(NamedTuple):
     name: str
     in_short_text: float
     in_long_text: float
-    message: str = ""  # it quotes {earlier} and {later}
+    message: str = ""  # it quotes {earlier} and {later}; without one, the finding counts as statistical
     astray: Side = "either"
 
 
