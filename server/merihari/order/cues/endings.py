@@ -17,7 +17,6 @@ EARLY_SUMMARY = Cue(
     "early-summary", FAIR, NOTHING, translatable("“{earlier}” sums up, but the text goes on with “{later}”"), "earlier"
 )
 FINISH = Cue("finish", SURE, POSSIBLE, translatable("The step “{later}” comes after “{earlier}”"))
-PARTING = Cue("parting", POSSIBLE, NOTHING, astray="earlier")
 
 
 def violations(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]:
@@ -29,10 +28,6 @@ def violations(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]
         yield from _after_the_finish(text, at, paragraph, finish)
     elif summary := paragraph.opens_with("summary") or paragraph.opens_with("wrap_up"):
         yield from _after_a_summary(text, at, paragraph, summary)
-    elif text.is_short and (parting := paragraph.find("parting")):
-        for later, other in text.after(at)[-1:]:
-            if other.is_matter and not other.find("parting") and not other.find("afterthought"):
-                yield text.violation(PARTING, (at, parting), (later, other.opening))
 
 
 def _after_a_sign_off(text: Text, at: int, paragraph: Paragraph, sign_off: Phrase) -> Iterator[Violation]:

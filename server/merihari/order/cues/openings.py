@@ -14,14 +14,11 @@ CASUAL_GREETING = Cue("casual-greeting", FAIR, NOTHING, GREETING.message, "later
 ANNOUNCEMENT = Cue(
     "announcement", LIKELY, NOTHING, translatable("“{later}” announces the topic after the steps have begun"), "later"
 )
-# Background may well come first, so these are not given as reasons.
-PURPOSE = Cue("purpose", FAIR, NOTHING, astray="later")
-PREVIEW = Cue("preview", POSSIBLE, NOTHING, astray="later")
 
 
 def violations(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]:
-    preview = paragraph.find("preview") if text.is_short else None
-    if at >= REACH or not (paragraph.greeting or preview):
+    announcement = paragraph.announcement if text.is_short else None
+    if at >= REACH or not (paragraph.greeting or announcement):
         return
     before = text.before(at)[::-1]
     matter = [(earlier, other) for earlier, other in before if other.is_matter]
@@ -40,13 +37,8 @@ def violations(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]
         if paragraph.opens_with("salutation") or not (is_teaser or is_greeted):
             cue = CASUAL_GREETING if paragraph.find("casual_greeting", 0, paragraph.first_end) else GREETING
             yield text.violation(cue, (earlier, first.opening), (at, paragraph.greeting))
-    elif not paragraph.leans_back and not any(other.find("preview") for _at, other in before):
+    elif announcement and not paragraph.leans_back and not any(other.announcement for _at, other in before):
+        # Background may come before it, but the steps themselves may not.
         steps = [(index, other) for index, other in matter if other.leading_step or text.is_step(index)]
-        if steps and paragraph.announcement:
-            earlier, step = steps[0]
-            sentence = paragraph.sentence_with(paragraph.announcement)
-            yield text.violation(ANNOUNCEMENT, (earlier, step.opening), (at, sentence))
-        elif earlier + 1 == at:
-            yield text.violation(
-                PURPOSE if paragraph.announcement else PREVIEW, (earlier, first.opening), (at, paragraph.opening)
-            )
+        for earlier, step in steps[:1]:
+            yield text.violation(ANNOUNCEMENT, (earlier, step.opening), (at, paragraph.sentence_with(announcement)))

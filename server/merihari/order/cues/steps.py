@@ -15,7 +15,6 @@ ORDINAL = Cue("ordinal", SURE, SURE, _BELONGS_AFTER)
 SEQUENCE = Cue("sequence", SURE, LIKELY, _BELONGS_AFTER)
 FAR_SEQUENCE = Cue("far-sequence", SURE, NOTHING, _BELONGS_AFTER)  # in a long text they are mostly two sequences
 SEQUEL = Cue("sequel", FAIR, NOTHING, _BELONGS_AFTER)
-LAST_STEP = Cue("last-step", LIKELY, NOTHING, translatable("The steps go on with “{later}” after “{earlier}”"))
 COUNT = Cue("count", SURE, NOTHING, translatable("“{earlier}” comes before “{later}”, which introduces the points"))
 STEP_DONE = Cue(
     "step-done", LIKELY, NOTHING, translatable("“{earlier}” assumes a step that only comes later, in “{later}”")
@@ -94,7 +93,7 @@ def _before_the_first(text: Text, at: int, paragraph: Paragraph, step: Step) -> 
 def _after_the_last(text: Text, at: int, paragraph: Paragraph) -> Iterator[Violation]:
     last, after = paragraph.steps[-1], text.after(at)
     # A 最後に within a paragraph that has its own まず ends only that paragraph's steps.
-    if (len(paragraph.steps) > 1 and paragraph.steps[0].number == 1) or not after:
+    if len(paragraph.steps) > 1 and paragraph.steps[0].number == 1:
         return
     for later, other in after:
         if (step := other.leading_step) and step.series == WORDS:
@@ -104,10 +103,6 @@ def _after_the_last(text: Text, at: int, paragraph: Paragraph) -> Iterator[Viola
             if step.number != 1 and step.phrase.kind != "last" and last == paragraph.leading_step and not is_nested:
                 yield text.violation(_sequence(text, at, later), (at, last.phrase), (later, step.phrase))
             return
-    later, other = after[0]
-    adds = other.connective and other.connective.kind in ("addition", "then")
-    if text.is_step(at) and text.is_step(later) and (adds or other.opens_with("done")):
-        yield text.violation(LAST_STEP, (at, last.phrase), (later, other.opening))
 
 
 def _count_after_the_first(text: Text, at: int, first: Step) -> Iterator[Violation]:
