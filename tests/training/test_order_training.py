@@ -12,11 +12,12 @@ from extras import needs_torch
 from merihari.analysis import Setup, Version
 from merihari.document.blocks import Kind
 from merihari.order.model import OrderModel, block_words
+from merihari.order.model.evidence import DEPTH
+from merihari.order.model.exchanges import both_orders
 from merihari.order.model.flat_blocks import flatten
 from merihari.order.model.measures import measures
+from merihari.order.model.mentions import Mentions, SharedTerms
 from merihari.order.model.network_input import block_input, place_input
-from merihari.order.model.placement import Mentions, Placements, both_orders
-from merihari.order.model.trees import DEPTH
 from merihari.settings import Settings
 from merihari.syntaxes import read
 from merihari.training import order
@@ -60,7 +61,7 @@ def test_the_network_gives_the_same_scores_in_torch_and_numpy():
     from merihari.training.order.torch_network import TorchNetwork, as_tensors
 
     model, flat = model_files.load(model_files.locate("order", None), OrderModel), flat_of(DRAFTS[0].source())
-    placed = Placements(Mentions(flat, model.lexicon), both_orders(*adjacent(flat))[0])
+    placed = SharedTerms(Mentions(flat, model.lexicon), both_orders(*adjacent(flat))[0])
     given = place_input(placed, measures(placed))
     blocks = block_input(placed.mentions, model.lexicon, given.blocks)
     served = model.networks[0]

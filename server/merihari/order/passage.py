@@ -14,6 +14,7 @@ from merihari.document.prose import Span
 from merihari.document.units import Unit, passage
 from merihari.order.cues.text import LIKELY, is_short
 from merihari.order.model import OrderModel, block_words
+from merihari.order.model.exchanges import places_as_written
 from merihari.order.model.flat_blocks import (
     BLOCKS_AFTER,
     BLOCKS_BEFORE,
@@ -24,7 +25,6 @@ from merihari.order.model.flat_blocks import (
     flatten,
     joined,
 )
-from merihari.order.model.placement import places_as_written
 from merihari.order.repair import Trial
 
 _SHORTLIST = 32

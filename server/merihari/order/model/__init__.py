@@ -9,17 +9,14 @@ from merihari.arrays import Arrays, group
 from merihari.document.blocks import Block, Document
 from merihari.document.cache import Cache
 from merihari.document.words import Words, words_of
-from merihari.order.model.evidence import Evidence, paper_units
-from merihari.order.model.exchanges import exchanged_places
+from merihari.order.model.evidence import Evidence, Trees, paper_units
+from merihari.order.model.exchanges import both_orders, exchanged_places
 from merihari.order.model.flat_blocks import BLOCKS_AFTER, BLOCKS_BEFORE, PADDING, FlatBlocks, Floats, Ints, flatten
-from merihari.order.model.lexicon import Lexicon
-from merihari.order.model.likeness import likeness
 from merihari.order.model.measures import measures
+from merihari.order.model.mentions import Mentions, SharedTerms, WordStatistics, likeness
 from merihari.order.model.network import Network, Reading
 from merihari.order.model.network_input import block_input, place_input
-from merihari.order.model.placement import Mentions, Placements, both_orders
 from merihari.order.model.short_text import is_short_prose, trait_scores
-from merihari.order.model.trees import Trees
 from merihari.settings import Level
 
 NETWORKS = ("network0", "network1")
@@ -29,7 +26,7 @@ _READINGS_BYTES = 16 << 20  # enough for some 100,000 characters
 
 class OrderModel:
     def __init__(self, arrays: Arrays) -> None:
-        self.lexicon = Lexicon(**group(arrays, "lexicon"))
+        self.lexicon = WordStatistics(**group(arrays, "lexicon"))
         self.networks = [_network(group(arrays, name)) for name in NETWORKS]
         self._short_network = group(arrays, SHORT_NETWORK)
         if not all(group(arrays, name) for name in (*NETWORKS, SHORT_NETWORK)):
@@ -97,10 +94,10 @@ class OrderModel:
 
     def fits(self, flat: FlatBlocks, places: Ints) -> Floats:
         """The networks' two scores for each place."""
-        placed = Placements(Mentions(flat, self.lexicon), places)
+        placed = SharedTerms(Mentions(flat, self.lexicon), places)
         return np.asarray(np.mean(self._scores(placed, measures(placed)), axis=0), np.float32)
 
-    def _scores(self, placed: Placements, measured: Floats, further: Sequence[Network] = ()) -> list[Floats]:
+    def _scores(self, placed: SharedTerms, measured: Floats, further: Sequence[Network] = ()) -> list[Floats]:
         networks, given = [*self.networks, *further], place_input(placed, measured)
         readings = self._read(networks, placed.mentions, given.blocks)
         return [network.score(reading, given).scores for network, reading in zip(networks, readings, strict=True)]

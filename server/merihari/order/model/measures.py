@@ -2,18 +2,19 @@
 
 import numpy as np
 
+from merihari.order.model.exchanges import BLOCK, LEFT, RIGHT
 from merihari.order.model.flat_blocks import FlatBlocks, Floats, Ints, Mask
-from merihari.order.model.placement import BLOCK, LEFT, RIGHT, Placements
+from merihari.order.model.mentions import SharedTerms
 
 COUNT = 34
 
 
-def measures(placed: Placements) -> Floats:
+def measures(placed: SharedTerms) -> Floats:
     """One row for each place, scaled to lie near -1..1."""
     return np.stack([*_overlaps(placed), *_positions(placed), *_topics(placed), *_shape(placed)], 1, dtype=np.float32)
 
 
-def _overlaps(placed: Placements) -> list[Floats]:
+def _overlaps(placed: SharedTerms) -> list[Floats]:
     mentions = placed.mentions
     weights = mentions.weights[placed.mention]
     opens, closes, topic = (mask[placed.mention] for mask in (mentions.opens, mentions.closes, mentions.in_topic))
@@ -37,7 +38,7 @@ def _overlaps(placed: Placements) -> list[Floats]:
     ]
 
 
-def _positions(placed: Placements) -> list[Floats]:
+def _positions(placed: SharedTerms) -> list[Floats]:
     """A term that a paragraph takes over tends to come early in it, and one that it hands on, late."""
     flat, count = placed.mentions.flat, len(placed.places)
     block = placed.places[placed.place, BLOCK]
@@ -54,7 +55,7 @@ def _positions(placed: Placements) -> list[Floats]:
     return [column.astype(np.float32) for column in columns]
 
 
-def _topics(placed: Placements) -> list[Floats]:
+def _topics(placed: SharedTerms) -> list[Floats]:
     whole, opening, closing = placed.mentions.topics
     block, left, right = (placed.places[:, side] for side in (BLOCK, LEFT, RIGHT))
     sides = [(whole[left], whole[block]), (closing[left], opening[block]), (whole[left], opening[block])]
@@ -62,7 +63,7 @@ def _topics(placed: Placements) -> list[Floats]:
     return [np.einsum("ij,ij->i", one, other) for one, other in sides]
 
 
-def _shape(placed: Placements) -> list[Floats]:
+def _shape(placed: SharedTerms) -> list[Floats]:
     flat = placed.mentions.flat
     block, left = placed.places[:, BLOCK], placed.places[:, LEFT]
     sentences = np.bincount(flat.blocks[flat.opens], minlength=len(flat.kinds))

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from merihari.order.model.exchanges import BLOCK, FAR_LEFT, LEFT, RIGHT
 from merihari.order.model.flat_blocks import KINDS, FlatBlocks, Floats, Ints, ranges
-from merihari.order.model.lexicon import Lexicon
-from merihari.order.model.placement import BLOCK, FAR_LEFT, LEFT, RIGHT, Mentions, Placements
+from merihari.order.model.mentions import Mentions, SharedTerms, WordStatistics
 
 HEAD, TAIL = 48, 32  # words read from each end of a long block
 GAP = 2  # empty rows between blocks, as many as a convolution reaches
@@ -42,7 +42,7 @@ class PlaceInput(NamedTuple):
     measures: Any
 
 
-def block_input(mentions: Mentions, lexicon: Lexicon, blocks: Ints) -> BlockInput:
+def block_input(mentions: Mentions, lexicon: WordStatistics, blocks: Ints) -> BlockInput:
     """A block's rows depend on nothing outside it."""
     flat = mentions.flat
     words, owners = _words_read(flat, blocks)
@@ -69,7 +69,7 @@ def block_input(mentions: Mentions, lexicon: Lexicon, blocks: Ints) -> BlockInpu
     )
 
 
-def place_input(placed: Placements, measures: Floats) -> PlaceInput:
+def place_input(placed: SharedTerms, measures: Floats) -> PlaceInput:
     flat = placed.mentions.flat
     blocks, neighbours = np.unique(placed.places[:, [BLOCK, LEFT, RIGHT]].T, return_inverse=True)
     words, owners = _words_read(flat, blocks)
@@ -99,7 +99,7 @@ def _words_read(flat: FlatBlocks, blocks: Ints) -> tuple[Ints, Ints]:
     return words[is_read], owners[is_read]
 
 
-def _word_ids(mentions: Mentions, lexicon: Lexicon, words: Ints) -> Ints:
+def _word_ids(mentions: Mentions, lexicon: WordStatistics, words: Ints) -> Ints:
     flat = mentions.flat
     from_start = words - flat.offsets[flat.blocks[words]]
     from_end = flat.offsets[flat.blocks[words] + 1] - 1 - words

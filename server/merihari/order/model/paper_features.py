@@ -58,7 +58,7 @@ _RANGES_OF_ROW = {
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Unit:
+class PaperUnit:
     """One paragraph, or one sentence."""
 
     word_ids: Ids  # a1 and a2, as side A; `| SIDE_B` makes them side B
@@ -78,21 +78,21 @@ class Preceding:
     content: set[int] = field(default_factory=set)
     nouns: set[int] = field(default_factory=set)
 
-    def add(self, unit: Unit) -> None:
+    def add(self, unit: PaperUnit) -> None:
         self.content |= unit.content
         self.nouns |= unit.nouns
 
 
-def paragraph_units(paragraphs: Sequence[Words]) -> list[Unit]:
+def paragraph_units(paragraphs: Sequence[Words]) -> list[PaperUnit]:
     """Not cached: they are larger than all else that is kept of a paragraph, and only an edit nearby asks again."""
     return _units(concatenated(paragraphs), np.cumsum([0, *map(len, paragraphs)]))
 
 
-def sentence_units(words: Words) -> list[Unit]:
+def sentence_units(words: Words) -> list[PaperUnit]:
     return _units(words, words.sentences.astype(np.int64))
 
 
-def counts(a: Unit, b: Unit, preceding: Preceding) -> tuple[float, ...]:
+def counts(a: PaperUnit, b: PaperUnit, preceding: Preceding) -> tuple[float, ...]:
     """The numbers behind a3 to a22, as `COUNT_NAMES` lists them.
 
     The letter is the table's first reading: a6A counts B's nouns that A lacks, a8A those of A before は in B.
@@ -124,7 +124,7 @@ def count_features(numbers: NDArray[np.float64], case: Case) -> tuple[Ids, Ids]:
     return rows, ids[held]
 
 
-def features(a: Unit, b: Unit, preceding: Preceding, case: Case) -> Ids:
+def features(a: PaperUnit, b: PaperUnit, preceding: Preceding, case: Case) -> Ids:
     """Every feature that holds for "A, then B", each once."""
     _, counted = count_features(np.array([counts(a, b, preceding)]), case)
     return np.concatenate((a.word_ids, b.word_ids | SIDE_B, counted))
@@ -149,7 +149,7 @@ def describe(feature: int, spellings: Mapping[int, str]) -> str:
     return f"a{row}{side} {spellings[value]} ({Tag(feature >> _TAG & 63).name.lower().replace('_', ' ')}){half}"
 
 
-def _units(words: Words, bounds: Ids) -> list[Unit]:
+def _units(words: Words, bounds: Ids) -> list[PaperUnit]:
     """`bounds` holds the first word of each unit, then the end of the last. Each starts a sentence."""
     index, starts, ends = np.arange(len(words)), bounds[:-1], bounds[1:]
     owners = np.repeat(np.arange(len(starts)), ends - starts)
@@ -185,7 +185,7 @@ def _units(words: Words, bounds: Ids) -> list[Unit]:
         (bool(_DAY_HINT.search(text) and _DAY.search(text)) for text in texts),
         strict=True,
     )
-    return list(starmap(Unit, columns))
+    return list(starmap(PaperUnit, columns))
 
 
 @cache

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from merihari.document.blocks import Kind
 from merihari.order.model.flat_blocks import MEMORY, FlatBlocks, Floats, Ints, ranges
-from merihari.order.model.paper_features import SIDE_B, Case, Preceding, Unit, count_features, counts
-from merihari.order.model.placement import Placements
+from merihari.order.model.mentions import SharedTerms
+from merihari.order.model.paper_features import SIDE_B, Case, PaperUnit, Preceding, count_features, counts
 
 SLOTS = 1 << 20
 _PRECEDING = 8  # blocks that count as "the paragraphs before A and B"
@@ -29,7 +29,7 @@ class Features(NamedTuple):
     opening: NDArray[np.bool_]  # for each pair: it is the paper's Case 1
 
 
-def svm_features(placed: Placements, index: Ints, units: Sequence[Unit | None], firsts: Ints) -> Features:
+def svm_features(placed: SharedTerms, index: Ints, units: Sequence[PaperUnit | None], firsts: Ints) -> Features:
     """`index` is from `both_orders`, and `units` holds the paper's view of each paragraph."""
     flat = placed.mentions.flat
     opening = firsts - flat.latest(Kind.PARAGRAPH)[firsts - 1] > np.minimum(MEMORY, firsts - 1 - placed.titles[firsts])
@@ -50,7 +50,7 @@ def svm_features(placed: Placements, index: Ints, units: Sequence[Unit | None], 
 
 
 def _paper(
-    units: Sequence[Unit | None], firsts: Ints, opening: NDArray[np.bool_], titles: Ints
+    units: Sequence[PaperUnit | None], firsts: Ints, opening: NDArray[np.bool_], titles: Ints
 ) -> tuple[Ints, Ints, Floats]:
     ids: list[Ints] = []
     numbers, sizes = [], []
@@ -115,7 +115,7 @@ def _edges(flat: FlatBlocks, windows: Ints, opening: NDArray[np.bool_]) -> Itera
         yield owners, _hash(3, template, keys[words], kind[side][owners]), 0.4
 
 
-def _mentions(placed: Placements, index: Ints) -> Iterator[tuple[Ints, Hashes, ArrayLike]]:
+def _mentions(placed: SharedTerms, index: Ints) -> Iterator[tuple[Ints, Hashes, ArrayLike]]:
     """The words around a term, crossed with whether it is known yet: 「この関数」 against 「という関数」."""
     flat = placed.mentions.flat
     bounds = placed.place.searchsorted(np.arange(len(placed.places) + 1))

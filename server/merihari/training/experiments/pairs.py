@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
 from merihari.document.blocks import Kind
-from merihari.order.model.paper_features import Case, Preceding, Unit, features, paragraph_units, sentence_units
+from merihari.order.model.paper_features import Case, PaperUnit, Preceding, features, paragraph_units, sentence_units
 from merihari.training.corpus import Sample
 from merihari.training.experiments.svm import Example
 
@@ -38,12 +38,12 @@ def draw(samples: Sequence[Sample], level: Level, case: Case, limit: int, seed: 
     return list(islice((pair for sample in samples for pair in _pairs(sample, level, case, generator)), limit))
 
 
-def baseline1(a: Unit, b: Unit, previous: Unit) -> float:
+def baseline1(a: PaperUnit, b: PaperUnit, previous: PaperUnit) -> float:
     """The one that repeats more words of the previous unit comes first."""
     return len(a.content & previous.content) - len(b.content & previous.content)
 
 
-def baseline2(a: Unit, b: Unit, previous: Unit) -> float:
+def baseline2(a: PaperUnit, b: PaperUnit, previous: PaperUnit) -> float:
     """The one with the larger share of words that the previous unit lacks comes second."""
     new_a, new_b = (len(unit.content - previous.content) / (len(unit.content) or 1) for unit in (a, b))
     return new_b - new_a

@@ -14,7 +14,7 @@ from merihari.errors import MerihariError
 from merihari.messages import _
 from merihari.order.model import NETWORKS, SHORT_NETWORK
 from merihari.order.model.flat_blocks import FlatBlocks, flatten, joined
-from merihari.order.model.lexicon import Lexicon
+from merihari.order.model.mentions import WordStatistics
 from merihari.training.checkpoints import Checkpoints
 from merihari.training.corpus import Sample
 from merihari.training.order import calibration
@@ -53,7 +53,7 @@ def train_order(
     checkpoints = checkpoints.given(seed, " ".join(sources), whole.terms, whole.offsets, whole.kinds)
 
     words = group(start, "lexicon") or checkpoints.stage("lexicon", lambda: _lexicon(sources, flattened, seed))
-    lexicon = Lexicon(**words)
+    lexicon = WordStatistics(**words)
     checkpoints = checkpoints.given(words)
     arrays = prefixed("lexicon", words)
     if has_torch:
@@ -71,7 +71,9 @@ def _lexicon(sources: Sequence[str], flattened: Sequence[FlatBlocks], seed: int)
     return learn_lexicon([[flat for _, flat in entries] for _, entries in by_source], seed)._asdict()
 
 
-def _networks(pieces: Sequence[Piece], lexicon: Lexicon, start: Arrays, seed: int, checkpoints: Checkpoints) -> Arrays:
+def _networks(
+    pieces: Sequence[Piece], lexicon: WordStatistics, start: Arrays, seed: int, checkpoints: Checkpoints
+) -> Arrays:
     from merihari.training.order.network import train_network
 
     arrays: dict[str, NDArray[Any]] = {}

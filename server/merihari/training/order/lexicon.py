@@ -7,18 +7,18 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from merihari.order.model.flat_blocks import FlatBlocks, joined
-from merihari.order.model.lexicon import Lexicon
+from merihari.order.model.mentions import WordStatistics
 
 WORDS, COMMON_WORDS, TOPIC_SIZE = 30_000, 10_000, 64
 
 
-def learn_lexicon(by_source: Sequence[Sequence[FlatBlocks]], seed: int) -> Lexicon:
+def learn_lexicon(by_source: Sequence[Sequence[FlatBlocks]], seed: int) -> WordStatistics:
     flattened = [joined(source) for source in by_source]
     keys, spread = _vocabulary(flattened)
     common = np.zeros(len(keys), np.int32)
     common[np.argsort(-spread, kind="stable")[:COMMON_WORDS]] = np.arange(1, min(COMMON_WORDS, len(keys)) + 1)
     common[0] = 0
-    lexicon = Lexicon(keys, np.zeros(0, np.float32), np.zeros(0, np.int8), common)
+    lexicon = WordStatistics(keys, np.zeros(0, np.float32), np.zeros(0, np.int8), common)
 
     # A large source counts for the square root of its size, so that none decides what is rare.
     tables = [_occurrences(flat, lexicon) for flat in flattened]
@@ -46,7 +46,7 @@ def _vocabulary(flattened: Sequence[FlatBlocks]) -> tuple[np.ndarray, np.ndarray
     return keys[kept].astype(np.uint32), spread[kept]
 
 
-def _occurrences(flat: FlatBlocks, lexicon: Lexicon) -> sparse.csr_matrix:
+def _occurrences(flat: FlatBlocks, lexicon: WordStatistics) -> sparse.csr_matrix:
     """1 where a block of prose has a term."""
     read = np.flatnonzero((flat.terms > 0) & (flat.keys > 0))
     _, blocks = np.unique(flat.blocks[read], return_inverse=True)

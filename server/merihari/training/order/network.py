@@ -14,14 +14,13 @@ from torch.optim.lr_scheduler import LambdaLR
 from merihari.arrays import Arrays
 from merihari.document.blocks import Kind
 from merihari.messages import _
-from merihari.order.model.exchanges import exchanged_places
+from merihari.order.model.exchanges import both_orders, distinct, exchanged_places
 from merihari.order.model.flat_blocks import KINDS, START, Floats, Ints, ranges
-from merihari.order.model.lexicon import Lexicon
 from merihari.order.model.measures import COUNT as MEASURES
 from merihari.order.model.measures import measures
+from merihari.order.model.mentions import CODES, Mentions, SharedTerms, WordStatistics
 from merihari.order.model.network import DILATIONS, Output, Reading
 from merihari.order.model.network_input import WORD, BlockInput, PlaceInput, block_input, place_input
-from merihari.order.model.placement import CODES, Mentions, Placements, both_orders, distinct
 from merihari.training.checkpoints import Checkpoints
 from merihari.training.order.batches import WORDS_IN_BATCH, Batch, Piece, draw_batch, running_shares
 from merihari.training.order.hyperparameters import Hyperparameters
@@ -43,7 +42,7 @@ _MUON_LAYERS = (
 
 def train_network(
     pieces: Sequence[Piece],
-    lexicon: Lexicon,
+    lexicon: WordStatistics,
     hyper: Hyperparameters,
     seed: int,
     start: Arrays,
@@ -82,7 +81,7 @@ def train_network(
     return {name: array.astype(np.float16) for name, array in network.arrays().items() if "guess" not in name}
 
 
-def _initial_weights(lexicon: Lexicon) -> Arrays:
+def _initial_weights(lexicon: WordStatistics) -> Arrays:
     embedding = torch.randn(WORD + int(lexicon.common.max()) + 1, WIDTH) * 0.08
     embedding[: 2 * KINDS + 1] *= 5
     known = np.flatnonzero(lexicon.common)
@@ -146,14 +145,14 @@ def _restore(stateful: Sequence[Any], checkpoints: Checkpoints) -> None:
 
 
 def _loss(
-    network: TorchNetwork, batch: Batch, lexicon: Lexicon, hyper: Hyperparameters, random: np.random.Generator
+    network: TorchNetwork, batch: Batch, lexicon: WordStatistics, hyper: Hyperparameters, random: np.random.Generator
 ) -> Tensor:
     pair_places, pair_rows = both_orders(*batch.windows)
     move_places, move_rows, counted = exchanged_places(batch.exchanges)
     places, merged = distinct(np.vstack([pair_places, move_places]))
     pair_rows = merged[pair_rows]
     move_rows = merged[len(pair_places) + move_rows]
-    placed = Placements(Mentions(batch.flat, lexicon), places)
+    placed = SharedTerms(Mentions(batch.flat, lexicon), places)
     given = place_input(placed, measures(placed))
     blocks = block_input(placed.mentions, lexicon, given.blocks)
     _add_noise(blocks, given, hyper, random)

@@ -11,7 +11,7 @@ from merihari.document.blocks import Document
 from merihari.messages import _
 from merihari.order.model import NETWORKS, SHORT_NETWORK, block_words
 from merihari.order.model.flat_blocks import flatten
-from merihari.order.model.lexicon import Lexicon
+from merihari.order.model.mentions import WordStatistics
 from merihari.order.model.short_text import SLOTS, trait_gains
 from merihari.training.checkpoints import Checkpoints
 from merihari.training.corpus import Sample
@@ -53,7 +53,7 @@ def _network(learnt: Arrays, texts: Sequence[Document], seed: int, checkpoints: 
 
     flattened = [flatten(text, text.blocks, block_words(text.blocks)) for text in texts]
     pieces = pieces_of([""] * len(flattened), flattened)
-    lexicon = Lexicon(**group(learnt, "lexicon"))
+    lexicon = WordStatistics(**group(learnt, "lexicon"))
     start = group(learnt, NETWORKS[0])
     checkpoints = checkpoints.given("".join(text.source for text in texts))
     return prefixed(SHORT_NETWORK, train_network(pieces, lexicon, FOR_SHORT_NETWORK, seed, start, checkpoints))

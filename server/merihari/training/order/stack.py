@@ -12,11 +12,10 @@ from sklearn.svm import LinearSVC
 
 from merihari.arrays import Arrays, prefixed
 from merihari.messages import _
-from merihari.order.model.evidence import Evidence, paper_units
+from merihari.order.model.evidence import DEPTH, Evidence, Trees, paper_units
 from merihari.order.model.flat_blocks import FlatBlocks, Floats, Ints, joined
-from merihari.order.model.lexicon import Lexicon
+from merihari.order.model.mentions import WordStatistics
 from merihari.order.model.svm_features import SLOTS
-from merihari.order.model.trees import DEPTH, Trees
 from merihari.training.corpus import Sample
 from merihari.training.order.examples import adjacent
 from merihari.training.progress import progress
@@ -24,7 +23,9 @@ from merihari.training.progress import progress
 _FOLDS, _TREES, _DOCUMENTS_AT_ONCE = 4, 400, 25
 
 
-def train_stack(samples: Sequence[Sample], flattened: Sequence[FlatBlocks], lexicon: Lexicon, seed: int) -> Arrays:
+def train_stack(
+    samples: Sequence[Sample], flattened: Sequence[FlatBlocks], lexicon: WordStatistics, seed: int
+) -> Arrays:
     gains, rows, documents = _measure(samples, flattened, lexicon)
     sizes = Counter(samples[document].source for document in documents)
     weights = np.array([max(sizes[samples[document].source], 1500) ** -0.4 for document in documents])
@@ -81,7 +82,9 @@ def as_arrays(booster: HistGradientBoostingClassifier) -> Trees:
     return Trees(columns, thresholds, leaves)
 
 
-def _measure(samples: Sequence[Sample], flattened: Sequence[FlatBlocks], lexicon: Lexicon) -> tuple[Any, Floats, Ints]:
+def _measure(
+    samples: Sequence[Sample], flattened: Sequence[FlatBlocks], lexicon: WordStatistics
+) -> tuple[Any, Floats, Ints]:
     """For each pair: the SVM's features as written less those swapped, the trees' rows, and its document."""
     pairs = [len(adjacent(flat).first) for flat in flattened]
     paired = np.flatnonzero(pairs)

@@ -2,8 +2,9 @@ import numpy as np
 
 from merihari.document.words import key
 from merihari.order.model import OrderModel, block_words
+from merihari.order.model.exchanges import both_orders
 from merihari.order.model.flat_blocks import MEMORY, PADDING, flatten
-from merihari.order.model.placement import Mentions, Placements, both_orders
+from merihari.order.model.mentions import Mentions, SharedTerms
 from merihari.syntaxes import read
 from merihari.workspace import model_files
 
@@ -16,7 +17,7 @@ def seen(blocks, first, term):
     flat = flatten(document, document.blocks, block_words(document.blocks))
     at = np.array([first + PADDING])
     places, index = both_orders(at - 1, at, at + 1, at + 2)
-    placed = Placements(Mentions(flat, LEXICON), places)
+    placed = SharedTerms(Mentions(flat, LEXICON), places)
     (written,), (swapped,) = (
         np.flatnonzero((placed.place == place) & (flat.terms[placed.words] == key(term)))
         for place in (index[0, 0, 2], index[0, 1, 1])

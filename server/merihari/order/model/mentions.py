@@ -1,62 +1,39 @@
-"""How a block fits between its neighbours: which of its terms they share, and which are new."""
+"""The terms of each block: how rare they are, which of them its neighbours share, and which are new."""
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from merihari.document.blocks import Kind
 from merihari.document.words import key
+from merihari.order.model.exchanges import BLOCK, EXCHANGE, FAR_LEFT, HISTORY, LEFT, RIGHT, block_at
 from merihari.order.model.flat_blocks import MEMORY, START, FlatBlocks, Floats, Ints, Mask, ranges
-from merihari.order.model.lexicon import Lexicon
 
-# The columns of a place: a block, the blocks around it, and the end of the untouched text before those.
-BLOCK, LEFT, FAR_LEFT, RIGHT, HISTORY = range(5)
-# Three more give an exchange (see exchanges.py) that has reordered that text, or are 0.
-EXCHANGE = slice(5, 8)
 CODES = 3 * 3 * 4 * 2
 _BLOCK_BITS = 24
 _TOPIC_MARKER = key("は")
 
 
-def places_around(before: Ints, first: Ints, second: Ints, after: Ints) -> Ints:
-    """The four places of `before, first, second, after`, as an array of shape (pairs, 4, 8)."""
-    slots = [
-        (before, before - 1, before - 2, first, before - 2),
-        (first, before, before - 1, second, before - 1),
-        (second, first, before, after, before),
-        (after, second, first, after + 1, before + 1),
-    ]
-    return np.pad(np.array(slots, np.int64).transpose(2, 0, 1), ((0, 0), (0, 0), (0, 3)))
+class WordStatistics(NamedTuple):
+    """What training learnt about words. Row 0 stands for every unknown word."""
 
+    keys: NDArray[np.uint32]  # sorted
+    idf: Floats
+    topics: NDArray[np.int8]  # words that share paragraphs have similar rows
+    common: NDArray[np.int32]  # the word's row in the network, or 0 if it is too rare to have one
 
-def places_as_written(blocks: Ints) -> Ints:
-    return np.stack([blocks, blocks - 1, blocks - 2, blocks + 1, blocks - 2, *[0 * blocks] * 3], axis=-1)
-
-
-def both_orders(before: Ints, first: Ints, second: Ints, after: Ints) -> tuple[Ints, Ints]:
-    """The distinct places, and an index into them of shape (pairs, 2, 4): as given, then swapped."""
-    every = np.stack([places_around(before, first, second, after), places_around(before, second, first, after)], 1)
-    return distinct(every)
-
-
-def distinct(places: Ints) -> tuple[Ints, Ints]:
-    """Each place once, and an index into those that gives `places` back."""
-    rows = np.ascontiguousarray(places.reshape(-1, places.shape[-1]))
-    _, firsts, index = np.unique(rows.view(f"V{8 * rows.shape[1]}")[:, 0], return_index=True, return_inverse=True)
-    return rows[firsts], index.reshape(places.shape[:-1])
-
-
-def block_at(positions: Ints, start: Ints, middle: Ints, stop: Ints) -> Ints:
-    """Which block stands at each position once `start:middle` and `middle:stop` have changed places."""
-    inside = (start <= positions) & (positions < stop)
-    return np.where(inside, start + (positions + middle - 2 * start) % np.maximum(stop - start, 1), positions)
+    def rows(self, keys: NDArray[np.uint32]) -> Ints:
+        rows = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
+        return np.where(self.keys[rows] == keys, rows, 0)
 
 
 class Mentions:
     """The first mention of each term in each block."""
 
-    def __init__(self, flat: FlatBlocks, lexicon: Lexicon) -> None:
+    def __init__(self, flat: FlatBlocks, lexicon: WordStatistics) -> None:
         self.flat, self._lexicon = flat, lexicon
         every = np.flatnonzero(flat.terms)
         entries = flat.terms[every].astype(np.int64) << _BLOCK_BITS | flat.blocks[every]
@@ -112,7 +89,7 @@ class Mentions:
         return np.asarray(sums / (np.linalg.norm(sums, axis=2, keepdims=True) + 1e-6), np.float32)
 
 
-class Placements:
+class SharedTerms:
     """For each term of each place's block, where else it occurs."""
 
     def __init__(self, mentions: Mentions, places: Ints) -> None:
@@ -162,3 +139,15 @@ def _titles(flat: FlatBlocks) -> Ints:
     starts = flat.kinds == START
     third = starts & np.roll(starts, 2) & np.roll(starts, 1) & ~np.roll(starts, 3)
     return np.maximum.accumulate(np.where(third, np.arange(len(starts)), 0))
+
+
+def likeness(mentions: Mentions, chosen: range) -> Floats:
+    """The root of each block's cosine with the `chosen` ones. A term counts by its rarity, at large and here."""
+    flat, count = mentions.flat, len(mentions.flat.kinds)
+    blocks = flat.blocks[mentions.words]
+    _, terms, spread = np.unique(flat.terms[mentions.words], return_inverse=True, return_counts=True)
+    squares = mentions.weights * np.log1p(count / spread[terms]) ** 2
+    own = (chosen.start <= blocks) & (blocks < chosen.stop)
+    shared = np.bincount(blocks, squares * np.isin(terms, terms[own]), count)
+    sizes = np.bincount(blocks, squares, count) * squares[own].sum()
+    return np.asarray(np.sqrt(shared / np.sqrt(sizes + 1)), np.float32)
