@@ -47,6 +47,8 @@ class _Commands(click.Group):
             # Searching for cycles among the imports, and again at exit, would take an eighth of a short run.
             gc.set_threshold(100_000)
             atexit.register(gc.freeze)
+            # Once it has freed a block this large, glibc keeps freed arrays for reuse, which saves a twentieth.
+            bytes(30 << 20)
             # Leaving by an exception stops the workers and removes a half-written draft.
             signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
         if cmd_name in (*_SHORT_LIVED, "serve"):

@@ -20,6 +20,7 @@ _SHORTEST = 3.0  # of the shortest move that satisfies a reason
 _ASTRAY = 3.0  # of moving the paragraph that is the likelier to be out of place
 _PARTED, _MAYBE_PARTED = 3.0, 1.0  # of bringing a paragraph back to its block
 _SWAP = 0.4  # of the commonest slip
+_PRECEDENCE = 0.5
 _TRIED = 4  # of the moves that the model likes best, those on which the cues are asked too
 _NEAR_A_MOVE = 12  # blocks, whose cues it may change
 
@@ -103,7 +104,7 @@ def repairs(
             way._replace(moves=_judged(model, document, way.moves, own, margins, sensitivity))
             for way, own in zip(ways, scored, strict=True)
         ]
-        kept = known.keep(key, [move.shifted(-low) for move in _ranked(document, violation, judged)])
+        kept = known.keep(key, [move.shifted(-low) for move in _ranked(model, document, violation, judged)])
     return [move.shifted(low) for move in kept]
 
 
@@ -136,7 +137,7 @@ def _judged(
     return tuple(judged)
 
 
-def _ranked(document: Document, violation: Violation, ways: Sequence[_Way]) -> list[Move]:
+def _ranked(model: OrderModel, document: Document, violation: Violation, ways: Sequence[_Way]) -> list[Move]:
     if all(move.surplus <= 0 for way in ways for move in way.moves):
         return []
     trial = Trial(document, (joint for way in ways for move in way.moves for joint in move.exchange))
@@ -150,11 +151,20 @@ def _ranked(document: Document, violation: Violation, ways: Sequence[_Way]) -> l
         creates = any(weight >= LIKELY for each, weight in after.items() if each not in before)
         return None if creates or (violation.source, violation.subject) in after else after
 
+    @cache
+    def precedence(one: int, other: int) -> float:
+        return model.precedence(document, max(one, other), min(one, other))
+
     scored = []
     for way in ways:
         shortest = next((move for move in way.moves if prefers_shortest and outcome(move.exchange) is not None), None)
         for move in way.moves:
             score = move.score + way.head_start + (_SHORTEST if move is shortest else 0)
+            if not is_short(document):
+                # A gain reads only the joints. This asks whether it belongs beyond each paragraph that it passes.
+                score += _PRECEDENCE * sum(
+                    precedence(move.moved.start, unit.first_block) for unit in move.passed(document)
+                )
             scored.append(move._replace(score=score))
     found: dict[Exchange, Move] = {}
     for move in sorted(scored, key=lambda move: -move.score):

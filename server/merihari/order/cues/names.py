@@ -58,6 +58,6 @@ def _before_the_full_name(text: Text, at: int, paragraph: Paragraph, title: Phra
         if found and given + 1 < len(other.words) and other.words.tags[given] == Tag.PROPER_NOUN:
             end = int(other.words.ends[given])
             # With no title or age after it, the first name may be a clan's or a place's.
-            if pattern("personal_title").match(other.text, end) or other.text.startswith(("（", "(", "です"), end):
+            if pattern("personal_title").match(other.text, end) or pattern("after_full_name").match(other.text, end):
                 yield text.violation(SURNAME, (at, title._replace(start=start)), (later, found._replace(end=end)))
                 return

@@ -64,9 +64,13 @@ def _before_its_noun(text: Text, at: int, paragraph: Paragraph, pointer: Phrase)
     for later, other in text.paragraphs(text.below(at)) if cue is SAME else text.after(at)[:_NEAR]:
         if match := words.search(other.text):
             source = other.compound(Phrase.of(match, "mention"))
-            points_too = other.pointer and other.pointer.start <= match.start() < other.pointer.end
-            points_too = points_too or other.find("at_hand", max(match.start() - 2, 0), match.start())
-            if not points_too and (has_synonyms or is_whole(other.words, source.start, match.end())):
+            is_pointed_at = any(other.find("at_hand", max(end - 5, 0), end) for end in (source.start, match.start()))
+            is_brought_in = cue is SAME or pattern("brought_in").match(other.text, source.end)
+            if (
+                is_brought_in
+                and not is_pointed_at
+                and (has_synonyms or is_whole(other.words, source.start, match.end()))
+            ):
                 yield text.violation(cue, (at, pointer), (later, source))
             return
 

@@ -79,7 +79,8 @@ def _before_the_first(text: Text, at: int, paragraph: Paragraph, step: Step) -> 
     """次に may carry on from the section above, or open a topic. Then まず starts the steps within that step."""
     before = text.before(at)
     carries_on = not before and not text.opens(at)
-    opens_topic = paragraph.find("opens_topic", 0, paragraph.first_end) and not text.is_short
+    openers = ("opens_topic",) if text.is_short else ("opens_topic", "opens_long_step")
+    opens_topic = any(paragraph.find(name, 0, paragraph.first_end) for name in openers)
     if _steps(before, WORDS) or opens_topic or (carries_on and _steps(text.paragraphs(text.above(at)), WORDS)):
         return
     for later, other in text.after(at):
