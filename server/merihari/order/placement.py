@@ -13,7 +13,7 @@ from merihari.order.repair import Trial
 from merihari.order.search import Exchange, exchange_for
 
 # From benchmarks/placement.py --fit, on dev/.
-OVERLAP_WEIGHTS, GAIN_WEIGHT, RELIEF_WEIGHT = (5.5, 3.5), 0.7, 0.4
+OVERLAP_WEIGHTS, GAIN_WEIGHT, RELIEF_WEIGHT = (6.1, 2.1), 0.7, 0.8
 _READ_BY_NETWORKS, _READ_BY_CUES = 200, 10  # places
 
 

@@ -20,7 +20,7 @@ _SHORTEST = 3.0  # of the shortest move that satisfies a reason
 _ASTRAY = 3.0  # of moving the paragraph that is the likelier to be out of place
 _PARTED, _MAYBE_PARTED = 3.0, 1.0  # of bringing a paragraph back to its block
 _SWAP = 0.4  # of the commonest slip
-_PRECEDENCE = 0.5
+_PRECEDENCE = 0.3  # the weight of that opinion beside a gain
 _TRIED = 4  # of the moves that the model likes best, those on which the cues are asked too
 _NEAR_A_MOVE = 12  # blocks, whose cues it may change
 

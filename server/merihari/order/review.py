@@ -21,7 +21,6 @@ from merihari.order.violation import Violation
 from merihari.settings import Level
 
 _CLEAR_LEAD = 1.25  # in log odds, of the best move over the next
-_CLEAR_LEAD_OF_A_PAIR = 1.75  # in a long text, its swap is often only the first step of a longer move
 
 
 class Slip(NamedTuple):
@@ -124,9 +123,7 @@ def _is_a_toss_up(document: Document, moves: Sequence[Move]) -> bool:
     rivals = [move for move in moves if move.exchange != best.exchange]
     if best.violation.reason and is_short(document):
         rivals = [move for move in rivals if move.violation != best.violation]
-    start, _middle, stop = best.exchange
-    lead = _CLEAR_LEAD_OF_A_PAIR if stop == start + 2 and not is_short(document) else _CLEAR_LEAD
-    return bool(rivals) and best.score - rivals[0].score < lead
+    return bool(rivals) and best.score - rivals[0].score < _CLEAR_LEAD
 
 
 def _slip(document: Document, move: Move, margins: Mapping[int, float], is_clear: bool) -> Slip:

@@ -18,7 +18,7 @@ from merihari.settings import Level
 Exchange = tuple[int, int, int]
 
 _PAIRS_AT_ONCE, _GROUPS_AT_ONCE, _BLOCKS_AT_ONCE = 128, 64, 400
-_ROOM_LEFT_BY_UNCLEAR_PAIRS = 0.3
+_ROOM_LEFT_BY_UNCLEAR_PAIRS = 0.15
 _DIGITS = 3  # rounding hides the last bits, which depend on what was scored together
 
 
