@@ -16,7 +16,7 @@ from typing import NamedTuple
 import click
 from sudachipy import Dictionary
 
-from manuscripts import read_manuscript
+from manuscripts import opened, read_manuscript
 from merihari.document.blocks import Kind
 from merihari.lsp.scheduler import TYPING_PAUSE
 from merihari.syntaxes import read
@@ -29,6 +29,7 @@ TEXTLINT_HOME = Path(__file__).parents[1] / ".cache/textlint"
 NOTE = 3_000  # characters
 URI = "untitled:draft"
 SENTENCE = "この点は、後の章で改めて詳しく説明します。"
+SLIP = "## 箱{n}\n\n次に、{n}番の箱を閉じます。\n\nまず、{n}番の箱を開けます。\n\n最後に、封をします。\n\n"
 HOSTILE = {
     "A 300,000-character sentence": ("雨が降り風が吹いて" * 40_000)[:299_999] + "。",
     "9,000 × ㍿": "この" + "㍿" * 9_000 + "です。",
@@ -175,14 +176,14 @@ def growth(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
         return _check(folder / "draft.md")
 
     def slips(count: int) -> str:
-        return "".join(
-            f"## 箱{n}\n\n次に、{n}番の箱を閉じます！\n\nまず、{n}番の箱を開けます！\n\n" for n in range(count)
-        )
+        return "".join(SLIP.format(n=n) for n in range(count))
 
     def tenfold(what: str, count: int, time_with: Callable[[int], float]) -> Row:
         few, many = time_with(count // 10), time_with(count)
         return _ratio(f"`check` with {count:,} {what}", many, "a tenth", few, 12)
 
+    if len(opened(Path("draft.md"), slips(30)).findings()) != 30:
+        raise click.ClickException("the planted slips no longer draw one finding each")
     yield RATIO_HEADER
     yield tenfold("findings", sizes.findings, lambda count: timed("findings", slips(count)))
     yield tenfold("dismissals", sizes.dismissals, lambda count: timed("dismissals", slips(30), count))

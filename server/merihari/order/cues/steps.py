@@ -78,10 +78,11 @@ def _before_a_lower_number(text: Text, at: int, own: Sequence[Step], step: Step)
 def _before_the_first(text: Text, at: int, paragraph: Paragraph, step: Step) -> Iterator[Violation]:
     """次に may carry on from the section above, or open a topic. Then まず starts the steps within that step."""
     before = text.before(at)
-    carries_on = not before and not text.opens(at)
+    above = _steps(text.paragraphs(text.above(at)), WORDS)
+    carries_on = not before and above and above[-1][1].phrase.kind != "last"
     openers = ("opens_topic",) if text.is_short else ("opens_topic", "opens_long_step")
     opens_topic = any(paragraph.find(name, 0, paragraph.first_end) for name in openers)
-    if _steps(before, WORDS) or opens_topic or (carries_on and _steps(text.paragraphs(text.above(at)), WORDS)):
+    if _steps(before, WORDS) or opens_topic or carries_on:
         return
     for later, other in text.after(at):
         # 一つは often follows its count within one paragraph.
