@@ -58,6 +58,9 @@ def _before_a_lower_number(text: Text, at: int, own: Sequence[Step], step: Step)
     earlier = [*(each for _at, each in _steps(above, step.series)), *own][-_RUN:]
     later = [found for found in _steps(below, step.series) if found[1].number][:_RUN]
     number = step.number or 0
+    if later and later[0][1].phrase.kind == "ordinal":
+        # With its own 第一に still to come, 第二に is no sequel to an earlier まず.
+        earlier = [each for each in earlier if each.phrase.kind != "first"]
     behind = [each.number for each in earlier if each.number and each.series == step.series]
     ahead = [each.number for _at, each in later]
     if number - 1 not in ahead or behind[-1:] == [number - 1] or behind.count(number - 1) > behind.count(number):
