@@ -46,7 +46,9 @@ class Flow:
         self.row(block).locator(".label-name").hover()
         mouse.down()
         box = self.row(onto).bounding_box()
-        mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=4)
-        mouse.move(box["x"] + box["width"] / 2 + 5, box["y"] + box["height"] / 2)
+        # Near the row's start, which the tooltip of a row passed on the way never covers.
+        x, y = box["x"] + 50, box["y"] + box["height"] / 2
+        mouse.move(x, y, steps=8)
+        mouse.move(x + 6, y, steps=3)
         expect(self.view.locator(".drop-target").first).to_be_visible()
         mouse.up()
