@@ -6,12 +6,13 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from merihari.cli.formats.html.document_view import DocumentView
-from merihari.cli.formats.html.elements import Html, join, tag, without_invisible
+from merihari.cli.formats.html.elements import Html, join, tag
 from merihari.cli.results import CheckRun, FileResult
 from merihari.cli.terminal import emit, visible
 from merihari.document.edits import Edit
 from merihari.document.outline import Entry, outline
 from merihari.document.prose import ATOM, Mark
+from merihari.document.redaction import without_invisible
 from merihari.messages import _, language
 from merihari.order.review import Verdict
 from merihari.rules import RULES

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from merihari.cli.formats.html.elements import Html, join, tag, without_invisible
-from merihari.cli.formats.html.redaction import Redaction
+from merihari.cli.formats.html.elements import Html, join, tag
 from merihari.cli.results import FileResult
 from merihari.document.blocks import Block, Document, Kind
 from merihari.document.coverage import passed_over
 from merihari.document.prose import ATOM, Mark, Prose
+from merihari.document.redaction import Redaction, without_invisible
 from merihari.document.ruby import rubies
 from merihari.messages import _, translatable
 from merihari.rules import RULES

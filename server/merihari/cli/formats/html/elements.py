@@ -1,13 +1,9 @@
 """HTML in which every string is text unless it was built here."""
 
-import re
 from html import escape
 
 from merihari.cli.terminal import visible_lines
-
-# They show nothing, and a Word document's transcript is marked up with them.
-_INVISIBLE = re.compile("[\u2060-\u2064\u206a-\u206f]")
-BLANK = "\u2060"  # one of them
+from merihari.document.redaction import without_invisible
 
 
 class Html(str):
@@ -24,10 +20,6 @@ def tag(name: str, *children: str, **attributes: str | None) -> Html:
 
 def join(*children: str) -> Html:
     return Html("".join(child if isinstance(child, Html) else _text(child) for child in children))
-
-
-def without_invisible(text: str) -> str:
-    return _INVISIBLE.sub("", text)
 
 
 def _text(text: str) -> str:

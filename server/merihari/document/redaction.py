@@ -1,4 +1,4 @@
-"""A document as its readers get it. A report goes to other people, so it shows nothing else."""
+"""A document as its readers get it. A report or a question to a language model shows nothing else."""
 
 import re
 from collections.abc import Iterable
@@ -6,13 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from merihari.cli.formats.html.elements import BLANK, without_invisible
 from merihari.document.blocks import Document, Kind
 from merihari.document.hidden import hidden_spans
 from merihari.document.prose import ATOM, Prose, Span
 
 _QUOTED = 3  # characters in a row that show a message to quote a text
 _WORDS = re.compile(r"\w+")
+# They show nothing, and a Word document's transcript is marked up with them.
+_INVISIBLE = re.compile("[\u2060-\u2064\u206a-\u206f]")
+_BLANK = "\u2060"  # one of them
 
 
 class Redaction:
@@ -23,7 +25,7 @@ class Redaction:
         for start, end in hidden_spans(document):
             self._is_hidden[start:end] = True
         letters = np.frombuffer(document.source.encode("utf-32-le", "surrogatepass"), np.uint32)
-        blanked = np.where(self._is_hidden[:-1] & (letters != ord("\n")), np.uint32(ord(BLANK)), letters)
+        blanked = np.where(self._is_hidden[:-1] & (letters != ord("\n")), np.uint32(ord(_BLANK)), letters)
         self._source = blanked.tobytes().decode("utf-32-le", "surrogatepass")
         blocks = tuple(
             block._replace(prose=tuple(self._prose(prose, block.start) for prose in block.prose))
@@ -59,10 +61,14 @@ class Redaction:
         for at, letter in enumerate(prose.text):
             span, atom = slice(*prose.source_span(at, at + 1, base)), next(atoms) if letter == ATOM else None
             if self._is_hidden[span].all():
-                letters[at] = BLANK
+                letters[at] = _BLANK
             elif atom is not None:
                 kept.append(without_invisible(self._source[span]) if self._is_hidden[span].any() else atom)
         return replace(prose, text="".join(letters), atoms=tuple(kept))
+
+
+def without_invisible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
 
 
 def _fragments(text: str) -> set[str]:
