@@ -32,6 +32,7 @@ from reporting import Figures, folder_argument, folders_argument, ratio, report
 BOLD = re.compile(r" ?(?:\*\*([^*\n]+)\*\*|<(?:strong|b)>([^<\n]+)</(?:strong|b)>) ?")
 LINE_OPENING = re.compile(r"(^|\n) *([-*+>]|\d+\.|#+)?$")
 LEAST_BOLD, MOST_BOLD = 0.01, 0.5  # shares of a document that counts
+BOLD_FOR_EACH_SOURCE = 3000  # characters
 AROUND = 110  # characters shown on each side of a highlight
 STEADY_TARGET = 0.95
 PLAIN_SENTENCE = re.compile(r"(?<=。)[^。\n\[\]()<>{}*_`$|\\]{20,100}。")
@@ -41,7 +42,9 @@ main = click.Group(help=__doc__)
 
 @main.command("bold")
 @folder_argument
-@click.option("--bold", "most", default=3000, show_default=True, help="Bold characters for each source.")
+@click.option(
+    "--bold", "most", default=BOLD_FOR_EACH_SOURCE, show_default=True, help="Bold characters for each source."
+)
 def authors_bold(folder: Path, most: int) -> None:
     """Hide the authors' bold and ask for it back.
 
@@ -49,9 +52,17 @@ def authors_bold(folder: Path, most: int) -> None:
     a heading or a call-out, and is left out. The last line is JSON.
     """
     tallies = defaultdict(Counter)
+    for source, text, counted, bold in bold_documents(folder, most):
+        tallies[source].update(tally_bold(analyze(text), counted, bold))
+    report(tallies, bold_figures)
+
+
+def bold_documents(folder: Path, most: int = BOLD_FOR_EACH_SOURCE) -> Iterator[tuple[str, str, set[int], set[int]]]:
+    """Each one's source, its text without bold, the offsets that count, and those of them that were bold."""
     for source, paths in sources(folder):
         if "wiki" in source:  # An encyclopedia's bold is a convention for headwords.
             continue
+        taken = 0
         for path in (path for path in paths if path.suffix != ".txt"):
             text, bold = hide_bold(path.read_text("utf-8"))
             spans = filter(None, prose_blocks(text, path.suffix))
@@ -59,10 +70,9 @@ def authors_bold(folder: Path, most: int) -> None:
             counted = {offset for paragraph in paragraphs if not paragraph <= bold for offset in paragraph}
             bold &= counted
             if LEAST_BOLD <= ratio(len(bold), len(counted)) <= MOST_BOLD:
-                tallies[source].update(tally_bold(analyze(text), counted, bold))
-                if tallies[source]["bold"] >= most:
+                yield source, text, counted, bold
+                if (taken := taken + len(bold)) >= most:
                     break
-    report(tallies, bold_figures)
 
 
 def hide_bold(text: str) -> tuple[str, set[int]]:

@@ -13,7 +13,7 @@ from command_line import WRONG, write
 ROOT = Path(merihari.__file__).parent
 # Each may import only those before it. The small modules at the package's top may be imported from anywhere.
 LAYERS = (
-    *("document", "syntaxes", "discourse", "order", "emphasis", "rules", "workspace"),
+    *("document", "syntaxes", "discourse", "order", "emphasis", "llm", "rules", "workspace"),
     *("analysis", "lsp", "training", "cli"),
 )
 
@@ -67,4 +67,6 @@ def test_a_check_of_markdown_imports_no_library_that_it_does_not_use(tmp_path):
     log = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "numpy" in imported
-    assert imported.isdisjoint({"charset_normalizer", "docx", "pathspec", "pygls", "pygments", "rich", "scipy"})
+    assert imported.isdisjoint(
+        {"charset_normalizer", "docx", "openai", "pathspec", "pygls", "pygments", "rich", "scipy"}
+    )

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial, wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from merihari.document.blocks import Document, Kind, Markers, Syntax
 from merihari.document.cache import Caches, caches_in_use
@@ -16,6 +17,7 @@ from merihari.document.silence import EMPHASIS, silenced_blocks
 from merihari.document.units import Unit
 from merihari.emphasis.model import EmphasisModel, Highlight, HighlightOptions
 from merihari.errors import Checkpoint, RefusedError, never_cancelled
+from merihari.llm.reading import Reading
 from merihari.order.cues.text import is_short
 from merihari.order.detect import cue_violations
 from merihari.order.model import OrderModel
@@ -31,6 +33,9 @@ from merihari.scores import Analysis, Pair
 from merihari.settings import Settings
 from merihari.workspace import model_files
 from merihari.workspace.dismissals import Dismissals
+
+if TYPE_CHECKING:
+    from merihari.llm.reader import Progress, Reader
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -71,6 +76,9 @@ class OpenDocument:
     def configure(self, setup: Setup) -> None:
         self.current = self.current.after([], setup)
 
+    def take_reading(self, reading: Reading) -> None:
+        self.current = self.current.with_reading(reading)
+
 
 def _with_caches(
     method: Callable[Concatenate["Version", Arguments], Result],
@@ -84,10 +92,14 @@ def _with_caches(
 
 
 class Version:
-    """One text under one setup. Its results depend on nothing else, and each is worked out when first asked for."""
+    """One text under one setup, and any close reading of it.
+
+    Its results depend on nothing else, and each is worked out when first asked for.
+    """
 
     def __init__(self, source: str, syntax: Syntax, setup: Setup, caches: Caches) -> None:
         self.source, self.syntax, self.setup, self.caches = source, syntax, setup, caches
+        self.reading = Reading()
         self._document: Document | None = None
         self._earlier: Earlier | None = None
         self._order: OrderReport | None = None
@@ -103,10 +115,24 @@ class Version:
 
     def after(self, edits: Sequence[Edit], setup: Setup) -> "Version":
         version = Version(apply(self.source, edits), self.syntax, setup, self.caches)
+        version.reading = self.reading
         self.caches.start_version()
         earlier = self._earlier or (Earlier.of(self._document) if self._document else None)
         version._earlier = earlier.after(self.source, edits) if earlier else None
         return version
+
+    def with_reading(self, reading: Reading) -> "Version":
+        version = copy(self)
+        version.reading, version._found, version._findings = reading, (), None
+        return version
+
+    async def read_closely(self, reader: "Reader", selection: Span | None, progress: "Progress") -> Reading:
+        """The one thing here that sends text anywhere."""
+        from asyncio import to_thread  # a plain check is quicker without it
+
+        doubts = [slip.violation for slip in (await to_thread(self.order)).slips]
+        with self.caches.in_use():
+            return await reader.read(await to_thread(self.document), doubts, selection, progress)
 
     @_with_caches
     def document(self) -> Document:
@@ -120,7 +146,7 @@ class Version:
     def findings(self, checkpoint: Checkpoint = never_cancelled) -> tuple[Finding, ...]:
         """In the order of the text. Overlaps are settled first, so that dismissing one never calls up another."""
         if self._findings is None:
-            self._found = self._find(partial(self.order, checkpoint), checkpoint)
+            self._found = self._find(partial(self._revised_order, checkpoint), checkpoint)
             self._findings = _undismissed(self._found, self.setup)
         return self._findings
 
@@ -138,7 +164,7 @@ class Version:
 
     def _find(self, order: Callable[[], OrderReport], checkpoint: Checkpoint) -> list[Finding]:
         document, settings = self.document(), self.setup.settings
-        context = Context(document, settings, checkpoint, order, self.setup.emphasis_model)
+        context = Context(document, settings, checkpoint, self.reading, order, self.setup.emphasis_model)
         silenced = {code: silenced_blocks(document, code) for code in RULES if code not in settings.rules_off}
         every = (each for code in silenced for each in RULES[code].check(context))
         found = best_explanations(each for each in every if _is_in_one_flow(document, each))
@@ -162,6 +188,10 @@ class Version:
         self._order = self._order or review(self.setup.order_model(), self.document(), settings.sensitivity, checkpoint)
         return self._order
 
+    def _revised_order(self, checkpoint: Checkpoint) -> OrderReport:
+        report = self.order(checkpoint)
+        return self.reading.revise_order(self.document(), report) if self.setup.settings.order.enabled else report
+
     def order_parts(self) -> list[Callable[[], object]]:
         """Most of the work of `order`, longest first, for threads to do ahead of it."""
         if not self.setup.settings.order.enabled:
@@ -176,7 +206,8 @@ class Version:
         document = self.document()
         if not self.setup.settings.emphasis.enabled:
             return ()
-        return self.setup.emphasis_model().highlights(document, self._wanted(), checkpoint)
+        built_in = self.setup.emphasis_model().highlights(document, self._wanted(), checkpoint)
+        return self._revised_highlights(built_in, (0, len(self.source)))
 
     @_with_caches
     def highlights_in(self, span: Span, checkpoint: Checkpoint = never_cancelled) -> tuple[tuple[Highlight, ...], bool]:
@@ -185,7 +216,13 @@ class Version:
             return (), True
         if not (self._document or self._earlier) and len(self.source) > span[1] - span[0] + _WORTH_READING_FIRST:
             return self._highlights_in_excerpt(span, checkpoint), False
-        return self.setup.emphasis_model().highlights_in(self.document(), span, self._wanted(), checkpoint)
+        found, is_final = self.setup.emphasis_model().highlights_in(self.document(), span, self._wanted(), checkpoint)
+        return self._revised_highlights(found, span), is_final
+
+    def _revised_highlights(self, built_in: tuple[Highlight, ...], span: Span) -> tuple[Highlight, ...]:
+        if not self.reading:
+            return built_in
+        return self.reading.revise_highlights(self.document(), built_in, span, self._wanted())
 
     def _highlights_in_excerpt(self, span: Span, checkpoint: Checkpoint) -> tuple[Highlight, ...]:
         start = self.source.rfind("\n", 0, span[0]) + 1

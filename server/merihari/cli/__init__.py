@@ -25,7 +25,7 @@ _FOR_WRITERS = {
 }
 _FOR_MODELS = {
     "train": translatable("Build the models from folders of documents."),
-    "evaluate": translatable("Run the papers' experiments."),
+    "evaluate": translatable("Try a language model on your posts, or run the papers' experiments."),
     "score": translatable("Print raw scores as JSON, for scripts."),
 }
 _SHORT_LIVED = ("check", "emphasize", "annotate", "score")
@@ -90,4 +90,4 @@ def _abandon_output() -> None:
 @click.group("merihari", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def main() -> None:
-    """Structure and emphasis for Japanese prose. No text leaves this machine."""
+    """Structure and emphasis for Japanese prose. No text leaves this machine unless you ask with --llm."""

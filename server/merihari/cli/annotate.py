@@ -12,6 +12,7 @@ from merihari.cli.terminal import complain, say, visible
 from merihari.document.blocks import Document, Remark
 from merihari.document.coverage import unread
 from merihari.errors import MerihariError
+from merihari.llm.model import LanguageModel
 from merihari.messages import _, ngettext
 from merihari.rules.finding import Finding
 from merihari.settings import Level
@@ -32,6 +33,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @options.amount
 @options.models
 @options.assignments
+@options.language_model
 def command(
     draft: Path,
     out: Path,
@@ -42,6 +44,7 @@ def command(
     amount: Level | None,
     models: Path | None,
     assignments: dict[str, object],
+    model: LanguageModel | None,
 ) -> None:
     """Write a copy of a Word document, with a comment for each finding and a highlight on each suggested phrase.
 
@@ -54,6 +57,11 @@ def command(
     _require_room(draft, out, force)
     settings = find_settings(draft, options.overrides(rules, sensitivity, emphasis, amount, models, assignments))
     version = source.version_of(transcribed.text, Setup(settings, dismissals.load_for(draft)))
+    failure = None
+    if model:
+        from merihari.cli.close_reading import CloseReadings  # a plain review is quicker without it
+
+        version, failure = CloseReadings(model).read(source, version)
     remarks = [Remark(each.span, _remark(version.document(), each)) for each in version.findings()]
     if passed_over := unread(version.document()):
         # At the top, so that whoever is sent the copy does not take few comments for approval.
@@ -66,6 +74,8 @@ def command(
     if passed_over:
         complain(f"{draft}: {passed_over.reason}")
     say(_report(visible(str(out)), len(remarks), len(highlights), len(version.order().verdicts)))
+    if failure:
+        raise MerihariError(failure)
 
 
 def _require_room(draft: Path, out: Path, force: bool) -> None:

@@ -28,15 +28,24 @@ class _Failure(NamedTuple):
 class Batch(Generic[Result]):
     """`work` is sent to other processes, so it is a module's function or a `partial` of one."""
 
-    def __init__(self, work: Callable[[Source], Result], sources: Sequence[Source], *, progress: bool = False) -> None:
+    def __init__(
+        self,
+        work: Callable[[Source], Result],
+        sources: Sequence[Source],
+        *,
+        progress: bool = False,
+        parallel: bool = True,
+    ) -> None:
         self._work, self._sources = partial(_attempt, work), sources
         self._progress = progress and len(sources) > 1 and sys.stderr.isatty()
+        self._parallel = parallel
         self.errors: list[str] = []
 
     def __iter__(self) -> Iterator[Result]:
         with closing(self._outcomes()) as outcomes:
             for done in range(len(self._sources)):
-                with progress_bar(done, len(self._sources)) if self._progress else nullcontext():
+                label = f"{done:,}/{len(self._sources):,}"
+                with progress_bar(done / len(self._sources), label) if self._progress else nullcontext():
                     outcome = next(outcomes)
                 if isinstance(outcome, _Failure):
                     self.fail(outcome.message)
@@ -52,7 +61,7 @@ class Batch(Generic[Result]):
     def _outcomes(self) -> Generator[Result | _Failure, None, None]:
         worth = sum(source.size() for source in self._sources) // _BYTES_A_WORKER
         workers = min(_cores(), len(self._sources), worth)
-        if workers < 2 or any(source.is_stream() for source in self._sources):
+        if workers < 2 or not self._parallel or any(source.is_stream() for source in self._sources):
             yield from map(self._work, self._sources)
             return
         # Imported here to keep them out of a single file's start-up. joblib's pool cannot start in a frozen program.

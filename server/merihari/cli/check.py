@@ -15,6 +15,7 @@ from merihari.cli.results import CheckOptions, CheckRun, FileResult
 from merihari.cli.sources import Source
 from merihari.cli.terminal import say, visible
 from merihari.errors import MerihariError
+from merihari.llm.model import LanguageModel
 from merihari.messages import _, ngettext
 from merihari.rules import RULES
 from merihari.rules.finding import Finding, Fix
@@ -46,6 +47,7 @@ _COLUMNS_SHOWN = 1200
 @click.option("--fix", is_flag=True, help="Ask about each fix, then save the file.")
 @options.syntax
 @options.models
+@options.language_model
 def command(
     paths: tuple[str, ...],
     strict: bool,
@@ -58,6 +60,7 @@ def command(
     fix: bool,
     syntax: str | None,
     models: Path | None,
+    model: LanguageModel | None,
 ) -> None:
     """Report slips in the structure and emphasis of a draft.
 
@@ -73,7 +76,7 @@ def command(
         _require_terminal(paths)
     overrides = options.overrides(rules, sensitivity, emphasis, amount, models)
     check_options = CheckOptions(overrides, highlights=bool(emphasis) or style == "html", edits=diff or fix)
-    run = CheckRun(paths, syntax, check_options)
+    run = CheckRun(paths, syntax, check_options, model)
     settled = 0
     if fix:
         settled = _fix_interactively(run)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from merihari.cli import evaluate_llm
 from merihari.cli.terminal import visible
 from merihari.cli.train import require_training
 from merihari.errors import MerihariError
@@ -37,7 +38,10 @@ def _shared(function: Callable[..., None]) -> Callable[..., None]:
 
 @click.group("evaluate")
 def command() -> None:
-    """Run the papers' experiments on a folder of documents."""
+    """Try a language model, or run the papers' experiments, on a folder of documents."""
+
+
+command.add_command(evaluate_llm.command)
 
 
 @command.command()

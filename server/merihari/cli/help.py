@@ -4,12 +4,12 @@ import gettext
 import inspect
 import os
 import re
-import unicodedata
 from collections.abc import Iterable
 from copy import copy
 
 import click
 
+from merihari.cli.terminal import columns
 from merihari.messages import DOMAIN, LOCALES, _, language
 
 # A line may break after a space or a Japanese character, but never before closing punctuation.
@@ -64,12 +64,8 @@ def _folded(text: str, width: int) -> str:
     for paragraph in filter(None, text.split("\n\n")):
         lines = [""]
         for piece in _UNBREAKABLE.findall(paragraph):
-            if lines[-1] and _columns(lines[-1] + piece.rstrip()) > width:
+            if lines[-1] and columns(lines[-1] + piece.rstrip()) > width:
                 lines.append("")
             lines[-1] += piece
         paragraphs.append("\n".join(["\b", *map(str.rstrip, lines)]))  # click leaves a paragraph after \b as it is
     return "\n\n".join(paragraphs)
-
-
-def _columns(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

@@ -1,12 +1,15 @@
 """Options that several commands share. One that is left out is None, so that merihari.toml decides."""
 
-from collections.abc import Mapping
-from functools import partial
+import os
+from collections.abc import Callable, Mapping
+from functools import partial, wraps
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
+from merihari.llm.model import PATIENCE
+from merihari.messages import _
 from merihari.rules import RULES
 from merihari.settings import Level
 from merihari.syntaxes import SYNTAXES
@@ -22,7 +25,7 @@ def _codes(context: click.Context, option: click.Parameter, value: str | None) -
 def _assignments(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, object]:
     """They are checked with the other settings."""
     parts = (pair.partition("=") for pair in pairs)
-    return {key: {"true": True, "false": False}.get(value, value) for key, _, value in parts}
+    return {key: {"true": True, "false": False}.get(value, value) for key, _sign, value in parts}
 
 
 rules = partial(click.option, "--rules", metavar="CODE,...", callback=_codes)
@@ -51,6 +54,36 @@ syntax = click.option(
     type=click.Choice(list(SYNTAXES)),
     help="How to read the text.  [default: by the file's extension; markdown for -]",
 )
+
+
+def language_model(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command a `model`, which is None without --llm. No settings file can name one."""
+
+    @click.option("--llm", metavar="MODEL", help="Send the text to this language model for a close reading.")
+    @click.option(
+        "--llm-url",
+        metavar="URL",
+        envvar="MERIHARI_LLM_URL",
+        help="Its chat-completions address, or set MERIHARI_LLM_URL. Any key goes in MERIHARI_LLM_KEY.",
+    )
+    @click.option(
+        "--llm-timeout",
+        metavar="SECONDS",
+        type=click.FloatRange(0, min_open=True),
+        default=PATIENCE,
+        help="How long to wait for each answer.  [default: 600]",
+    )
+    @wraps(command)
+    def run(llm: str | None, llm_url: str | None, llm_timeout: float, **others: Any) -> None:
+        if not llm:
+            return command(model=None, **others)
+        if not llm_url:
+            raise click.UsageError(_("--llm needs the model's address, in --llm-url or MERIHARI_LLM_URL."))
+        from merihari.llm.chat import connect
+
+        return command(model=connect(llm, llm_url, os.environ.get("MERIHARI_LLM_KEY"), llm_timeout), **others)
+
+    return run
 
 
 def overrides(

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from merihari.analysis import Setup
 from merihari.cli.batch import Batch
@@ -16,6 +16,7 @@ from merihari.document.blocks import Document
 from merihari.document.coverage import Unread, unread
 from merihari.emphasis.model import Highlight
 from merihari.errors import MerihariError
+from merihari.llm.model import LanguageModel
 from merihari.messages import _, language, ngettext
 from merihari.order.review import Verdict
 from merihari.rules.finding import Finding
@@ -23,6 +24,9 @@ from merihari.syntaxes.unread import unread_format
 from merihari.workspace import dismissals
 from merihari.workspace.configuration import find_settings, is_excluded
 from merihari.workspace.files import SavedText
+
+if TYPE_CHECKING:
+    from merihari.cli.close_reading import CloseReadings
 
 _WORTH_A_THREAD = 30_000  # characters
 
@@ -44,7 +48,7 @@ class FileResult:
     verdicts: tuple[Verdict, ...]
     findings: tuple[Finding, ...]
     highlights: tuple[Highlight, ...]
-    problem: str | None  # what went wrong without stopping the check
+    problems: tuple[str, ...]  # what went wrong without stopping the check
     warning: str | None
     unread: Unread | None
 
@@ -67,7 +71,7 @@ class CheckOptions(NamedTuple):
     edits: bool  # the run is for --fix or --diff
 
 
-def _check_file(options: CheckOptions, source: Source) -> FileResult | None:
+def _check_file(options: CheckOptions, readings: "CloseReadings | None", source: Source) -> FileResult | None:
     """None if the settings exclude the document."""
     settings = find_settings(source.path, options.overrides)
     if not source.is_stream() and is_excluded(source.path, settings):
@@ -86,10 +90,12 @@ def _check_file(options: CheckOptions, source: Source) -> FileResult | None:
         with ThreadPoolExecutor(2) as cores:
             for part in [version.highlights] * options.highlights + version.order_parts():
                 cores.submit(part)  # it fills caches, and whatever it raises is raised again below
+    version, failure = readings.read(source, version) if readings else (version, None)
+    problems = tuple(filter(None, (problem, failure)))
     highlights = version.highlights() if options.highlights else ()
     findings = tuple(finding._replace(fixes=()) if warning else finding for finding in version.findings())
     document, verdicts = version.document(), version.order().verdicts
-    return FileResult(source, saved, document, verdicts, findings, highlights, problem, warning, unread(document))
+    return FileResult(source, saved, document, verdicts, findings, highlights, problems, warning, unread(document))
 
 
 class NotRead(NamedTuple):
@@ -106,7 +112,9 @@ class NotRead(NamedTuple):
 class CheckRun:
     """One run of `check`: it yields its documents as they are finished, and keeps the totals so far."""
 
-    def __init__(self, paths: Sequence[str], syntax: str | None, options: CheckOptions) -> None:
+    def __init__(
+        self, paths: Sequence[str], syntax: str | None, options: CheckOptions, model: LanguageModel | None
+    ) -> None:
         self.files = self.excluded = self.pairs = self.findings = 0
         unreadable: list[OSError] = []
         names, self._skipped = expand(paths, unreadable.append)
@@ -116,7 +124,13 @@ class CheckRun:
         ]
         named = set(paths)
         sources = [Source(name, syntax, is_named=name in named) for name in names]
-        self._batch = Batch(partial(_check_file, options), sources, progress=True)
+        readings = None
+        if model:
+            from merihari.cli.close_reading import CloseReadings  # a plain check is quicker without it
+
+            readings = CloseReadings(model)
+        # A language model takes one document at a time, and shows its own progress.
+        self._batch = Batch(partial(_check_file, options, readings), sources, progress=not model, parallel=not model)
         self.errors, self.fail = self._batch.errors, self._batch.fail
         for error in unreadable:
             self.fail(describe(error))
@@ -126,8 +140,8 @@ class CheckRun:
             if result is None:
                 self.excluded += 1
                 continue
-            if result.problem:
-                self.fail(result.problem)
+            for problem in result.problems:
+                self.fail(problem)
             if result.warning:
                 complain(result.warning)
             if unread := result.unread:

@@ -4,8 +4,9 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 import click
 
@@ -67,12 +68,29 @@ def emit(data: bytes) -> None:
     click.echo(data, nl=False)
 
 
+def columns(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
 @contextmanager
-def progress_bar(done: int, total: int) -> Iterator[None]:
+def progress_bar(share: float, label: str) -> Iterator[None]:
     """Drawn only while waiting, so that results and questions always find a clean line."""
-    bar = f"[{'=' * (30 * done // total):30}] {done:,}/{total:,}"
+    bar = f"[{'=' * int(30 * share):30}] {visible(label)}"
     try:
         click.echo(f"{bar}\r", nl=False, err=True)
         yield
     finally:
-        click.echo(f"{' ' * len(bar)}\r", nl=False, err=True)
+        click.echo(f"{' ' * columns(bar)}\r", nl=False, err=True)
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[str, float], None]]:
+    """Gives a function that draws the bar anew, if there is a terminal."""
+    with ExitStack() as drawn:
+
+        def show(label: str, share: float) -> None:
+            drawn.close()
+            if sys.stderr.isatty():
+                drawn.enter_context(progress_bar(share, label))
+
+        yield show

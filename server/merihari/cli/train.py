@@ -79,7 +79,7 @@ def require_training(*, crf: bool) -> None:
     """Say what to install before any work is done. Only the emphasis model has a CRF."""
     if getattr(sys, "frozen", False):
         raise MerihariError(
-            _("the standalone program has no `train` or `evaluate`: run `pip install .` in Merihari's source")
+            _("the standalone program has no `train` and no experiments: run `pip install .` in Merihari's source")
         )
     if crf and not find_spec("sklearn_crfsuite"):
         raise MerihariError(

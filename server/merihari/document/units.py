@@ -43,7 +43,7 @@ def unit_from(document: Document, first: int) -> Unit:
     blocks, last = document.blocks, first
     for index in range(first + 1, len(blocks)):
         is_attached = blocks[index].kind in ATTACHED
-        if not ((is_attached or _is_aside(document, index)) and document.touches_next(index - 1)):
+        if not ((is_attached or is_aside(document, index)) and document.touches_next(index - 1)):
             break
         last = index if is_attached else last
     return Unit(first, last, (blocks[first].start, blocks[last].end))
@@ -94,12 +94,12 @@ def is_next_to(document: Document, first: Unit, second: Unit) -> bool:
 
 
 def _paragraph_before(document: Document, index: int) -> int:
-    while index > 0 and (document.blocks[index].kind in ATTACHED or _is_aside(document, index)):
+    while index > 0 and (document.blocks[index].kind in ATTACHED or is_aside(document, index)):
         index -= 1
     return index
 
 
-def _is_aside(document: Document, index: int) -> bool:
+def is_aside(document: Document, index: int) -> bool:
     """A footnote's text or a comment, which does not part a paragraph from the listing that it introduces."""
     kind, start, _, _ = document.blocks[index]
     comments = (opener for opener, _ in document.syntax.comments)

@@ -40,6 +40,7 @@ class Highlight:
     phrase: str  # as a reader sees it, without markup; what a dismissal is keyed by
     # A reason is checked against the whole text, and few are ever read, so it is not worked out on each keystroke.
     explain: Callable[[], str] = field(compare=False, repr=False)
+    model: str | None = None  # the language model that chose it
 
     @property
     def reason(self) -> str:

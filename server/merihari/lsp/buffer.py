@@ -13,6 +13,7 @@ from merihari.document.coverage import Unread
 from merihari.document.prose import Span
 from merihari.emphasis.model import Highlight
 from merihari.errors import CancelledError, MerihariError
+from merihari.llm.reading import Reading
 from merihari.lsp.positions import Lines
 from merihari.lsp.preferences import Preferences
 from merihari.rules.finding import Finding
@@ -82,6 +83,11 @@ class Buffer:
     configured: asyncio.Event = field(default_factory=asyncio.Event)  # or closed before it was
     answering_screen: asyncio.Lock = field(default_factory=asyncio.Lock)
     reading: asyncio.Lock = field(default_factory=asyncio.Lock)
+    close_reading: asyncio.Task[Reading] | None = None  # the latest, which may have ended
+
+    def stop_close_reading(self) -> None:
+        if self.close_reading:
+            self.close_reading.cancel()
 
     @property
     def name(self) -> str:

@@ -11,7 +11,7 @@ from merihari.document.prose import Span
 from merihari.document.units import passage, unit_at
 from merihari.lsp import best_places, commands
 from merihari.lsp.actions import is_in_one_block, workspace_edit
-from merihari.lsp.buffer import Revision, Snapshot
+from merihari.lsp.buffer import Buffer, Revision, Snapshot
 from merihari.lsp.diagnostics import diagnostic
 from merihari.lsp.session import Session, excerpt
 from merihari.messages import _
@@ -23,6 +23,8 @@ _PREVIOUS, _NEXT, _PASSAGE = "refactor.move.previous", "refactor.move.next", "re
 _PHRASE, _ALL = "refactor.rewrite.emphasize.phrase", "refactor.rewrite.emphasize.all"
 _SELECTION, _MUTE = "refactor.rewrite.emphasize.selection", "refactor.rewrite.mute"
 _BREAK, _PLACE = "refactor.rewrite.break", "refactor.move.place"
+# Not of the kind `source`, which an editor may be set to run on every save.
+_READ, _CANCEL, _CLEAR = "refactor.reading.start", "refactor.reading.cancel", "refactor.reading.clear"
 _CLIENT_PLACE = "merihari.client.findPlace"  # it has a better list to choose from than a message's buttons
 _MOST_PHRASES = 5  # in one menu, when a long passage is selected
 
@@ -39,7 +41,7 @@ class _Offer(NamedTuple):
 
 def register(ls: Session) -> None:
     options = types.CodeActionOptions(
-        [_FIX, _PREVIOUS, _NEXT, _PASSAGE, _PLACE, _BREAK, _PHRASE, _ALL, _SELECTION, _MUTE]
+        [_FIX, _PREVIOUS, _NEXT, _PASSAGE, _PLACE, _BREAK, _PHRASE, _ALL, _SELECTION, _MUTE, _READ, _CANCEL, _CLEAR]
     )
     ls.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)(_code_actions)
 
@@ -67,6 +69,8 @@ def _code_actions(ls: Session, params: types.CodeActionParams) -> list[types.Cod
         )
     if is_asked and is_wanted(_BREAK) and paragraph_break.can_break(document, span[0]):
         offers.append(_Offer(_("Break this paragraph"), _BREAK, commands.BREAK_PARAGRAPH, span))
+    if is_asked:
+        offers += _close_reading(ls, buffer, span)
     return [action for offer in offers if is_wanted(offer.kind) and (action := _action(ls, uri, revision, offer))]
 
 
@@ -124,6 +128,20 @@ def _emphasis(snapshot: Snapshot, document: Document, span: Span, is_asked: bool
         count = len(snapshot.highlights)
         title = _("Emphasise all suggested phrases ({count})").format(count=count)
         yield _Offer(title, _ALL, commands.EMPHASIZE, (0, len(snapshot.revision.lines.text)))
+
+
+def _close_reading(ls: Session, buffer: Buffer, span: Span) -> Iterator[_Offer]:
+    if buffer.close_reading and not buffer.close_reading.done():
+        yield _Offer(_("Cancel the close reading"), _CANCEL, commands.CANCEL_READING, span)
+    elif model := ls.language_model:
+        # In Helix the cursor is a selection of one character.
+        if span[1] - span[0] > 1:
+            title, sent = _("Close reading: send the selected paragraphs to {model} at {place}"), span
+        else:
+            title, sent = _("Close reading: send this document to {model} at {place}"), (0, 0)
+        yield _Offer(title.format(model=model.name, place=model.place), _READ, commands.READ_CLOSELY, sent)
+    if buffer.text.current.reading:
+        yield _Offer(_("Clear the close reading's results"), _CLEAR, commands.CLEAR_READING, span)
 
 
 def _moves(document: Document, span: Span, is_asked: bool) -> Iterator[_Offer]:

@@ -11,7 +11,7 @@ from typing import Any
 from lsprotocol import types
 
 from merihari.errors import MerihariError, RefusedError
-from merihari.lsp import actions, best_places
+from merihari.lsp import actions, best_places, close_reading
 from merihari.lsp.actions import Action, Outcome, find_target
 from merihari.lsp.session import Session
 
@@ -25,6 +25,9 @@ PLACE = "merihari.place"
 EMPHASIZE = "merihari.emphasize"
 EMPHASIZE_SELECTION = "merihari.emphasizeSelection"
 MUTE_PHRASE = "merihari.mutePhrase"
+READ_CLOSELY = "merihari.readClosely"  # an empty span is the whole document
+CANCEL_READING = "merihari.cancelReading"
+CLEAR_READING = "merihari.clearReading"
 
 _COMMANDS: dict[str, Action] = {
     FIX: actions.fix,
@@ -37,8 +40,11 @@ _COMMANDS: dict[str, Action] = {
     EMPHASIZE: actions.emphasize_highlights,
     EMPHASIZE_SELECTION: actions.emphasize_selection,
     MUTE_PHRASE: actions.mute,
+    READ_CLOSELY: close_reading.start,
+    CANCEL_READING: close_reading.cancel,
+    CLEAR_READING: close_reading.clear,
 }
-WITHOUT_EDITS = frozenset({DISMISS, MUTE_PHRASE})
+WITHOUT_EDITS = frozenset({DISMISS, MUTE_PHRASE, READ_CLOSELY, CANCEL_READING, CLEAR_READING})
 
 _CLIENT_ACTIONS: dict[str, Action] = {
     "swapWithPrevious": _COMMANDS[SWAP_WITH_PREVIOUS],

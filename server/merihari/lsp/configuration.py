@@ -72,6 +72,8 @@ async def _configure(ls: Session, buffer: Buffer, ask_editor: bool) -> bool:
         buffer.shown = ()  # one may just have been dismissed
         if setup:
             buffer.text.configure(setup)
+        else:
+            buffer.stop_close_reading()  # it may just have been excluded
         for fault in faults:
             message = _("{fault} (going on without it)").format(fault=fault)
             ls.warn_once(message, key=fault)

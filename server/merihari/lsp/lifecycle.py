@@ -5,8 +5,10 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from merihari.llm.model import LanguageModel
 from merihari.lsp import (
     best_places,
+    close_reading,
     code_actions,
     commands,
     configuration,
@@ -22,14 +24,14 @@ from merihari.lsp.session import Session
 from merihari.messages import use_editor_locale
 
 
-def create(flags: dict[str, object]) -> Session:
-    ls = Session(flags)
+def create(flags: dict[str, object], language_model: LanguageModel | None) -> Session:
+    ls = Session(flags, language_model)
     ls.feature(types.INITIALIZE)(_initialize)
     ls.feature(types.INITIALIZED)(_initialized)
     ls.feature(types.SHUTDOWN)(_shutdown)
     for feature in (synchronization, configuration, highlights, hover, code_actions, commands):
         feature.register(ls)
-    for feature in (outline, best_places, dismissal_list):  # for our own client
+    for feature in (outline, best_places, dismissal_list, close_reading):  # for our own client
         feature.register(ls)
     return ls
 

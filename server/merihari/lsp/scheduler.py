@@ -2,13 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
-from uuid import uuid4
-
-from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
 from merihari.document.blocks import Document
 from merihari.document.coverage import unread
@@ -16,6 +12,7 @@ from merihari.document.garbling import GARBLED
 from merihari.errors import CancelledError, Checkpoint, MerihariError
 from merihari.lsp import diagnostics, process
 from merihari.lsp.buffer import Buffer, Revision, Snapshot
+from merihari.lsp.progress import progress_bar
 from merihari.lsp.session import Session
 from merihari.messages import _
 from merihari.rules.finding import Finding
@@ -25,8 +22,6 @@ IDLE = 3  # seconds without an edit, after which the writer is taken to have lef
 LONG = 150_000  # characters. The first findings of a longer document come in steps of this size, with progress shown
 
 _HEAD_START = 0.05  # seconds, for the editor to ask for what is on screen
-
-_ANSWER_SECONDS = 1
 
 
 def analyse(ls: Session, buffer: Buffer, revision: Revision, delay: float = 0) -> None:
@@ -87,7 +82,7 @@ async def _analyse_snapshot(ls: Session, buffer: Buffer, snapshot: Snapshot, del
     await _wait(snapshot.is_awaited, _HEAD_START if delay or length > LONG else 0)
     snapshot.checkpoint()
     is_loading = buffer.checked_to is not None and length > LONG
-    async with _progress_bar(ls, buffer, is_loading) as report:
+    async with progress_bar(ls, _("Reading {name}").format(name=buffer.name) if is_loading else None) as report:
         document = await _highlight(ls, buffer, snapshot)
         await _wait(snapshot.superseded, pause_ends - time.monotonic())
         snapshot.checkpoint()
@@ -135,30 +130,3 @@ async def _wait(event: asyncio.Event, seconds: float) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await event.wait()
-
-
-@asynccontextmanager
-async def _progress_bar(ls: Session, buffer: Buffer, is_wanted: bool) -> AsyncIterator[Callable[[float], None]]:
-    """In editors that have one. Gives a function that takes the share that is done."""
-    if not (is_wanted and (token := await _progress_token(ls))):
-        yield lambda share: None
-        return
-
-    def send(value: object) -> None:
-        ls.progress(types.ProgressParams(token, value))
-
-    title = _("Reading {name}").format(name=buffer.name)
-    send(types.WorkDoneProgressBegin("Merihari", message=title, percentage=0))
-    try:
-        yield lambda share: send(types.WorkDoneProgressReport(percentage=round(100 * share)))
-    finally:
-        send(types.WorkDoneProgressEnd())
-
-
-async def _progress_token(ls: Session) -> str | None:
-    if ls.supports("window.work_done_progress"):
-        with suppress(JsonRpcException, TimeoutError):
-            request = types.WorkDoneProgressCreateParams(token := uuid4().hex)
-            await asyncio.wait_for(asyncio.shield(ls.window_work_done_progress_create_async(request)), _ANSWER_SECONDS)
-            return token
-    return None

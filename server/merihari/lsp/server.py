@@ -10,12 +10,13 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from merihari.llm.model import LanguageModel
 from merihari.lsp import process
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
-def serve(models: Path | None) -> None:
+def serve(models: Path | None, language_model: LanguageModel | None) -> None:
     """Speak the protocol on standard input and output until the editor leaves."""
     # Nothing that start-up allocates is garbage, and looking through it again would stall a keystroke.
     gc.disable()
@@ -31,7 +32,7 @@ def serve(models: Path | None) -> None:
     from merihari.lsp.lifecycle import create
     from merihari.lsp.transport import handle_messages
 
-    ls = create(flags)
+    ls = create(flags, language_model)
     gc.freeze()
     # A book is a million objects, and a pass over them all is a pause that a writer feels.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -11,6 +11,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from merihari import __version__
+from merihari.llm.model import LanguageModel
 from merihari.lsp import scope
 from merihari.lsp.buffer import Buffer
 
@@ -20,10 +21,11 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u206
 
 
 class Session(LanguageServer):
-    def __init__(self, flags: dict[str, object]) -> None:
+    def __init__(self, flags: dict[str, object], language_model: LanguageModel | None) -> None:
         super().__init__("merihari", __version__)
         self.buffers: dict[str, Buffer] = {}
         self.starting_settings = flags  # from the command line and initializationOptions
+        self.language_model = language_model  # from the command line alone
         self.pushed_settings: dict[str, object] = {}
         self.has_own_client = False
         self.storage: Path | None = None  # stands in for a workspace folder when none is open

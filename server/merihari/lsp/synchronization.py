@@ -67,6 +67,7 @@ def _did_close(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
 def _close(ls: Session, uri: str) -> None:
     if buffer := ls.buffers.pop(uri, None):
         buffer.snapshot.supersede()
+        buffer.stop_close_reading()
         buffer.configured.set()
         if len(buffer.snapshot.revision.lines.text) > scheduler.LONG:
             ls.spawn(process.release_memory())

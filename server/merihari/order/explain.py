@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from merihari.discourse.paragraph import Paragraph
-from merihari.document.blocks import Document
+from merihari.document.blocks import Document, Kind
 from merihari.document.prose import Span
 from merihari.messages import _, ngettext
 from merihari.order.quotes import quote
@@ -21,8 +21,12 @@ def explain(document: Document, slip: Slip) -> Explanation:
     violation, beside = slip.violation, slip.passed[0 if slip.goes_up else -1].first_block
     own_opening, own_span = _opening(document, slip.unit.first_block)
     opening, destination = _opening(document, beside)
+    if given := violation.advice:
+        advice = _("{reason}. Consider moving this paragraph {place}")
+        message = advice.format(reason=given.reason, place=_place(document, slip, opening))
+        return Explanation(given.signed(message), own_span, destination, destination)
     if not (reason := violation.reason):
-        return Explanation(_statistical(slip, opening), own_span, destination, destination)
+        return Explanation(_statistical(document, slip, opening), own_span, destination, destination)
     message, is_about_later = reason.message, violation.astray == "later"
     if not slip.edits:
         refusal = slip.refusal or _("Several moves would mend it, so none is offered.")
@@ -33,23 +37,28 @@ def explain(document: Document, slip: Slip) -> Explanation:
             advice = _("{reason}. Consider moving this paragraph {place}")
         else:
             advice = _("{reason}. Consider moving the paragraph “{own}” {place}")
-        place = _distance(slip) if opening in message else _place(slip, opening)
+        place = _distance(slip) if opening in message else _place(document, slip, opening)
         message, is_about_later = advice.format(reason=message, own=own_opening, place=place), slip.goes_up
     earlier = document.blocks[violation.earlier].source_span(*reason.earlier_words)
     later = document.blocks[violation.later].source_span(*reason.later_words)
     return Explanation(message, *((later, earlier) if is_about_later else (earlier, later)), destination)
 
 
-def _statistical(slip: Slip, opening: str) -> str:
+def _statistical(document: Document, slip: Slip, opening: str) -> str:
     if slip.is_swap:
         return _(
             "This paragraph may read better after the next one (a statistical judgement; no single phrase shows it)"
         )
     message = _("This paragraph may read better {place} (a statistical judgement; no single phrase shows it)")
-    return message.format(place=_place(slip, opening))
+    return message.format(place=_place(document, slip, opening))
 
 
-def _place(slip: Slip, opening: str) -> str:
+def _place(document: Document, slip: Slip, opening: str) -> str:
+    if any(document.blocks[unit.first_block].kind is not Kind.PARAGRAPH for unit in slip.passed):
+        # Past a heading, a count of paragraphs is no help in finding the place.
+        place = _("up, before “{opening}” at {place}") if slip.goes_up else _("down, after “{opening}” at {place}")
+        beside = slip.passed[0 if slip.goes_up else -1]
+        return place.format(opening=opening, place=document.syntax.place(document, beside.span[0]))
     place = _("{distance}, before “{opening}”") if slip.goes_up else _("{distance}, after “{opening}”")
     return place.format(distance=_distance(slip), opening=opening)
 

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from merihari.document.prose import Span
+from merihari.messages import _
 from merihari.order.model.exchanges import FARTHEST
 
 Side = Literal["earlier", "later", "either"]
@@ -16,6 +17,16 @@ class Reason(NamedTuple):
     later_words: Span
 
 
+class Advice(NamedTuple):
+    """A language model's reason. It speaks of what to do, and not of particular words."""
+
+    model: str
+    reason: str
+
+    def signed(self, message: str) -> str:
+        return _("{message} (according to {model})").format(message=message, model=self.model)
+
+
 class Violation(NamedTuple):
     """The paragraph at block `earlier` belongs after the one at `later`."""
 
@@ -26,6 +37,15 @@ class Violation(NamedTuple):
     reason: Reason | None = None
     astray: Side = "either"  # the likelier to be out of place
     reach: int = FARTHEST  # how many units the repair may go, from the nearest place that would do
+    advice: Advice | None = None
+
+    @property
+    def model(self) -> str | None:
+        return self.advice.model if self.advice else None
+
+    @property
+    def is_statistical(self) -> bool:
+        return not (self.reason or self.advice)
 
     @property
     def subject(self) -> int:

@@ -3,6 +3,7 @@
 from merihari.rules import (
     broken_bold,
     crowded_bold,
+    editor_remark,
     numbering,
     paragraph_break,
     paragraph_order,
@@ -23,6 +24,7 @@ _REGISTERED: tuple[Rule, ...] = (
     paragraph_break.RULE,
     broken_bold.RULE,
     crowded_bold.RULE,
+    editor_remark.RULE,
 )
 
 RULES = {rule.code: rule for rule in _REGISTERED}

@@ -49,6 +49,7 @@ class Finding(NamedTuple):
     fixes: tuple[Fix, ...] = ()
     statistical: bool = False  # no words show it
     swap: Swap | None = None
+    model: str | None = None  # the language model that gave it
 
     @property
     def preferred_fix(self) -> Fix | None:

@@ -33,7 +33,8 @@ def _check(context: Context) -> Iterator[Finding]:
             (kept_order(document, *blocks),),
             (Related(told.counterpart, _(_COUNTERPART)),),
             (Fix(_(_SWAP), slip.edits, new_order=blocks[::-1]),),
-            statistical=slip.violation.reason is None,
+            statistical=slip.violation.is_statistical,
+            model=slip.violation.model,
             swap=Swap(first.span, second.span, slip.margin),
         )
 

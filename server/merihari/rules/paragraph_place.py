@@ -36,7 +36,8 @@ def _check(context: Context) -> Iterator[Finding]:
             tuple(kept_order(document, *sorted((moved, each))) for each in passed),
             tuple(related),
             (Fix(_(_MOVE), slip.edits, new_order=tuple(new_order)),) if slip.edits else (),
-            statistical=slip.violation.reason is None,
+            statistical=slip.violation.is_statistical,
+            model=slip.violation.model,
         )
 
 

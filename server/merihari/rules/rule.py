@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from merihari.document.blocks import Document
 from merihari.emphasis.model import EmphasisModel
 from merihari.errors import Checkpoint
+from merihari.llm.reading import Reading
 from merihari.messages import translatable
 from merihari.order.review import OrderReport
 from merihari.rules.finding import Finding
@@ -18,6 +19,7 @@ class Context(NamedTuple):
     document: Document
     settings: Settings
     checkpoint: Checkpoint
+    reading: Reading
     # Each is worked out, or loaded, only if a rule asks.
     order: Callable[[], OrderReport]
     emphasis_model: Callable[[], EmphasisModel]

@@ -29,7 +29,7 @@ def _file(result: FileResult) -> dict[str, object]:
     findings = [_finding(result, each) | each.swap._asdict() for each in swaps if each.swap]
     diagnostics = [_finding(result, each) | _links(result, each) for each in result.findings]
     emphasis = [
-        {"phrase": each.phrase, "message": each.reason} | _place(result, (each.start, each.end))
+        {"phrase": each.phrase, "message": each.reason} | _place(result, (each.start, each.end)) | _by(each.model)
         for each in result.highlights
     ]
     lists = {"findings": findings, "diagnostics": diagnostics, "emphasis": emphasis}
@@ -38,7 +38,11 @@ def _file(result: FileResult) -> dict[str, object]:
 
 def _finding(result: FileResult, finding: Finding) -> dict[str, object]:
     about = {"code": finding.code, "message": finding.message, "statistical": finding.statistical}
-    return {**about, **_place(result, finding.span)}
+    return {**about, **_place(result, finding.span), **_by(finding.model)}
+
+
+def _by(model: str | None) -> dict[str, object]:
+    return {"model": model} if model else {}
 
 
 def _links(result: FileResult, finding: Finding) -> dict[str, object]:
