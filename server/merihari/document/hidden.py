@@ -9,6 +9,7 @@ from merihari.patterns import lazy_regex
 
 # A footnote that nothing cites is not printed, and a picture's source is full of notes on what to draw.
 _ONLY_MARKUP = (Kind.MATTER, Kind.MARKUP, Kind.EDGE, Kind.NOTE, Kind.IMAGE)
+_PROBE = "\n\nx"  # one more paragraph
 _TEX_COMMENT = lazy_regex(r"(?<!\\)%.*")
 
 
@@ -19,10 +20,24 @@ def hidden_spans(document: Document) -> Iterator[Span]:
         yield from [block.span] if is_markup or block.kind is Kind.MARKUP else hidden_in(document, block)
         if block.kind is Kind.MATH and document.syntax.is_text:  # every format's equations may be TeX
             yield from (each.span() for each in _TEX_COMMENT.finditer(document.source, *block.span))
+    # The text after a comment that is never closed is still checked, but its tool would print none of it.
+    if endless := next((block for block in document.blocks if _hides_all_the_rest(document, block)), None):
+        yield endless.start, len(document.source)
     if hides := document.syntax.hides_passage_in(document):
         for _, last, _, offset in enclosures(document):
             if hides.match(document.source, offset):
                 yield offset, document.blocks[last].end
+
+
+def _hides_all_the_rest(document: Document, block: Block) -> bool:
+    def hides_what_follows(source: str) -> bool:
+        text = readable(source + _PROBE)
+        start, end = next(iter(document.syntax.hidden(text, block.kind)), (0, 0))
+        return start == 0 and end >= len(text.rstrip())
+
+    # The block alone first, which is quick and seldom passes.
+    ends = (block.end, len(document.source)) if block.kind is Kind.MARKUP else ()
+    return bool(ends) and all(hides_what_follows(document.source[block.start : end]) for end in ends)
 
 
 def hidden_in(document: Document, block: Block) -> list[Span]:
