@@ -19,3 +19,11 @@ def pytest_collection_modifyitems(items):
         in_an_editor = item.path.parent.name in ("editors", "vscode") and item.path.name != "test_manifest.py"
         if in_an_editor or "browser" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(autouse=True)
+def with_an_empty_cache(tmp_path_factory, monkeypatch):
+    """No test reads or leaves a language model's answers among the user's."""
+    folder = str(tmp_path_factory.getbasetemp() / f"cache-{os.urandom(6).hex()}")
+    for variable in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(variable, folder)

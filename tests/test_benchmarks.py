@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pytest
 
 from benchmarks.order_drafts import FOLDER, drafts
+from chat_server import IN_ORDER, PHRASE, ChatServer
 from command_line import ESSAY, FIRST, LAST, NEXT, OPENING, RIGHT, WRONG, write
 from emphasis_texts import ARTICLE, post
 from extras import need
@@ -33,6 +34,10 @@ CASES = {
     "placement.py": Case("corpus", [r"^[1-9]\d* articles", rf"^Merihari +{SHARE} +{SHARE}", rf"to stay: {SHARE}"]),
     "cues.py": Case("corpus", [r"^texts( +[\d,]+){6}", r"^sequence +12 +5.5( +\d+){5} +[1-9]"]),
     "slips.py": Case("corpus", [r'"steps": \{"n": [1-9]', r'"moved": \{"n": [1-9]', r'"stray": \{"n": [1-9]']),
+    "close_reading.py slips": Case(
+        "plums --llm sage --articles 4", ['"articles": 3, "slips": 2, "cured": 2, "other_moves": 0, "remarks": 0']
+    ),
+    "close_reading.py bold": Case("plums --llm sage", [r"^built-in ", r'"documents": 3, "f": 1\.0']),
     "order.py swaps": Case(
         "corpus", [r"^all, at low +swaps [1-9]", r"^all, at high +swaps [1-9]", r'"accuracy": (0\.[5-9]|1)']
     ),
@@ -87,6 +92,9 @@ def write_inputs(folder):
         write(folder / f"authors/cook/{number:02}.md", post(number))
     for code, (text, *_) in SLIPS.items():
         write(folder / f"slips/{code}-01.md", text)
+    plums = IN_ORDER.replace(PHRASE, f"**{PHRASE}**").replace("重ねます。", "重ねます。\n\n- 梅\n- 氷砂糖")
+    for number in range(3):
+        write(folder / f"plums/cook/{number}.md", plums)
     write(folder / "tea/recipe-01.md", RIGHT)
     write(folder / "tea.toml", '"recipe-01.md" = { start = 2, count = 1, to = 3 }')
     case = {"kind": "sequence", "title": "ほうじ茶のいれ方", "paragraphs": [OPENING, FIRST, NEXT, LAST], "pair": 1}
@@ -96,10 +104,11 @@ def write_inputs(folder):
     from_markdown(WRONG, folder / "word/tea.docx")
 
 
-def run(name, folder):
+def run(name, folder, url):
     script, *command = name.split()
     arguments = [sys.executable, BENCHMARKS / script, *command, *CASES[name].arguments.split()]
     environment = os.environ | {"LC_ALL": "C.UTF-8", "PYTHONUTF8": "1"}
+    environment |= {"MERIHARI_LLM_URL": url, "XDG_CACHE_HOME": str(folder / "cache")}
     return subprocess.run(arguments, cwd=folder, env=environment, capture_output=True, encoding="utf-8", timeout=300)
 
 
@@ -109,8 +118,8 @@ def runs(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("benchmarks")
     write_inputs(folder)
     selected = [item.callspec.params["name"] for item in request.session.items if "runs" in item.fixturenames]
-    with ThreadPoolExecutor(2) as pool:
-        yield {name: pool.submit(run, name, folder) for name in selected}
+    with ChatServer() as server, ThreadPoolExecutor(2) as pool:
+        yield {name: pool.submit(run, name, folder, server.url) for name in selected}
 
 
 @pytest.mark.slow

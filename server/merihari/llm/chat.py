@@ -101,7 +101,7 @@ class _Server:
         detail = self._quoted(
             str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body)
         )
-        if status == 413 or (status in (400, 500) and "context" in detail.lower() and "cancel" not in detail):
+        if status == 413 or (status == 400 and "context" in detail.lower()):
             return CutShortError()
         if status in (401, 403):  # what it says may quote part of the key
             return self._failure(_("{place} refused the key") if self._key else _("{place} needs a key"))

@@ -45,8 +45,8 @@ that travel with it. Markup and link targets are stripped, code and tables are c
 none of that is a fault."""
 
 _TASKS = """\
-Read it closely, as its reader would. A false alarm costs far more than a miss, and many drafts need no change. \
-Never comment on spelling, grammar, wording or facts.
+Read it closely, as its reader would. A false alarm costs far more than a miss, and any list may be empty. Never \
+comment on spelling, grammar, wording or facts.
 
 moves: paragraphs that stand in the wrong place. Look for a step before what it needs, a result before its cause, a \
 reference or connective with nothing to lean on, or a paragraph under a heading that is not its subject. Give only a \
@@ -54,16 +54,17 @@ move that you would confidently send to the author, never a matter of taste. Wor
 best with both new neighbours; "after" is the unit that it should directly follow, or 0 for the very top.{elsewhere} \
 Each move is applied alone, so give one move for each slip, and move the one paragraph that is astray.
 
-remarks: at most 3, the most important first, and only what the author would agree should be fixed. Usually there are \
-none, or one. Make none about what a move mends. Quote a few words from the unit, exactly. The kinds:
+remarks: up to 3, the most important first: what a good editor would raise because it costs the reader something, and \
+the author would agree with on looking again. Check each against the whole text. Make none about what a move mends. \
+Quote a few words from the unit, exactly. The kinds:
 {kinds}
 
 emphasis: the phrases that a careful author would put in bold, the most deserving first, about a tenth of the prose \
 in all and at most 50: a key term where it is introduced or defined, the words that carry a claim, a warning or a contrast. Take \
 them from paragraphs, exactly as written, each as short as it can be and never twice.
 {doubts}
-Write each "reason" as one short sentence in {language}, for the author, who does not see the units' numbers. Answer \
-with this JSON alone:
+Write each "reason" as one short sentence in {language}, for the author, who does not see the units' numbers. A move's \
+reason says why, and not where. Answer with this JSON alone:
 {{"moves": [{{"unit": 7, "after": 4, "reason": "..."}}], \
 "remarks": [{{"unit": 3, "kind": "digression", "quote": "...", "reason": "..."}}], \
 "emphasis": [{{"unit": 2, "quote": "..."}}],{rejected} "checks": [both check numbers]}}"""

@@ -17,7 +17,7 @@ from merihari.llm import chat
 from merihari.llm.model import LARGEST_PART, LanguageModel, UnusableModelError, one_line
 from merihari.llm.reader import Progress, Reader
 from merihari.llm.reading import Reading
-from merihari.lsp import scheduler
+from merihari.lsp import configuration, scheduler
 from merihari.lsp.actions import Outcome, Target, find_target
 from merihari.lsp.buffer import Buffer
 from merihari.lsp.progress import progress_bar
@@ -96,8 +96,11 @@ async def _ask_editor(ls: Session, uri: str, question: str) -> str:
 async def _read(ls: Session, target: Target, model: LanguageModel, progress: Progress) -> str | None:
     """What to tell the writer, or None if it was stopped."""
     buffer, selection = target.buffer, target.span if target.span[0] < target.span[1] else None
-    if buffer.preferences and buffer.preferences.faults:  # what could not be read may exclude this file
-        raise MerihariError(_("Nothing was sent. Mend this first: {fault}").format(fault=buffer.preferences.faults[0]))
+    await configuration.refresh(ls, [buffer])
+    if buffer.faults:  # settings that could not be read may exclude this file
+        raise MerihariError(_("Nothing was sent. Mend this first: {fault}").format(fault=buffer.faults[0]))
+    if buffer.setup is None:
+        return _("Nothing was sent, since this file is excluded.")
     buffer.stop_close_reading()
     work = buffer.close_reading = asyncio.create_task(target.analysis.read_closely(Reader(model), selection, progress))
     try:
