@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from merihari.document.blocks import Block, Document, Syntax, nonempty, per_block
+from merihari.document.blocks import Block, Document, Syntax, nonempty, per_block, per_document
 from merihari.document.enclosures import Enclosure
 from merihari.document.hidden import hidden_in
 
@@ -25,8 +25,13 @@ class _Edge(NamedTuple):
     end: int
 
 
-def regions(document: Document) -> Iterator[Enclosure]:
+@per_document
+def regions(document: Document) -> list[Enclosure]:
     """One that is never opened starts at block -1, and one that is never closed ends past the last block."""
+    return list(_regions(document))
+
+
+def _regions(document: Document) -> Iterator[Enclosure]:
     still_open: dict[str, list[Enclosure]] = {}
     for index, edges in nonempty(_edges(document)):
         base = document.blocks[index].start

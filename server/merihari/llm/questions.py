@@ -60,8 +60,8 @@ Quote a few words from the unit, exactly. The kinds:
 {kinds}
 
 emphasis: the phrases that a careful author would put in bold, the most deserving first, about a tenth of the prose \
-in all and at most 50: a key term where it is introduced or defined, the words that carry a claim, a warning or a contrast. Take \
-them from paragraphs, exactly as written, each as short as it can be and never twice.
+in all and at most 50: a key term where it is introduced or defined, the words that carry a claim, a warning or a \
+contrast. Take them from paragraphs, exactly as written, each as short as it can be and never twice.
 {doubts}
 Write each "reason" as one short sentence in {language}, for the author, who does not see the units' numbers. A move's \
 reason says why, and not where. Answer with this JSON alone:
