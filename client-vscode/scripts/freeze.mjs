@@ -7,15 +7,15 @@ import * as path from "node:path";
 
 const WINDOWS = process.platform === "win32";
 const LINUX = process.platform === "linux";
-// Only `train` and `evaluate` use scikit-learn and CRFsuite. The rest is reached by imports that no command makes.
+// Only `train` and the papers' experiments use scikit-learn and CRFsuite. The rest is reached by imports that no command makes.
 const UNUSED = [
   ...["sklearn", "sklearn_crfsuite", "pycrfsuite", "narwhals", "threadpoolctl", "tabulate", "tqdm", "setuptools"],
   ...["integrate", "interpolate", "io", "ndimage", "signal", "stats"].map((name) => `scipy.${name}`),
-  ...["lxml.html", "lxml.isoschematron", "lxml.objectify", "sqlite3", "tkinter"],
+  ...["lxml.html", "lxml.isoschematron", "lxml.objectify", "openai.resources", "sqlite3", "tkinter"],
 ];
 // A library may import its own modules by name, which the freezer cannot follow, so each is taken whole.
-// PyInstaller's own hooks know what these large ones need.
-const TAKEN_IN_PART = ["lxml", "numpy", "scipy"];
+// PyInstaller's own hooks know what these large ones need, and openai's chat client is reached by plain imports.
+const TAKEN_IN_PART = ["lxml", "numpy", "openai", "scipy"];
 
 /**
  * @param {string} work an empty folder to build in
