@@ -1,7 +1,7 @@
 // One program, spoken to as a language server.
 
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { l10n, type LogOutputChannel, Uri, workspace } from "vscode";
+import { type CancellationToken, l10n, type LogOutputChannel, Uri, workspace } from "vscode";
 import {
   CloseAction,
   ErrorCodes,
@@ -19,12 +19,27 @@ import {
 import { SELECTOR } from "./documents";
 import { messageOf } from "./notices";
 import { endingOf, launch, terminate } from "./program";
-import { CHECKED, type Checked, STATUS, type Status } from "./protocol";
+import {
+  type Answer,
+  ASK,
+  CHECKED,
+  type Checked,
+  type Question,
+  READING_PROGRESS,
+  type ReadingProgress,
+  STATUS,
+  type Status,
+} from "./protocol";
+import { refusal } from "./reading/relay";
 import { serverSettings } from "./settings";
+import { withoutSecrets } from "./trace";
 
 export interface Listener {
   status(status: Status): void;
   checked(checked: Checked): void;
+  read(progress: ReadingProgress): void;
+  /** A close reading has a question for one of VS Code's models. */
+  ask(question: Question, stop: CancellationToken): Promise<Answer> | undefined;
   /** The writer chose a code action. */
   command(parameters: ExecuteCommandParams): Promise<void>;
   /** The findings of a document's latest text and settings have arrived. With no `uri`, any highlight may have changed. */
@@ -60,6 +75,7 @@ export class Connection {
     this.client = new QuietClient("merihari", "Merihari", () => this.launch(), {
       documentSelector: SELECTOR,
       outputChannel: log,
+      traceOutputChannel: withoutSecrets(log),
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: { status: true, storage },
       initializationFailedHandler: () => false,
@@ -93,6 +109,8 @@ export class Connection {
     const crashes: ErrorHandler = this.client.createDefaultErrorHandler();
     this.client.onNotification(STATUS, (status) => this.listener?.status(status));
     this.client.onNotification(CHECKED, (checked) => this.listener?.checked(checked));
+    this.client.onNotification(READING_PROGRESS, (progress) => this.listener?.read(progress));
+    this.client.onRequest(ASK, (question, stop) => this.listener?.ask(question, stop) ?? refusal());
     // As a feature, since the library's own would replace a handler that was set before the handshake.
     this.client.registerFeature({
       initialize: () => this.client.onRequest(SemanticTokensRefreshRequest.type, () => this.listener?.settled()),
@@ -112,14 +130,14 @@ export class Connection {
   }
 
   /** It fails in plain words, at the latest when the program ends. */
-  async request<P, R>(type: RequestType<P, R, void>, parameters: RequestParam<P>): Promise<R> {
+  async request<P, R>(type: RequestType<P, R, void>, parameters: RequestParam<P>, stop?: CancellationToken): Promise<R> {
     return new Promise((resolve, reject) => {
       const abandon = (): void => {
         reject(new Error(l10n.t("The server stopped before it had answered. Try again.")));
       };
       this.unanswered.add(abandon);
       this.client
-        .sendRequest(type, parameters)
+        .sendRequest(type, parameters, stop)
         .then(resolve, (error: unknown) => {
           if (!(error instanceof ResponseError) || GONE.includes(error.code)) {
             this.log.warn(`${type.method}: ${messageOf(error)}`);

@@ -11,6 +11,7 @@ import { learn, useShippedModel } from "./learn";
 import { Marker } from "./marker";
 import { reportingErrors } from "./notices";
 import { ACTIONS } from "./protocol";
+import { Readings } from "./reading/readings";
 import { Server } from "./server";
 import { SECTION, setHighlights } from "./settings";
 import { showStatus } from "./statusBar";
@@ -24,6 +25,7 @@ export function activate(context: ExtensionContext): void {
   const server = new Server(context, log);
   const marker = new Marker(server);
   const flow = new FlowMoves(server);
+  const readings = new Readings(context, server);
   running = server;
 
   const handlers: Record<string, (argument: never) => unknown> = {
@@ -37,6 +39,8 @@ export function activate(context: ExtensionContext): void {
     moveUp: (row: unknown) => flow.step(-1, rowIn(row)),
     moveDown: (row: unknown) => flow.step(1, rowIn(row)),
     moveTo: (row: unknown) => flow.moveTo(rowIn(row)),
+    closeReading: () => readings.start(),
+    chooseReadingModel: () => readings.chooseModel(),
     restoreDismissal: () => restoreDismissal(server),
     toggleHighlights: () => {
       const document = window.activeTextEditor?.document;
@@ -56,6 +60,7 @@ export function activate(context: ExtensionContext): void {
     log,
     marker,
     flow.view,
+    readings,
     showStatus(server, marker),
     announceActiveDocument(),
     ...Object.entries(handlers).map(([name, handler]) =>

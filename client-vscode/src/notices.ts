@@ -31,7 +31,7 @@ export function warn(message: string, ...buttons: Command[]): void {
   void window.showWarningMessage(`Merihari: ${withoutLinks(message)}`, ...buttons).then(run);
 }
 
-function complain(message: string, ...buttons: Command[]): void {
+export function complain(message: string, ...buttons: Command[]): void {
   void window.showErrorMessage(`Merihari: ${withoutLinks(message)}`, ...buttons).then(run);
 }
 

@@ -77,6 +77,39 @@ interface Dismissal {
   entry: unknown;
 }
 
+interface CloseReading {
+  uri: string;
+  /** Nothing outside it is sent. Null is the whole document. */
+  range: Range | null;
+  model: string;
+  /** With null, the server puts its questions through `ASK`. */
+  url: string | null;
+  key: string | null;
+  maxInputTokens: number | null;
+}
+
+/** Both are null if a later reading took its place. */
+export interface ReadingOutcome {
+  failure: string | null;
+  message: string | null;
+}
+
+export interface ReadingProgress {
+  uri: string;
+  message: string;
+  percentage: number;
+}
+
+export interface Question {
+  uri: string;
+  question: string;
+}
+
+export interface Answer {
+  answer: string | null;
+  failure: string | null;
+}
+
 export const STATUS = new NotificationType<Status>("merihari/status");
 export const CHECKED = new NotificationType<Checked>("merihari/checked");
 export const OUTLINE = new RequestType<{ uri: string }, Outline | null, void>("merihari/outline");
@@ -85,3 +118,7 @@ export const ACT = new RequestType<{ uri: string; range: Range; action: Action }
 export const PLACES = new RequestType<{ uri: string; position: Position }, Places, void>("merihari/places");
 export const DISMISSALS = new RequestType<{ uri: string | null }, Dismissal[], void>("merihari/dismissals");
 export const RESTORE = new RequestType<{ entry: unknown }, null, void>("merihari/restore");
+export const CLOSE_READING = new RequestType<CloseReading, ReadingOutcome, void>("merihari/closeReading");
+export const READING_PROGRESS = new NotificationType<ReadingProgress>("merihari/readingProgress");
+/** The one request that goes from the server to the client. */
+export const ASK = new RequestType<Question, Answer, void>("merihari/ask");

@@ -1,6 +1,14 @@
 // The language server's life: one for each window, from when it is first needed.
 
-import { type Disposable, EventEmitter, type ExtensionContext, l10n, type LogOutputChannel, type Uri } from "vscode";
+import {
+  type CancellationToken,
+  type Disposable,
+  EventEmitter,
+  type ExtensionContext,
+  l10n,
+  type LogOutputChannel,
+  type Uri,
+} from "vscode";
 import {
   DidChangeConfigurationNotification,
   type ExecuteCommandParams,
@@ -9,10 +17,10 @@ import {
   type RequestType,
 } from "vscode-languageclient/node";
 
-import { Connection } from "./connection";
+import { Connection, type Listener } from "./connection";
 import { LastingError, messageOf, OPEN_SERVER_SETTING, reportingErrors, RESTART, SHOW_LOG, showUntilDisposed } from "./notices";
 import { findPrograms } from "./program";
-import type { Status } from "./protocol";
+import type { ReadingProgress, Status } from "./protocol";
 
 const START_SECONDS = 20;
 const ANSWER_SECONDS = 5;
@@ -26,6 +34,10 @@ export class Server {
   private readonly checked = new Map<string, string | null>();
   private readonly checkedChanged = new EventEmitter<string>();
   readonly onDidCheck = this.checkedChanged.event;
+  private readonly read = new EventEmitter<ReadingProgress>();
+  readonly onDidRead = this.read.event;
+  /** Who answers the server's questions. */
+  answer: Listener["ask"] | undefined;
 
   private connection: Connection | undefined;
   private deadline: NodeJS.Timeout | undefined;
@@ -105,8 +117,12 @@ export class Server {
     }
   }
 
-  async requestInBackground<P, R>(type: RequestType<P, R, void>, parameters: RequestParam<P>): Promise<R> {
-    return (await this.running()).request(type, parameters);
+  async requestInBackground<P, R>(
+    type: RequestType<P, R, void>,
+    parameters: RequestParam<P>,
+    stop?: CancellationToken,
+  ): Promise<R> {
+    return (await this.running()).request(type, parameters, stop);
   }
 
   async announceSettings(): Promise<void> {
@@ -148,6 +164,10 @@ export class Server {
           this.checkedChanged.fire(uri);
         }
       },
+      read: (progress) => {
+        this.read.fire(progress);
+      },
+      ask: (question, stop) => this.answer?.(question, stop),
       command: reportingErrors((parameters: ExecuteCommandParams) => this.request(ExecuteCommandRequest.type, parameters)),
       settled: (uri) => {
         this.settled.fire(uri);

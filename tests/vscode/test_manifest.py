@@ -19,6 +19,7 @@ MANIFEST = (CLIENT / "package.json").read_text("utf-8")
 CONTRIBUTIONS = json.loads(MANIFEST)["contributes"]
 SETTINGS = {key.removeprefix("merihari."): value for key, value in CONTRIBUTIONS["configuration"]["properties"].items()}
 SOURCE = "".join(path.read_text("utf-8") for path in (CLIENT / "src").rglob("*.ts"))
+READER = ["closeReading.model", "closeReading.url"]
 TEXT_SYNTAXES = [syntax for syntax in SYNTAXES.values() if syntax.language_ids]
 
 
@@ -43,7 +44,13 @@ def test_every_message_has_a_japanese_one_with_the_same_blanks():
 
 
 def test_the_settings_are_the_servers_and_every_rule_has_one():
-    assert set(SETTINGS) == {*KEYS, "server.path"} > {f"rules.{code}" for code in RULES}
+    assert set(SETTINGS) == {*KEYS, *READER, "server.path"} > {f"rules.{code}" for code in RULES}
+
+
+@pytest.mark.parametrize("key", READER)
+def test_where_text_goes_is_the_users_setting_alone(key):
+    assert SETTINGS[key]["scope"] == "application"
+    assert key not in KEYS
 
 
 @pytest.mark.parametrize("key", [key for key in KEYS if key.startswith(("order.", "emphasis."))])
