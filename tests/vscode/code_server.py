@@ -115,7 +115,8 @@ class CodeServer:
 
 
 @contextmanager
-def code_server(home, package, *flags):
+def code_server(home, package, *flags, beside=()):
+    """`beside` holds other extensions' packages."""
     program = Path(require(shutil.which("code-server"), "code-server on PATH")).resolve()
     host = CodeServer(home)
     write_json(home / "data/User/settings.json", QUIET_SETTINGS)
@@ -124,6 +125,7 @@ def code_server(home, package, *flags):
     host.bin.mkdir()
     environment = {
         "HOME": str(home),
+        "XDG_CACHE_HOME": str(home / "cache"),
         "PATH": os.pathsep.join([str(host.bin), str(program.parent), os.defpath]),
         "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
         "LC_ALL": "C.UTF-8",
@@ -131,7 +133,8 @@ def code_server(home, package, *flags):
         "VSCODE_CLI": "1",  # keeps this PATH, instead of asking a login shell for one
     }
     command = [program, "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
-    subprocess.run([*command, "--install-extension", package], env=environment, check=True, timeout=5 * PATIENCE)
+    installs = [word for each in (package, *beside) for word in ("--install-extension", each)]
+    subprocess.run([*command, *installs], env=environment, check=True, timeout=5 * PATIENCE)
     command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"]
     command += ["--disable-proxy", "--disable-getting-started-override", *flags]
     log = home / "code-server.log"

@@ -7,6 +7,7 @@ import pytest
 
 from vscode.code_server import INSTALLED, code_server, plain_package, standalone_package, write_json
 from vscode.drafts import DRAFT
+from vscode.provider import provider_package
 from vscode.window import Window, chromium
 
 FOLDER = "原稿 $(x) & y"  # a shell would trip over it
@@ -22,7 +23,8 @@ def browser():
 def host(tmp_path_factory):
     """MERIHARI_PLAIN=1 saves building the standalone package after each change."""
     package = plain_package() if os.environ.get("MERIHARI_PLAIN") else standalone_package()
-    with code_server(tmp_path_factory.mktemp("vscode"), package, "--disable-workspace-trust") as host:
+    home = tmp_path_factory.mktemp("vscode")
+    with code_server(home, package, "--disable-workspace-trust", beside=[provider_package(home)]) as host:
         if not host.bundled.exists():
             (host.bin / "merihari").symlink_to(INSTALLED)
         yield host

@@ -160,6 +160,9 @@ class Window:
         self.keys.press("Control+1")
         self.keys.press("Control+Shift+E")
         self.page.locator(".explorer-item", has_text=draft.name).click(button="right")
+        self.choose_in_menu(title)
+
+    def choose_in_menu(self, title):
         item = self.page.get_by_role("menuitem", name=title)
         expect(item).to_be_visible()
         # A menu ignores the mouse for a moment after it opens.
