@@ -63,11 +63,12 @@ def test_an_address_that_is_none(url):
     assert result.exit_code == 2 and "must be a URL such as" in result.stderr
 
 
-@pytest.mark.parametrize("ending", ["/", "/chat/completions"])
-def test_an_address_as_people_paste_it(server, ending):
-    server.url += ending
+@pytest.mark.parametrize("query", ["", "?version=1"])
+@pytest.mark.parametrize("ending", ["", "/", "/chat/completions"])
+def test_an_address_as_people_paste_it(server, ending, query):
+    server.url += ending + query
     read(server)
-    assert server.requests[-1].path == "/v1/chat/completions"
+    assert server.requests[-1].path == "/v1/chat/completions" + query
 
 
 @pytest.mark.parametrize(

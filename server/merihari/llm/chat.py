@@ -6,7 +6,7 @@ import json
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from merihari.llm.model import PATIENCE, BrokenAnswerError, CutShortError, LanguageModel, UnusableModelError, one_line
 from merihari.messages import _
@@ -71,7 +71,8 @@ class _Server:
         )
         async with openai.AsyncOpenAI(
             api_key=self._key or "none",
-            base_url=self._address.geturl(),
+            base_url=self._address._replace(query="", fragment="").geturl(),
+            default_query=dict(parse_qsl(self._address.query)),
             default_headers={"Authorization": f"Bearer {self._key or 'none'}"},
             timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
             max_retries=0,
