@@ -10,7 +10,7 @@ import pytest
 from chat_server import IN_ORDER, MISPLACED, PHRASE, REASON, STEPS, TITLE, answer, capable, number_of, units_in
 from command_line import FIRST, NEXT, RIGHT, WRONG, Terminal, merihari, valid_sarif, write
 from formatted import SPELLINGS, spelled
-from llm_runs import check, fixed, moving, read, remark
+from llm_runs import book, check, fixed, moving, read, remark
 from rule_texts import draft
 from word_files import comments, from_markdown, highlighted
 
@@ -82,10 +82,22 @@ def test_a_move_that_fails_its_checks_is_dropped(server, move):
     assert read(server)["diagnostics"] == []
 
 
-def test_an_unsafe_move_is_dropped(server):
+def test_an_unsafe_move_is_dropped_and_the_writer_is_told(server):
     given = draft(TITLE, STEPS[0], "<!-- ANCHOR: a -->", STEPS[3], STEPS[1], "<!-- ANCHOR_END: a -->", STEPS[2])
     server.model = moving(STEPS[3], STEPS[2])
     assert read(server, given)["diagnostics"] == []
+    assert "draft.md: sage proposed 1 move that cannot be made safely" in check(server, "draft.md").stderr
+    server.model = capable
+    assert "proposed" not in check(server, write("draft.md", MISPLACED)).stderr
+
+
+def test_a_report_marks_the_paragraphs_that_it_leaves_out_of_a_long_move(server):
+    def gaps(paragraphs):
+        blocks = book(1, paragraphs)
+        server.model = moving(blocks[1], blocks[-1])
+        return check(server, "--format", "html", write("draft.md", draft(*blocks))).stdout.count("⋮")
+
+    assert (gaps(6), gaps(7)) == (0, 1)
 
 
 @pytest.mark.parametrize("wrapping", ["```json\n◯\n```", '<think>{"checks": []}</think>◯', "Here {it} is: ◯ Done."])
@@ -115,7 +127,7 @@ def test_remarks_are_few_and_tied_to_words_of_the_text(server):
     server.model = model
     found = read(server, IN_ORDER)["diagnostics"]
     assert [IN_ORDER[slice(*each["span"])] for each in found] == ["氷砂糖", "床下", "琥珀色"]
-    assert found[0]["message"] == "A digression: It leaves the subject (according to sage)"
+    assert found[0]["message"] == "A digression (“氷砂糖”): It leaves the subject (according to sage)"
     assert {(each["code"], each["model"], len(each["edits"])) for each in found} == {("editor-remark", "sage", 0)}
     assert read(server, IN_ORDER, "--rules", "paragraph-place")["diagnostics"] == []
 
@@ -136,6 +148,7 @@ def test_a_quotation_is_found_through_markup_and_the_best_phrases_come_first(ser
 
     assert shown("low") == ["水で](https://example.com)洗い"]
     assert shown("high") == ["水で](https://example.com)洗い", "`heta` を一つ"]
+    assert read(server, given, "--amount", "high")["emphasis"][1]["phrase"] == "heta を一つ"
 
 
 def test_the_reason_is_asked_for_in_the_writers_language(server, monkeypatch):
@@ -170,6 +183,14 @@ def test_word_gets_comments_and_highlights(server):
     assert list(units_in(server.questions[0])) == MISPLACED.strip().split("\n\n")
     assert "(according to sage) [paragraph-place]" in str(comments("copy.docx"))
     assert "".join(highlighted("copy.docx")) == PHRASE
+
+
+def test_word_names_the_place_of_a_move_once(server):
+    server.model = moving(STEPS[3], STEPS[4])
+    from_markdown(draft(TITLE, STEPS[0], STEPS[3], "## 保存", STEPS[4]), "draft.docx")
+    result = json.loads(check(server, "--format", "json", "draft.docx").stdout)
+    [found] = result["files"][0]["diagnostics"]
+    assert re.search("down, after “半年たつと[^”]*” under “保存” [(]", found["message"])
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
@@ -223,3 +244,11 @@ def test_evaluate_counts_cures_beside_the_built_in_ones(server):
     assert figures["built_in"]["cured"] < 3
     assert "sage: cured 3 of 3; other moves 0" in merihari(*command).stdout
     assert not any(FIRST in question for question in server.questions)
+
+
+def test_evaluate_fails_if_an_answer_is_broken(server):
+    write("posts/a.md", IN_ORDER)
+    server.model = lambda question: "よく書けています。"
+    result = merihari("evaluate", "llm", "posts", "--llm", "sage", "--llm-url", server.url)
+    assert result.exit_code == 2 and "a broken answer for 1 of them" in result.stderr
+    assert "sage: cured" in result.stdout

@@ -45,7 +45,7 @@ def test_comments_and_silenced_passages_are_never_sent(server, syntax):
     )
     hidden = [spelled(spelling.section, SECRET), f"{SECRET}の配合です。", spelled(spelling.listing, SECRET)]
     listing = spelled(spelling.listing, "ls")
-    text = draft(STEPS[0], note, listing, disable, *hidden, enable, STEPS[1], skip, f"{SECRET}の続きです。", STEPS[2])
+    text = draft(STEPS[0], note, listing, disable, *hidden, enable, STEPS[1], skip, *hidden[1:], STEPS[2])
     read(server, text, "--syntax", syntax)
     assert all(step in sent(server) for step in STEPS[:3])
     assert SECRET not in sent(server) and "merihari-" not in sent(server)

@@ -5,7 +5,7 @@ import pytest
 import pytest_asyncio
 from lsprotocol import types
 
-from chat_server import IN_ORDER, MISPLACED, PHRASE, STEPS, ChatServer, Reply, capable, units_in
+from chat_server import IN_ORDER, MISPLACED, PHRASE, STEPS, ChatServer, Reply, answer, capable, units_in
 from command_line import write
 from llm_runs import remark
 from lsp.harness import SERVE, eventually, started
@@ -139,6 +139,13 @@ async def test_it_can_be_cancelled(tab, server, way):
     await eventually(lambda: reports[-1].kind == "end")
     server.hold.clear()
     assert await tab.action(START, 0) and len(server.requests) == 1 and await tab.diagnostics() == []
+
+
+async def test_a_dropped_move_is_no_all_clear(tab, server):
+    server.model = lambda question: answer(question, moves=[{"unit": 3, "after": 0, "reason": "So"}])
+    await start(tab)
+    await eventually(lambda: len(tab.editor.messages) == 2)
+    assert tab.editor.messages[1] == "Merihari: sage proposed 1 move that cannot be made safely, and it is not shown."
 
 
 async def test_a_failure_is_one_message(tab, server):

@@ -30,7 +30,7 @@ class CloseReadings:
         try:
             _require_sendable(source, version)
             with progress_line() as show:
-                return version.with_reading(asyncio.run(version.read_closely(self._reader, None, show))), None
+                reading = asyncio.run(version.read_closely(self._reader, None, show))
         except RefusedError as refusal:
             complain(f"{source.name}: {refusal.reason}")
             return version, None
@@ -39,6 +39,9 @@ class CloseReadings:
         except Exception as error:
             self._is_usable = False
             return version, describe(error)
+        if notice := reading.notice(self._reader.model.name):
+            complain(f"{source.name}: {notice}")
+        return version.with_reading(reading), None
 
 
 def _require_sendable(source: Source, version: Version) -> None:

@@ -61,11 +61,14 @@ def command(folder: Path, model: LanguageModel | None, documents: int, jobs: int
     figures = {name: {key: row[key] for key in ("cured", "other_moves", "remarks")} for name, row in rows.items()}
     if form == "json":
         say(json.dumps({"model": model.name, **counts, **figures}))
-        return
-    say(_("Posts: {documents:,}. With a planted slip: {slips:,}. Broken answers: {broken:,}.").format(**counts))
-    line = _("{name}: cured {cured:,} of {slips:,}; other moves {other_moves:,}; remarks {remarks:,}")
-    say(line.format(name=_("Built-in models"), **counts, **figures["built_in"]))
-    say(line.format(name=visible(model.name), **counts, **figures["llm"]))
+    else:
+        say(_("Posts: {documents:,}. With a planted slip: {slips:,}.").format(**counts))
+        line = _("{name}: cured {cured:,} of {slips:,}; other moves {other_moves:,}; remarks {remarks:,}")
+        say(line.format(name=_("Built-in models"), **counts, **figures["built_in"]))
+        say(line.format(name=visible(model.name), **counts, **figures["llm"]))
+    if counts["broken"]:
+        message = _("{model} gave a broken answer for {broken:,} of them, where only the built-in findings count")
+        raise MerihariError(message.format(model=model.name, **counts))
 
 
 def _posts(folder: Path, seed: int) -> Iterator[Version]:

@@ -11,7 +11,7 @@ from merihari.document.excerpts import Excerpt
 from merihari.document.prose import Mark, Span
 from merihari.llm.model import BrokenAnswerError, CutShortError, one_line
 from merihari.llm.parts import Part, Section
-from merihari.llm.pieces import Draft, Piece
+from merihari.llm.pieces import Draft, Piece, shortened
 from merihari.llm.questions import REMARK_KINDS, Question, is_allowed
 from merihari.llm.reading import Anchor, ChosenPhrase, EditorRemark, ProposedMove
 from merihari.messages import _
@@ -21,7 +21,7 @@ from merihari.order.violation import Advice
 Answer = Mapping[str, Any]
 Item = TypeVar("Item")
 
-_LONGEST_PHRASE = 80  # characters
+_LONGEST_PHRASE, _LONGEST_QUOTE = 80, 30  # characters
 _MOVES_IN_ANY_PART, _UNITS_FOR_EACH_MOVE = 3, 3  # more than this is a rewrite, or noise
 _FEWEST_QUOTES_TO_JUDGE = 4
 _MOST_BRACES_TRIED = 50
@@ -80,7 +80,8 @@ class PartAnswer:
         for entry in self._entries("remarks"):
             name, words, advice = str(entry.get("kind")), self._quoted(entry), self._advice(entry)
             if name in REMARK_KINDS and is_allowed(REMARK_KINDS[name], is_whole) and words and advice:
-                yield EditorRemark(Anchor.of(document, words.block), _in_block(words), name, advice)
+                quote = shortened(one_line(words.text), _LONGEST_QUOTE)
+                yield EditorRemark(Anchor.of(document, words.block), _in_block(words), quote, name, advice)
 
     def phrases(self) -> dict[int, tuple[ChosenPhrase, ...]]:
         """For each block that was read. One that the author has stressed already keeps its room."""
@@ -90,7 +91,7 @@ class PartAnswer:
         chosen: dict[int, list[ChosenPhrase]] = defaultdict(list)
         for words in filter(None, map(self._quoted, self._entries("emphasis"))):
             (start, end), own = _in_block(words), chosen[hashes[words.block]]
-            text, marks = words.prose.text[words.start : words.end], words.prose.marks[words.start : words.end]
+            text, marks = words.text, words.prose.marks[words.start : words.end]
             overlaps = any(start < other.span[1] and other.span[0] < end for other in own)
             is_heading = document.blocks[words.block].kind is Kind.HEADING
             if overlaps or is_heading or text in said or len(text) > _LONGEST_PHRASE:

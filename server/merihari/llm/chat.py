@@ -55,7 +55,7 @@ class _Server:
                 return await self.ask(question)
             raise self._refusal(error) from None
         except TimeoutError:
-            message = _("{model} at {place} gave no answer in {seconds:g} seconds")
+            message = _("{model} at {place} gave no answer in {seconds:g} seconds (see --llm-timeout)")
             raise self._failure(message, seconds=self._patience) from None
         except openai.APIConnectionError as error:
             message = _("cannot reach {place}; check the address, and that its server is running ({detail})")
@@ -94,7 +94,8 @@ class _Server:
         if fills_the_context or (is_unfinished and 0 < written < _LONGEST_ANSWER // 2):
             raise CutShortError
         if is_unfinished:
-            raise BrokenAnswerError(_("{model} ran on and never finished its answer").format(model=self._name))
+            message = _("{model} ran on and never finished its answer; try again, or choose a model that thinks less")
+            raise BrokenAnswerError(message.format(model=self._name))
         return said
 
     def _refusal(self, error: "APIStatusError") -> Exception:
@@ -105,9 +106,10 @@ class _Server:
         if status == 413 or (status == 400 and "context" in detail.lower()):
             return CutShortError()
         if status in (401, 403):  # what it says may quote part of the key
-            return self._failure(_("{place} refused the key") if self._key else _("{place} needs a key"))
+            missing = _("{place} needs a key (outside VS Code, in MERIHARI_LLM_KEY)")
+            return self._failure(_("{place} refused the key") if self._key else missing)
         if status == 404:
-            message = _("{place} has no model named {model}, or is not the address that ends in /v1 or the like")
+            message = _("{place} has no model named {model}, or the address lacks an ending such as /v1 ({detail})")
         elif status == 429:
             message = _("{place} is limiting the rate, or a quota is spent; try again later ({detail})")
         elif 300 <= status < 400:

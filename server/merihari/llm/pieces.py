@@ -8,7 +8,7 @@ from merihari.document.excerpts import Excerpt
 from merihari.document.prose import ATOM, Mark, Prose, Span
 from merihari.document.redaction import Redaction, without_invisible
 from merihari.document.silence import silenced_passages
-from merihari.document.units import is_aside, unit_from
+from merihari.document.units import is_aside, unit_from, units
 
 _OMITTED = "(omitted)"
 _LABELS = {
@@ -43,7 +43,7 @@ class Draft:
     def __init__(self, document: Document, selection: Span | None = None) -> None:
         self.document, self.is_excerpt = document, selection is not None
         self._redacted = Redaction(document).document
-        self._withheld = {index for passage in silenced_passages(document) for index in passage.blocks}
+        self._withheld = _silenced_units(document)
         start, end = selection or (0, len(document.source))
         self._chosen = {at for at, block in enumerate(document.blocks) if block.start < end and start < block.end}
         headings = (block for block in document.blocks if block.kind is Kind.HEADING)
@@ -96,6 +96,12 @@ class Draft:
             texts = [shortened(without_invisible(self._redacted.source[block.start : block.end]), _LONGEST_SOURCE)]
         label = _LABELS.get(block.kind, "")
         return [" ".join(f"{label} {text}".split()) or _OMITTED for text in texts]
+
+
+def _silenced_units(document: Document) -> set[int]:
+    """Their blocks. A list or a listing would give away the paragraph that introduces it."""
+    silenced = {index for passage in silenced_passages(document) for index in passage.blocks}
+    return silenced.union(*(unit.blocks for unit in units(document) if unit.first_block in silenced))
 
 
 def shortened(text: str, length: int) -> str:

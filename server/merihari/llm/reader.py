@@ -46,7 +46,7 @@ class Reader:
         """`doubts` are the built-in findings on order. Raises RefusedError if there is nothing that may be sent."""
         draft = await asyncio.to_thread(Draft, document, selection)
         if not any(piece.is_movable for piece in draft.pieces):
-            raise RefusedError(_("Nothing was sent, since there is no Japanese paragraph that is not silenced."))
+            raise RefusedError(_("Nothing was sent, since every paragraph is silenced or is not in Japanese."))
         await self.require_fitness(progress)
         room, cut_short = self.model.room, list[str]()
         while True:
@@ -117,7 +117,7 @@ class Reader:
             rejected += [(Anchor.of(document, one), Anchor.of(document, other)) for one, other in answer.rejected(own)]
             phrases |= await asyncio.to_thread(answer.phrases)
         kept = await asyncio.to_thread(_one_for_each_slip, document, filter(None, moves))
-        return Reading(kept, _chief_remarks(draft, remarks, kept), frozenset(rejected), phrases)
+        return Reading(kept, _chief_remarks(draft, remarks, kept), frozenset(rejected), phrases, moves.count(None))
 
     async def _place(self, draft: Draft, answer: PartAnswer, claim: Claim, cut_short: list[str]) -> ProposedMove | None:
         among = answer.part.pieces

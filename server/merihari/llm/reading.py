@@ -17,7 +17,7 @@ from merihari.document.prose import Span
 from merihari.document.units import Unit, are_neighbours, unit_from
 from merihari.emphasis.model import Highlight, HighlightOptions
 from merihari.errors import RefusedError
-from merihari.messages import _
+from merihari.messages import _, ngettext
 from merihari.order.review import OrderReport, Slip
 from merihari.order.search import block_hashes
 from merihari.order.violation import Advice, Violation
@@ -95,6 +95,7 @@ def _passed(document: Document, between: range) -> tuple[Unit, ...]:
 class EditorRemark(NamedTuple):
     block: Anchor
     span: Span  # of the quoted words, from the block's start
+    quote: str
     kind: str
     advice: Advice
 
@@ -114,9 +115,19 @@ class Reading:
     rejected: frozenset[tuple[Anchor, Anchor]] = frozenset()  # the two paragraphs of built-in violations
     # By the hash of each block that was read, so that one without a phrase has no built-in highlight either.
     phrases: Mapping[int, tuple[ChosenPhrase, ...]] = field(default_factory=dict)
+    dropped_moves: int = 0  # that failed their checks
 
     def __bool__(self) -> bool:
         return bool(self.phrases)
+
+    def notice(self, model: str) -> str | None:
+        """Silence alone would say that the model found the order right."""
+        message = ngettext(
+            "{model} proposed {count:,} move that cannot be made safely, and it is not shown.",
+            "{model} proposed {count:,} moves that cannot be made safely, and they are not shown.",
+            self.dropped_moves,
+        )
+        return message.format(model=model, count=self.dropped_moves) if self.dropped_moves else None
 
     def updated_by(self, later: "Reading") -> "Reading":
         """What was said of the blocks that were not read again still stands."""

@@ -116,10 +116,11 @@ async def _read(ls: Session, target: Target, model: LanguageModel, progress: Pro
     _show(ls, buffer, buffer.text.current.reading.updated_by(reading))
     findings = await asyncio.to_thread(buffer.text.current.findings)
     count = sum(finding.model is not None for finding in findings)
+    notice = reading.notice(model.name)
     if not count:
-        return _("{model} has no findings.").format(model=model.name)
+        return notice or _("{model} has no findings.").format(model=model.name)
     summary = ngettext("{model} has {count:,} finding.", "{model} has {count:,} findings.", count)
-    return summary.format(model=model.name, count=count)
+    return " ".join(filter(None, (summary.format(model=model.name, count=count), notice)))
 
 
 def _show(ls: Session, buffer: Buffer, reading: Reading) -> None:

@@ -57,6 +57,8 @@ def _place(document: Document, slip: Slip, opening: str) -> str:
     if any(document.blocks[unit.first_block].kind is not Kind.PARAGRAPH for unit in slip.passed):
         # Past a heading, a count of paragraphs is no help in finding the place.
         place = _("up, before “{opening}” at {place}") if slip.goes_up else _("down, after “{opening}” at {place}")
+        if not document.syntax.is_text:  # it has no lines, and names a place by its opening words
+            place = _("up, before {place}") if slip.goes_up else _("down, after {place}")
         beside = slip.passed[0 if slip.goes_up else -1]
         return place.format(opening=opening, place=document.syntax.place(document, beside.span[0]))
     place = _("{distance}, before “{opening}”") if slip.goes_up else _("{distance}, after “{opening}”")

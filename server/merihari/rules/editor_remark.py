@@ -12,13 +12,14 @@ CODE = "editor-remark"
 
 def _check(context: Context) -> Iterator[Finding]:
     document = context.document
-    for anchor, (start, end), kind, advice in context.reading.remarks:
+    for anchor, (start, end), quote, kind, advice in context.reading.remarks:
         if (index := anchor.block_in(document)) is not None:
             base = document.blocks[index].start
+            message = _("{kind} (“{quote}”): {reason}")
             yield Finding(
                 CODE,
                 (base + start, base + end),
-                advice.signed(f"{_(REMARK_KINDS[kind].label)}: {advice.reason}"),
+                advice.signed(message.format(kind=_(REMARK_KINDS[kind].label), quote=quote, reason=advice.reason)),
                 (index,),
                 (Fingerprint.of(CODE, document.shown(index)),),
                 model=advice.model,

@@ -9,6 +9,7 @@ from merihari.cli.formats.html.document_view import DocumentView
 from merihari.cli.formats.html.elements import Html, join, tag
 from merihari.cli.results import CheckRun, FileResult
 from merihari.cli.terminal import emit, visible
+from merihari.document.blocks import Kind
 from merihari.document.edits import Edit
 from merihari.document.outline import Entry, outline
 from merihari.document.prose import ATOM, Mark
@@ -176,6 +177,9 @@ def _paragraphs(view: DocumentView, blocks: Sequence[int], new_order: Sequence[i
     old_order = sorted(new_order)
     moved = max(old_order, key=lambda block: abs(new_order.index(block) - old_order.index(block)), default=None)
     for place, block in enumerate(blocks):
+        skipped = view.document.blocks[blocks[place - 1] + 1 : block] if 0 < place < _BLOCKS_SHOWN - 1 else ()
+        if any(each.kind is Kind.PARAGRAPH for each in skipped):
+            yield tag("p.gap", "⋮")
         if view.redaction.is_hidden(view.document.blocks[block].span):
             yield tag("p.gap", _("(hidden text)"))
         elif place < _BLOCKS_SHOWN - 1 or place == len(blocks) - 1:
