@@ -3,6 +3,8 @@
 import asyncio
 import json
 import os
+import random
+import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,7 +17,7 @@ import slips as planting
 from emphasis import bold_documents, bold_figures, tally_bold
 from merihari.analysis import OpenDocument, Version
 from merihari.cli import options
-from merihari.llm.model import LanguageModel
+from merihari.llm.model import LanguageModel, UnusableModelError
 from merihari.llm.reader import Reader
 from merihari.order.search import block_hashes
 from merihari.scores import Analysis
@@ -82,6 +84,39 @@ def planted_articles(folder: Path, count: int) -> Iterator[tuple[str, str, str]]
         if plan := next((plan for plan in waiting if kind == "none" or kind in plan[3]), None):
             waiting.remove(plan)
             yield kind, plan[1], plan[3].get(kind, plan[1])
+
+
+@main.command()
+@folder_argument
+@options.language_model
+@click.option("--articles", default=20, show_default=True)
+def weak(folder: Path, model: LanguageModel | None, articles: int) -> None:
+    """Count the findings of a model that is too weak for the job. The last line is JSON.
+
+    Without --llm, each article goes to another model that answers at random, in the right form.
+    """
+    texts = [given for _, _, given in planted_articles(folder, articles)]
+    runs = [(model, texts)] if model else [(at_random(seed), [text]) for seed, text in enumerate(texts)]
+    refused = findings = 0
+    for reader, own in runs:
+        try:
+            findings += sum(bool(each.model) for version in read(own, reader, 1) for each in version.findings())
+        except UnusableModelError as error:
+            print(error)
+            refused += len(own)
+    print(json.dumps({"articles": len(texts), "refused": refused, "findings": findings}))
+
+
+def at_random(seed: int) -> LanguageModel:
+    chance = random.Random(seed)
+
+    async def ask(question: str) -> str:
+        last = int(re.findall(r"(?m)^\[(\d+)\] ", question)[-1])
+        moves = [{"unit": chance.randint(1, last), "after": chance.randint(0, last), "reason": "So"} for _ in range(2)]
+        checks = re.findall(r"check number: (\d+)", question)
+        return json.dumps({"moves": moves[: chance.randint(0, 2)], "checks": checks})
+
+    return LanguageModel(f"random-{seed}", "", ask)
 
 
 @main.command()

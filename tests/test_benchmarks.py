@@ -37,6 +37,7 @@ CASES = {
     "close_reading.py slips": Case(
         "plums --llm sage --articles 4", ['"articles": 3, "slips": 2, "cured": 2, "other_moves": 0, "remarks": 0']
     ),
+    "close_reading.py weak": Case("plums --articles 2", ['"articles": 2, "refused": 2, "findings": 0']),
     "close_reading.py bold": Case("plums --llm sage", [r"^built-in ", r'"documents": 3, "f": 1\.0']),
     "order.py swaps": Case(
         "corpus", [r"^all, at low +swaps [1-9]", r"^all, at high +swaps [1-9]", r'"accuracy": (0\.[5-9]|1)']
