@@ -80,12 +80,12 @@ async def test_random_work_on_several_documents_ends_as_a_fresh_analysis_would(t
     # The real server, with one more request that shows its copy of a document.
     revealing = """
 from merihari.lsp import lifecycle, server
-def create(flags, create=lifecycle.create):
-    session = create(flags)
+def create(*arguments, create=lifecycle.create):
+    session = create(*arguments)
     session.feature("test/text")(lambda params: session.buffers[params.uri].snapshot.revision.lines.text)
     return session
 lifecycle.create = create
-server.serve(None)
+server.serve(None, None)
 """
     async with started(tmp_path, command=[sys.executable, "-c", revealing]) as editor:
         await work_at_random(editor)
