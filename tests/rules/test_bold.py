@@ -53,6 +53,26 @@ def test_crowding_keeps_one_span_and_every_word():
     assert f"**{source[slice(*finding.related[0].span)]}**" in result
 
 
+def test_crowding_keeps_the_claim_and_leaves_parallel_terms_bold():
+    claim, terms = "入力の誤りは早く見つけるほど安く済みます", "**単体テスト**も、その後の**結合テスト**も"
+    source = f"**Python**の**開発**では{terms}、**毎日**動かします。**{claim}**。\n"
+    (finding,) = findings(source, "crowded-bold")
+    assert fixed(source, finding) == f"Pythonの開発では{terms}、毎日動かします。**{claim}**。\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "**りんご**、**みかん**、**ぶどう**を並べ、**毎朝**、客に**声をかけ**ます。",
+        "**可用性**は止まらないこと、**機密**は漏れないこと、**完全さ**は壊れないことです。",
+        "一つ目は**速度**、二つ目は**費用**、三つ目は**安全性**です。",
+        "設計図を**クラス**と呼び、その実体を**インスタンス**と呼びます。動作は**メソッド（method）**に書きます。",
+    ],
+)
+def test_parallel_and_defined_terms_are_not_crowding(source):
+    assert findings(source, "crowded-bold") == []
+
+
 @pytest.mark.parametrize(
     "blocks",
     [

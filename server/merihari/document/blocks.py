@@ -137,9 +137,13 @@ class Document:
         return [0, *(match.end() for match in _LINE_END.finditer(self.source))]
 
     def shown(self, index: int) -> str:
-        """A block for a message: its prose, or its source if it has none."""
+        """A block's prose, or its source if it has none."""
         block = self.blocks[index]
         return " ".join(run.shown() for run in block.prose) or self.source[block.start : block.end]
+
+    def written(self, index: int) -> str:
+        """The same for a message. See `Prose.written`."""
+        return " ".join(run.written() for run in self.blocks[index].prose) or self.shown(index)
 
     def inherit(self, earlier: "Document", head: int, tail: int) -> None:
         """Its first `head` and last `tail` blocks are those of `earlier`, though they may have shifted."""

@@ -11,6 +11,7 @@ from merihari.document.prose import ATOM, Mark, Prose, Span
 from merihari.patterns import lazy_regex
 
 _SELECTOR = "\ufe00-\ufe0f\U000e0100-\U000e01ef\u200b-\u200d\u2060\ufeff"
+_JOINER = "\u2060"  # a Word document's transcript is marked up with it
 _LINE_END = "\n\r\x0b\x0c\x85\u2028\u2029"
 _SELECTORS = lazy_regex(f"[{_SELECTOR}]+")
 _LINE_BREAK = lazy_regex(rf"[{_LINE_END}]\s*|\s(?<!\s\s)[^\S{_LINE_END}]*+[{_LINE_END}]\s*")
@@ -31,6 +32,7 @@ class ProseBuilder:
     def __init__(self, text: str = "", start: int = 0) -> None:
         self._pieces: list[str] = []
         self._atoms: dict[int, str] = {}
+        self._typed: dict[int, str] = {}
         self.starts, self.ends, self.marks = array("i"), array("i"), bytearray()
         if text:
             self.copy(text, start)
@@ -98,9 +100,9 @@ class ProseBuilder:
         if _SECOND_SPELLING.search(self.text):
             self._drop_selectors()
             # あ゙ has no composed form. Its mark goes with the letter, so that no word starts between them.
-            self.replace(_COMPOSABLE, lambda match: unicodedata.normalize("NFKC", match[0])[0])
-            self.replace(_SCHOLARLY_STOP, lambda match: "、" if match[0] == "，" else "。")
-            self._pieces = [_one_twin(self.text)]
+            self._respell(_COMPOSABLE, lambda match: unicodedata.normalize("NFKC", match[0])[0])
+            self._respell(_SCHOLARLY_STOP, lambda match: "、" if match[0] == "，" else "。")
+            self._respell(_TWIN, lambda match: _TWINS[match[0]])
         if len(self.text.splitlines()) > 1:
             self.replace(_LINE_BREAK, _joint)
         whole = self.text
@@ -114,13 +116,21 @@ class ProseBuilder:
             # All at once, since each search converts the whole array first.
             for first, stop in zip(ends.searchsorted(opens, "right"), starts.searchsorted(closes), strict=True):
                 marks[first:stop] |= Mark.OPAQUE.value
-        return Prose(text, starts, ends, marks, atoms, tuple(opaque))
+        return Prose(text, starts, ends, marks, atoms, tuple(opaque), tuple(self._typed.items()))
+
+    def _respell(self, pattern: re.Pattern[str], spelling: Callable[[re.Match[str]], str]) -> None:
+        def noted(match: re.Match[str]) -> str:
+            self._typed.setdefault(self.starts[match.start()], match[0])
+            return spelling(match)
+
+        self.replace(pattern, noted)
 
     def _drop_selectors(self) -> None:
         """A variation selector belongs to the character before it."""
         for match in _SELECTORS.finditer(self.text):
             if match.start() and self.ends[match.start() - 1] == self.starts[match.start()]:
                 self.ends[match.start() - 1] = self.ends[match.end() - 1]
+                self._typed[self.starts[match.start() - 1]] = self.text[match.start() - 1 : match.end()].rstrip(_JOINER)
         self.keep(_SELECTORS)
 
     def _take(self, other: "ProseBuilder", start: int, end: int, mark: int = 0) -> None:

@@ -21,6 +21,10 @@ class Excerpt(NamedTuple):
     def text(self) -> str:
         return self.prose.shown(self.start, self.end)
 
+    @property
+    def written(self) -> str:
+        return self.prose.written(self.start, self.end)
+
     def span(self, document: Document) -> Span:
         return self.prose.source_span(self.start, self.end, document.blocks[self.block].start)
 

@@ -40,14 +40,31 @@ class Prose:
     marks: NDArray[np.uint8]
     atoms: tuple[str, ...]  # what each ATOM in `text` stands for
     opaque: tuple[Span, ...] = ()  # in its block: where unknown notation stands, shown or not
+    typed: tuple[tuple[int, str], ...] = ()  # where in its block `text` respells the source, and the source's spelling
 
     def source_span(self, start: int, end: int, base: int) -> Span:
         return base + int(self.starts[start]), base + int(self.ends[end - 1])
 
+    def part(self, start: int, end: int) -> "Prose":
+        first = self.text.count(ATOM, 0, start)
+        atoms = self.atoms[first : first + self.text.count(ATOM, start, end)]
+        arrays = self.starts[start:end], self.ends[start:end], self.marks[start:end]
+        return Prose(self.text[start:end], *arrays, atoms, self.opaque, self.typed)
+
     def shown(self, start: int = 0, end: int | None = None) -> str:
-        """Part of the text for a message, with code and URLs written out."""
+        """Part of the text, with code and URLs written out. It is spelt one way, so it suits patterns and keys."""
         atoms = iter(self.atoms[self.text.count(ATOM, 0, start) :])
         return re.sub(ATOM, lambda _: next(atoms), self.text[start:end])
+
+    def written(self, start: int = 0, end: int | None = None) -> str:
+        """The same for a message, in the author's own spelling, so that a search of the file finds it."""
+        return "".join(self.written_letters(start, end)) if self.typed else self.shown(start, end)
+
+    def written_letters(self, start: int = 0, end: int | None = None) -> list[str]:
+        """One string for each character of `text`."""
+        atoms, typed = iter(self.atoms[self.text.count(ATOM, 0, start) :]), dict(self.typed)
+        letters = zip(self.text[start:end], self.starts[start:end].tolist(), strict=True)
+        return [next(atoms) if letter == ATOM else typed.get(place, letter) for letter, place in letters]
 
     def is_japanese(self) -> bool:
         """Kanji alone, as in 拝啓, count unless they are Chinese: simplified, or with its grammar."""

@@ -34,7 +34,7 @@ class Redaction:
         self.document = replace(document, source=self._source, blocks=blocks)
         self._original = document
         self._hidden_fragments = {
-            index: _fragments(document.shown(index)) - _fragments(self.document.shown(index))
+            index: _fragments_in(document, index) - _fragments_in(self.document, index)
             for index, block in enumerate(blocks)
             if block.prose != document.blocks[index].prose
         }
@@ -64,11 +64,16 @@ class Redaction:
                 letters[at] = _BLANK
             elif atom is not None:
                 kept.append(without_invisible(self._source[span]) if self._is_hidden[span].any() else atom)
-        return replace(prose, text="".join(letters), atoms=tuple(kept))
+        typed = tuple(each for each in prose.typed if not self._is_hidden[base + each[0]])
+        return replace(prose, text="".join(letters), atoms=tuple(kept), typed=typed)
 
 
 def without_invisible(text: str) -> str:
     return _INVISIBLE.sub("", text)
+
+
+def _fragments_in(document: Document, index: int) -> set[str]:
+    return _fragments(f"{document.shown(index)} {document.written(index)}")
 
 
 def _fragments(text: str) -> set[str]:

@@ -99,7 +99,7 @@ def _label(document: Document, place: Place) -> str:
     heading = next((index for index in range(place.before - 1, -1, -1) if blocks[index].kind is Kind.HEADING), None)
     if heading is None:
         return where
-    section = excerpt(document.shown(heading), _NEIGHBOUR_LENGTH)
+    section = excerpt(document.written(heading), _NEIGHBOUR_LENGTH)
     return _("{where} ({section})").format(where=where, section=section)
 
 
@@ -107,7 +107,7 @@ def _neighbours(document: Document, unit: Unit, place: Place) -> str:
     def nearest(indices: range) -> str:
         others = (index for index in indices if index not in unit.blocks)
         shown = (index for index in others if document.blocks[index].kind in (Kind.PARAGRAPH, Kind.HEADING))
-        return "".join(excerpt(document.shown(index), _NEIGHBOUR_LENGTH) for index in islice(shown, 1))
+        return "".join(excerpt(document.written(index), _NEIGHBOUR_LENGTH) for index in islice(shown, 1))
 
     above, below = nearest(range(place.before - 1, -1, -1)), nearest(range(place.before, len(document.blocks)))
     if above and below:

@@ -29,7 +29,7 @@ def quote(paragraph: Paragraph, phrase: Phrase) -> tuple[str, Span]:
         length = _best_length([cut - start for cut in (*ends, end)])
         after = "…" if length < end - start else ""
         end = start + max(len(text[start : start + length].rstrip("、。 ")), 1)
-    shown = paragraph.prose.shown(start, end).strip()
+    shown = paragraph.prose.written(start, end).strip()
     if shown.startswith("「") and "」" not in shown[:-1]:  # speech needs no brackets inside the message's own
         shown = shown[1:].removesuffix("」")
     if language() == "ja":

@@ -17,7 +17,7 @@ CODE = "crowded-bold"
 _CROWDED_PARAGRAPH = ((3, 0.2), (4, 0.1), (5, 0.05))
 _CROWDED_SCREEN = ((5, 0.2), (7, 0.1))
 _SCREEN = 500  # characters of source
-_MOST_STRESSES = 200  # in one paragraph, that are weighed against each other
+_CLAIM = 30  # characters. Up to this, a longer phrase says more than a word that scores as well
 _QUOTED = 20  # characters
 
 _STRONGEST = translatable("The one to keep")
@@ -38,7 +38,9 @@ def _check(context: Context) -> Iterator[Finding]:
         ]
         spans = [place.span(document) for place in places]
         chances = context.emphasis_model().span_chances(document, spans, context.checkpoint)
-        yield _finding(document, crowd, places, places[chances.index(max(chances))])
+        lengths = (min(place.end - place.start, _CLAIM) for place in places)
+        worths = [chance * length**0.5 for chance, length in zip(chances, lengths, strict=True)]
+        yield _finding(document, crowd, places, places[worths.index(max(worths))])
 
 
 def _crowds(document: Document) -> Iterator[Sequence[_Paragraph]]:
@@ -67,7 +69,7 @@ def _stresses(document: Document, block: Block) -> tuple[list[Span], int] | None
     """With how many characters they cover."""
     if block.kind is not Kind.PARAGRAPH or not bold_in(prose := block.prose[0]):
         return None
-    spans = stresses(document.source[block.start : block.end], prose)[:_MOST_STRESSES]
+    spans = stresses(document.source[block.start : block.end], prose)
     bold = sum(int((prose.marks[start:end] & Mark.BOLD.value).sum()) for start, end in spans)
     return (spans, bold) if spans else None
 
@@ -84,7 +86,7 @@ def _finding(document: Document, crowd: Sequence[_Paragraph], places: Sequence[E
         for each in crowd
     }
     removals = [unbold(document, block, spans) for block, spans in rest.items() if spans]
-    kept = best.text if len(best.text) <= _QUOTED else best.text[:_QUOTED] + "…"
+    kept = best.written if len(best.written) <= _QUOTED else best.written[:_QUOTED] + "…"
     title = _("Keep “{kept}” and unbold the rest").format(kept=kept)
     if len(crowd) == 1:
         message = _("This paragraph has {count} stressed phrases, so none stands out. The one to keep is “{kept}”.")

@@ -82,7 +82,7 @@ def _restarts(document: Document, previous: Ordinal, each: Ordinal) -> bool:
 def _slip(document: Document, sequence: Sequence[Ordinal], at: int) -> str | None:
     previous, wrong = sequence[at - 1 : at + 1]
     later = [each.number for each in sequence[at + 1 :]]
-    due, label, before = previous.number + 1, wrong.label.text, previous.label.text
+    due, label, before = previous.number + 1, wrong.label.written, previous.label.written
     if wrong.number == previous.number:
         if not _is_a_second_point(document, previous, wrong, later):
             return None
@@ -113,8 +113,8 @@ def _is_a_second_point(document: Document, previous: Ordinal, each: Ordinal, lat
 
 
 def _label_for(model: Ordinal, number: int) -> str:
-    text, label, numeral = model.label.prose.text, model.label, model.numeral
-    return text[label.start : numeral.start] + spelt_like(numeral.text, number) + text[numeral.end : label.end]
+    written, label, numeral = model.label.prose.written, model.label, model.numeral
+    return written(label.start, numeral.start) + spelt_like(numeral.text, number) + written(numeral.end, label.end)
 
 
 def _between(document: Document, previous: Ordinal, each: Ordinal) -> str:

@@ -123,7 +123,7 @@ def _check(context: Context) -> Iterator[Finding]:
         prose = block.prose[0]
         for start, end in _turns(prose.text, prose.atoms):
             if edit := break_before(document, index, start):
-                word, length = prose.text[start:end], len(prose.text)
+                word, length = prose.written(start, end), len(prose.text)
                 yield Finding(
                     CODE,
                     block.source_span(start, end),

@@ -68,7 +68,7 @@ def _finding(document: Document, excerpt: Excerpt, promise: Promise, points: Poi
     return Finding(
         CODE,
         excerpt.span(document),
-        message.format(promised=excerpt.text, given=right if language() == "ja" else given),
+        message.format(promised=excerpt.written, given=right if language() == "ja" else given),
         tuple(sorted({excerpt.block, *points.blocks})),
         (Fingerprint.of(CODE, excerpt.sentence()),),
         tuple(Related(span, _("Number {number}").format(number=n)) for n, span in enumerate(points.spans, 1)),

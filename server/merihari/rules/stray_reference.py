@@ -141,7 +141,7 @@ def _is_a_chapter(document: Document) -> bool:
 
 
 def _finding(document: Document, excerpt: Excerpt, reference: Reference, target: int) -> Finding:
-    term, block = excerpt.prose.shown(*reference.term), document.blocks[target]
+    term, block = excerpt.prose.written(*reference.term), document.blocks[target]
     at = document.source.find(term, block.start, block.end)
     span = (at, at + len(term)) if at >= 0 else block.span
     where = document.syntax.place(document, span[0])
@@ -154,7 +154,7 @@ def _finding(document: Document, excerpt: Excerpt, reference: Reference, target:
     return Finding(
         CODE,
         excerpt.span(document),
-        message.format(words=excerpt.text, term=term, place=where),
+        message.format(words=excerpt.written, term=term, place=where),
         (excerpt.block,),
         (Fingerprint.of(CODE, excerpt.sentence()),),
         (Related(span, _("“{term}” is here").format(term=term)),),
