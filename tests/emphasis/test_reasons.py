@@ -54,6 +54,11 @@ def test_a_term_that_came_earlier_is_not_called_new(earlier):
     assert reason(f"# 題\n\n{earlier}\n\n{USED}{AGAIN}", "遅延評価", True, USED) == reasons.TERM
 
 
+@pytest.mark.parametrize(("heading", "term"), [("東京都の話", "京都"), ("Googleの話", "Go")])
+def test_a_term_inside_a_longer_word_is_not_in_the_title_or_the_heading(heading, term):
+    assert reason(f"# {heading}\n\n## {heading}\n\nここでは{term}を選びます。", term, True) == reasons.TERM
+
+
 def test_the_first_line_of_plain_text_is_its_title():
     text = f"遅延評価のご提案\n\n　計算が遅くなってきた。\n　{USED}\n　後で遅延評価に戻ります。\n"
     assert reason(text, "遅延評価", True, USED, "plain") == reasons.IN_TITLE
@@ -71,6 +76,12 @@ def test_the_first_line_of_plain_text_is_its_title():
             "長さではなく意味で選びます",
             "「ではなく」 sets the point against its opposite",
         ),
+        ("問題を解決して先へ進みます。", "問題を解決して先へ進みます", reasons.CLAIM),
+        ("処理は非常に速くなります。", "処理は非常に速くなります", reasons.CLAIM),
+        ("重要度は毎月見直します。", "重要度は毎月見直します", reasons.CLAIM),
+        ("名前の長さは重要ではありません。", "名前の長さは重要ではありません", reasons.CLAIM),
+        ("公開鍵は、誰に渡してもかまいません。", "誰に渡してもかまいません", reasons.CLAIM),
+        ("エンドポイントは、設定から読み込みます。", "設定から読み込みます", reasons.CLAIM),
         ("必ず届くとは限らないので、名前は短くします。", "名前は短くします", reasons.CLAIM),
         ("名前は短くします。つまり、楽をします。", "名前は短くします", reasons.CLAIM),
     ],

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from merihari.document.blocks import Document, Kind
-from merihari.document.words import Words
+from merihari.document.words import Words, tokenize
 from merihari.emphasis import expressions
-from merihari.emphasis.context import Code, ProseRun
+from merihari.emphasis.context import IN_COMPOUND, Code, ProseRun
 from merihari.emphasis.phrases import Phrase
 from merihari.messages import _, translatable
 
@@ -24,8 +24,8 @@ SUMMARY = translatable("「{words}」 sums up what came before")
 URGED = translatable("「{words}」 urges or warns the reader")
 CONTRAST = translatable("「{words}」 sets the point against its opposite")
 STRESSED = translatable("「{words}」 gives the sentence weight")
-TERM = translatable("It resembles terms that writers bold (statistical)")
-CLAIM = translatable("It resembles claims that writers bold (statistical)")
+TERM = translatable("It resembles terms that writers and editors stress (statistical)")
+CLAIM = translatable("It resembles claims that writers and editors stress (statistical)")
 
 _LONGEST_SECTION = 2000  # blocks to look back for its heading
 _OPENING_QUOTES, _CLOSING_QUOTES = ("「", "『"), ("」", "』")
@@ -43,15 +43,15 @@ def _for_term(document: Document, run: ProseRun, phrase: Phrase) -> Iterator[str
     text, term = prose.text, prose.text[phrase.start : phrase.end]
     if expressions.DEFINING.match(text, phrase.end):
         yield _(DEFINED)
-    if term in document.title:
+    if _has_words(document.title, term):
         yield _(IN_TITLE)
-    if term in _heading_over(document, block):
+    if _has_words(_heading_over(document, block), term):
         yield _(IN_HEADING)
     start, end = prose.source_span(phrase.start, phrase.end, document.blocks[block].start)
     # The index sees through ruby and other spellings, and the source has the tables, the code and longer compounds.
     last = np.frombuffer(codes, np.uint8).reshape(-1, len(Code))[phrase.last]
     is_new = last[Code.TERM_MENTION] == 1 and last[Code.TITLE] < 2 and document.source.rfind(term, 0, start) < 0
-    if is_new and document.source.find(term, end) >= 0:
+    if is_new and last[Code.COUNT] > 1 and document.source.find(term, end) >= 0:
         yield _(INTRODUCED)
     if expressions.NAMING.match(text, phrase.end):
         yield _(NAMED)
@@ -59,40 +59,50 @@ def _for_term(document: Document, run: ProseRun, phrase: Phrase) -> Iterator[str
         yield _(GLOSSED)
     if text.endswith(_OPENING_QUOTES, 0, phrase.start) and text.startswith(_CLOSING_QUOTES, phrase.end):
         yield _(QUOTED)
-    yield from _for_point(*_sentence_of(words, phrase))
+    yield from _for_point(words, phrase)
 
 
 def _for_clause(words: Words, phrase: Phrase) -> Iterator[str]:
-    sentence, start, end = _sentence_of(words, phrase)
-    yield from _for_point(sentence, start, end)
-    if match := expressions.SUMMING_UP.match(sentence):
-        yield _quoting(_(SUMMARY), match[0])
+    yield from _for_point(words, phrase)
+    for _start, _end, said in _said(expressions.SUMMING_UP, words, phrase):
+        yield _quoting(_(SUMMARY), said)
     for reason, pattern in (
         (_(URGED), expressions.URGING),
         (_(CONTRAST), expressions.CONTRASTING),
         (_(STRESSED), expressions.STRESSING),
     ):
-        if match := _touching(pattern, sentence, start, end):
-            yield _quoting(reason, match[0])
+        for start, end, said in _said(pattern, words, phrase):
+            if phrase.start <= end and start <= phrase.end:
+                yield _quoting(reason, said)
 
 
-def _for_point(sentence: str, start: int, end: int) -> Iterator[str]:
-    if (match := expressions.POINT_AFTER.search(sentence)) and match.end("cue") < end:
-        yield _quoting(_(POINT), match["cue"])
-    if (match := expressions.POINT_BEFORE.search(sentence, start)) and match.start() <= end + len("こと"):
-        yield _quoting(_(POINT), f"…{match['cue']}")
+def _for_point(words: Words, phrase: Phrase) -> Iterator[str]:
+    for _start, end, said in _said(expressions.POINT_AFTER, words, phrase):
+        if end < phrase.end:
+            yield _quoting(_(POINT), said)
+    for start, _end, said in _said(expressions.POINT_BEFORE, words, phrase):
+        if phrase.start <= start <= phrase.end + len("こと"):
+            yield _quoting(_(POINT), f"…{said}")
 
 
-def _touching(pattern: re.Pattern[str], sentence: str, start: int, end: int) -> re.Match[str] | None:
-    return next((match for match in pattern.finditer(sentence) if start <= match.end() and match.start() <= end), None)
-
-
-def _sentence_of(words: Words, phrase: Phrase) -> tuple[str, int, int]:
-    """Its text, and where the phrase is in that."""
+def _said(pattern: re.Pattern[str], words: Words, phrase: Phrase) -> Iterator[tuple[int, int, str]]:
+    """Each match in the phrase's sentence that stands by itself: not 決して in 解決して, nor 鍵 in 公開鍵."""
     sentence = words.sentences.searchsorted(phrase.first, "right")
-    first, end = words.sentences[sentence - 1 : sentence + 1].tolist()
-    base = int(words.starts[first])
-    return words.surface(first, end - 1), phrase.start - base, phrase.end - base
+    first, stop = words.sentences[sentence - 1 : sentence + 1].tolist()
+    base, nominal = int(words.starts[first]), IN_COMPOUND[words.tags]
+    for match in pattern.finditer(words.surface(first, stop - 1)):
+        start, end = (base + at for at in match.span(pattern.groupindex.get("cue", 0)))
+        if start in words.starts and end in words.ends:
+            opener, closer = int(words.starts.searchsorted(start)), int(words.ends.searchsorted(end))
+            follows_noun = opener > first and nominal[opener - 1] and nominal[opener]
+            if not (follows_noun or (closer + 1 < stop and nominal[closer] and nominal[closer + 1])):
+                yield start, end, words.text[start:end]
+
+
+def _has_words(text: str, term: str) -> bool:
+    """東京都 does not have 京都."""
+    words = tokenize(text)
+    return any(text.startswith(term, start) and start + len(term) in words.ends for start in words.starts.tolist())
 
 
 def _heading_over(document: Document, block: int) -> str:
