@@ -113,7 +113,7 @@ def test_help_lists_the_writers_commands_first(locale, headings):
     groups = shown.strip().split("\n\n")[-2:]
     assert [group.partition(":")[0] for group in groups] == headings
     assert [re.findall(r"^  ([a-z]+) ", group, re.MULTILINE) for group in groups] == [
-        ["check", "emphasize", "annotate", "learn", "serve"],
+        ["check", "outline", "emphasize", "annotate", "learn", "serve"],
         ["train", "evaluate", "score"],
     ]
 

@@ -28,6 +28,7 @@ for (const name of CONTENTS) {
 }
 await writeFile(path.join(stage, ".vscodeignore"), "media/icon.svg\n");
 await bundle();
+await build({ entryPoints: ["src/outline/page.ts"], outdir: path.join(stage, "dist"), bundle: true, minify: true });
 if (options.standalone) {
   await freeze(work, path.join(stage, "server"));
 }

@@ -10,6 +10,7 @@ import { rowIn } from "./flow/rows";
 import { learn, useShippedModel } from "./learn";
 import { Marker } from "./marker";
 import { reportingErrors } from "./notices";
+import { Outlines } from "./outline/panel";
 import { ACTIONS } from "./protocol";
 import { Readings } from "./reading/readings";
 import { Server } from "./server";
@@ -25,6 +26,7 @@ export function activate(context: ExtensionContext): void {
   const server = new Server(context, log);
   const marker = new Marker(server);
   const flow = new FlowMoves(server);
+  const outlines = new Outlines(server, context.extensionUri);
   const readings = new Readings(context, server);
   running = server;
 
@@ -33,6 +35,9 @@ export function activate(context: ExtensionContext): void {
     findPlace: async (row: unknown) => {
       await flow.view.goTo(rowIn(row));
       await findPlace(server);
+    },
+    showOutline: () => {
+      outlines.show();
     },
     showFlow: () => commands.executeCommand("merihari.flow.focus"),
     goToRow: (row: unknown) => flow.view.goTo(rowIn(row)),
@@ -60,6 +65,7 @@ export function activate(context: ExtensionContext): void {
     log,
     marker,
     flow.view,
+    outlines,
     readings,
     showStatus(server, marker),
     announceActiveDocument(),

@@ -39,6 +39,29 @@ export interface Outline {
   items: Item[];
 }
 
+/** A row of the outline of key sentences. */
+export interface Point {
+  isHeading: boolean;
+  depth: number;
+  pieces: [text: string, stress: "" | "bold" | "highlight"][];
+  findings: string[];
+}
+
+export interface Points {
+  /** For the next request's `since`. */
+  id: string;
+  /** How many of the rows of `since` stay, before and after `rows`. */
+  head: number;
+  tail: number;
+  rows: Point[];
+  /** A line and a character for every row: where its paragraphs start, and where its words do. */
+  starts: number[];
+  keys: number[];
+  /** Of each heading's section, and of all the prose. */
+  lengths: number[];
+  characters: number;
+}
+
 export interface Destination {
   /** Null is the end of the document. */
   target: Span | null;
@@ -113,6 +136,7 @@ export interface Answer {
 export const STATUS = new NotificationType<Status>("merihari/status");
 export const CHECKED = new NotificationType<Checked>("merihari/checked");
 export const OUTLINE = new RequestType<{ uri: string }, Outline | null, void>("merihari/outline");
+export const POINTS = new RequestType<{ uri: string; skim: boolean; since: string | null }, Points | null, void>("merihari/points");
 export const MOVE = new RequestType<Move, Outcome, void>("merihari/move");
 export const ACT = new RequestType<{ uri: string; range: Range; action: Action }, Outcome, void>("merihari/act");
 export const PLACES = new RequestType<{ uri: string; position: Position }, Places, void>("merihari/places");

@@ -1,4 +1,4 @@
-"""An open document: edits in, findings and highlights out. It is the one door for `lsp` and `cli`."""
+"""An open document: edits in, findings, highlights and outline out. It is the one door for `lsp` and `cli`."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -16,6 +16,7 @@ from merihari.document.rereading import Earlier, reread
 from merihari.document.silence import EMPHASIS, silenced_blocks
 from merihari.document.units import Unit
 from merihari.emphasis.model import EmphasisModel, Highlight, HighlightOptions
+from merihari.emphasis.points import Points
 from merihari.errors import Checkpoint, RefusedError, never_cancelled
 from merihari.llm.reading import Reading
 from merihari.order.cues.text import is_short
@@ -177,7 +178,7 @@ class Version:
             setup.settings == self.setup.settings
             and self._findings == _undismissed(self._found, setup)
             and old <= new
-            and (old == new or new.isdisjoint(each.phrase for each in self.highlights()))
+            and (old == new or new.isdisjoint(each.key for each in self.highlights()))
         )
 
     @_with_caches
@@ -218,6 +219,11 @@ class Version:
             return self._highlights_in_excerpt(span, checkpoint), False
         found, is_final = self.setup.emphasis_model().highlights_in(self.document(), span, self._wanted(), checkpoint)
         return self._revised_highlights(found, span), is_final
+
+    @_with_caches
+    def points(self) -> Points:
+        """Key sentences need the emphasis model, even when highlights are off."""
+        return Points(self.document(), self.setup.emphasis_model(), self.highlights())
 
     def _revised_highlights(self, built_in: tuple[Highlight, ...], span: Span) -> tuple[Highlight, ...]:
         if not self.reading:

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -43,13 +44,13 @@ def test_a_doubtful_pair_is_shown_both_ways_with_its_reason(report):
     assert page.locator(".manuscript u").all_inner_texts() == ["次に", "まず"]
 
 
-def test_the_strip_points_up_where_a_paragraph_follows_firmly_and_leads_to_it(report):
-    page = report(write("a.md", WRONG + "\n" + ESSAY))
-    rises = "bars => bars.map(bar => parseFloat(getComputedStyle(bar, '::before').top) < bar.clientHeight / 2)"
-    expected = [pair.margin <= 0 and not pair.flagged for pair in analyze(WRONG + "\n" + ESSAY).pairs]
-    assert page.eval_on_selector_all(".strip a", rises) == expected
-    page.click(".strip .flagged")
-    assert page.inner_text(":target p") == FIRST
+def test_the_outline_has_the_rows_of_the_command_with_their_highlights(report):
+    page = report(write("a.md", text := ESSAY.replace("、", "，")))
+    rows = json.loads(merihari("outline", "--format", "json", "a.md").stdout)["files"][0]["outline"]
+    assert page.locator(".outline a").all_inner_texts() == [row["text"] for row in rows]
+    assert page.locator(".outline mark").all_inner_texts() == [text[a:b] for a, b in analyze(text).emphasis] != []
+    assert page.inner_text(".outline .length") == f"{rows[0]['characters']} characters, 100%"
+    assert "、" not in page.inner_text("main")
 
 
 def test_the_document_is_shown_whole_with_its_highlights(report):
@@ -77,7 +78,7 @@ def test_ruby_and_struck_out_words_are_kept(report):
     assert page.locator(".manuscript s").all_inner_texts() == ["間違い"]
     assert page.locator(".manuscript ruby").all_text_contents() == ["急須きゅうす", "焙じ茶ほうじちゃ"]
     assert page.locator(".manuscript rt").all_inner_texts() == ["きゅうす", "ほうじちゃ"]
-    assert page.inner_text(".outline") == "これは正しい、急須と焙じ茶の話です。"
+    assert page.locator(".outline s").all_inner_texts() == ["間違い"]
 
 
 NESTED = {
@@ -98,7 +99,8 @@ def test_a_nested_list_stays_nested(report, suffix):
 
 def test_the_outline_nests_sections_and_leads_to_paragraphs_and_findings(report):
     page = report(write("a.md", WRONG + "\n#" + ESSAY))
-    assert page.inner_text(".outline .section .section > div") == "下書きを寝かせる"
+    title, section = (each.bounding_box()["x"] for each in page.locator(".outline .section > a:first-child").all())
+    assert title < section
     page.click(f".outline >> text={FIRST}")
     assert page.inner_text(":target p") == FIRST
     page.click(".outline .badge")
@@ -120,7 +122,7 @@ def test_many_files_show_linked_findings_and_fold_their_texts(report):
 def test_a_japanese_user_gets_a_japanese_page(report, monkeypatch):
     monkeypatch.setenv("LANG", "ja_JP.UTF-8")
     page = report(write("a.md", WRONG))
-    assert page.locator("h2").all_inner_texts() == ["指摘", "段落のつながり", "アウトライン", "本文"]
+    assert page.locator("h2").all_inner_texts() == ["指摘", "アウトライン", "本文"]
 
 
 def test_several_files_get_an_index_and_errors_are_shown(report):
@@ -156,6 +158,7 @@ PRIVATE = {
         "%%◯%%", "本文{/* ◯ */}です。", "% ◯", "[//]: # (◯)", "| 表 |\n| - |\n| 値<!-- ◯ --> |",
         "- 項目です。\n  <!-- ◯ -->\n- item <!-- ◯ -->", "> 引用です。\n> <!-- ◯ -->", "English <!-- ◯ --> text",
         "![絵](a.png) <!-- ◯ -->", "[^1]: 注です。<!-- ◯ -->", "本文<span hidden>◯</span>です。",
+        "<div hidden>\n<h2>◯</h2>\n</div>", "<h2 hidden>◯</h2>", "<div>\n<h2>節</h2>\n◯\n</div>",
         '<div style="display: none">\n\n## ◯\n\n大切なのは◯です。\n\n</div>', "::: {.content-hidden}\n◯です。\n:::",
         "```{r, include=FALSE}\nkey <- '◯'\n```", "<script>\n◯\n</script>", "{% comment %}\n◯\n{% endcomment %}",
         "{{< comment >}}\n◯\n{{< /comment >}}", "{% if false %}\n\n◯です。\n\n{% endif %}", "export const a = '◯'",

@@ -28,6 +28,28 @@ async def test_the_outline_marks_findings_and_what_was_not_checked(editor):
     assert [unit.isUnchecked for unit in (*coffee.children, *tea.children)] == [False, False, False, True]
 
 
+async def test_rows_and_symbols_are_named_by_whole_key_sentences(editor):
+    point = "大切なのは，挽きたての豆を使って，沸かしたての湯を少し冷ましてから，中心へ静かに注ぐことである．"
+    tab = editor.open(paragraphs(f"昨日は駅前の店に寄った．{point}"))
+    symbols = await editor.client.text_document_document_symbol_async(types.DocumentSymbolParams(tab.identifier))
+    assert (await ask(editor, "outline", uri=tab.uri)).items[0].label == symbols[0].name == point
+
+
+async def test_the_points_come_whole_and_then_only_as_they_change(editor):
+    tab = editor.open(SECTIONS)
+    await tab.diagnostics()
+    first = await ask(editor, "points", uri=tab.uri, skim=False, since=None)
+    shown = ["".join(text for text, _ in row.pieces) for row in first.rows]
+    assert (shown[0], shown[-2:], first.lengths[1]) == ("コーヒー", ["紅茶", TEA], len(TEA))
+    assert sum(len(row.findings) for row in first.rows) == 1
+    assert first.keys[-2:] == [SECTIONS[: SECTIONS.index(TEA)].count("\n"), 0]
+    tab.edit((SECTIONS.index("紅茶"), SECTIONS.index("紅茶"), "熱い"))
+    second = await ask(editor, "points", uri=tab.uri, skim=False, since=first.id)
+    assert (second.head, second.tail, [row.pieces for row in second.rows]) == (len(shown) - 2, 1, [[["熱い紅茶", ""]]])
+    lost = await ask(editor, "points", uri=tab.uri, skim=False, since=first.id)
+    assert (lost.head, lost.tail, len(lost.rows)) == (0, 0, len(shown))
+
+
 async def test_a_mails_greeting_and_signature_are_no_weak_joins(editor):
     opening = ("営業部の皆様", "お疲れさまです。総務部です。", "いつもお世話になっております。")
     mail = paragraphs(*opening, OPENING, FIRST, NEXT, LAST, "よろしくお願いいたします。", "総務部")

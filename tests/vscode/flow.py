@@ -6,16 +6,24 @@ from playwright.sync_api import expect
 
 from vscode.code_server import becomes
 
-_OPENING = 5  # characters, which tell these drafts' paragraphs apart
-
 # A list draws its rows in any order, and only those in view.
 _LABELS = """(rows) => rows
   .sort((a, b) => a.dataset.index - b.dataset.index)
   .map((row) => row.querySelector(".label-name").textContent)"""
 
 
-def opening(block):
-    return block.lstrip("# ")[:_OPENING]
+def _any_sentence_of(block):
+    """A row is named by one of them."""
+    sentences = re.findall("[^。]+。?", block.lstrip("# ").partition("\n")[0])
+    return re.compile(f"^(?:{'|'.join(map(re.escape, sentences))})")
+
+
+def _names(rows, blocks):
+    def named():
+        labels = rows.evaluate_all(_LABELS)
+        return [next((block for block in blocks if _any_sentence_of(block).match(label)), label) for label in labels]
+
+    becomes(named, list(blocks))
 
 
 class Flow:
@@ -28,15 +36,13 @@ class Flow:
         expect(self.view).to_be_visible()
 
     def row(self, block):
-        begins = re.compile(f"^{re.escape(opening(block))}")
-        return self.rows.filter(has=self.page.locator(".label-name", has_text=begins))
+        return self.rows.filter(has=self.page.locator(".label-name", has_text=_any_sentence_of(block)))
 
     def lists(self, *blocks):
-        becomes(lambda: list(map(opening, self.rows.evaluate_all(_LABELS))), list(map(opening, blocks)))
+        _names(self.rows, blocks)
 
     def selects(self, *blocks):
-        selected = self.view.locator(".monaco-list-row.selected")
-        becomes(lambda: list(map(opening, selected.evaluate_all(_LABELS))), list(map(opening, blocks)))
+        _names(self.view.locator(".monaco-list-row.selected"), blocks)
 
     def click(self, block, *modifiers):
         self.row(block).locator(".label-name").click(modifiers=list(modifiers))

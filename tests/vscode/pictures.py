@@ -1,6 +1,5 @@
 """Retakes the pictures of the README, the marketplace page and the walkthrough. docs/vscode.md has the command."""
 
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,8 +7,9 @@ from playwright.sync_api import expect
 
 import merihari
 from vscode.code_server import CLIENT, INSTALLED, becomes, code_server, plain_package
-from vscode.drafts import SAMPLE, phrases, swapped
+from vscode.drafts import FIRST, NEXT, SAMPLE, phrases, swapped
 from vscode.flow import Flow
+from vscode.outline import Outline
 from vscode.window import EDITOR, Window, chromium
 
 SETTINGS = {
@@ -26,15 +26,16 @@ SETTINGS = {
     "editor.stickyScroll.enabled": False,
     "editor.wrappingStrategy": "advanced",
 }
+MEDIA = CLIENT / "media"
 VIEWPORT = {"width": 1080, "height": 700}
 MENDED = swapped(SAMPLE, 3).replace("三つ", "二つ").replace("**「保留」**", "「**保留**」")
 
 
-def take(window, name, with_side_bar=True):
+def take(window, path, with_side_bar=True):
     top = window.page.locator(".part.editor").bounding_box()["y"]
     left = 0 if with_side_bar else window.page.locator(EDITOR).bounding_box()["x"]
     clip = {"x": left, "y": top, "width": VIEWPORT["width"] - left, "height": VIEWPORT["height"] - top}
-    window.page.screenshot(path=CLIENT / f"media/{name}.png", clip=clip, animations="disabled")
+    window.page.screenshot(path=path, clip=clip, animations="disabled")
     window.keys.press("Escape")
 
 
@@ -49,20 +50,30 @@ def take_all(window, folder, name):
     show(window, folder / "議事録.md", SAMPLE, 3)
     flow = Flow(window)
     window.go_to(SAMPLE, SAMPLE.index("次に"))
-    flow.selects("次に、決定")
+    flow.selects(NEXT)
     window.page.mouse.move(0, 0)
     window.offer("Swap the two")
-    take(window, f"order-{name}")
+    take(window, MEDIA / f"order-{name}.png")
 
-    flow.row("まず、会議").locator(".label-name").hover()
+    flow.row(FIRST).locator(".label-name").hover()
     expect(window.page.locator(".monaco-hover", has_text="belongs after")).to_be_visible()
-    take(window, f"flow-{name}")
+    take(window, MEDIA / f"flow-{name}.png")
+
+    window.keys.press("Control+b")
+    outline = Outline(window)
+    expect(outline.frame.locator(".finding")).to_have_count(3)
+    window.go_to(SAMPLE, SAMPLE.index("次に"))
+    window.page.mouse.move(0, 0)
+    expect(outline.selected).not_to_have_text("伝わる議事録の書き方")
+    if name == "light":
+        take(window, CLIENT.parent / "docs/images/vscode-light.png")
+    window.keys.press("Control+b")
 
     show(window, folder / "清書.md", MENDED, 0)
     window.go_to(MENDED, merihari.analyze(MENDED).emphasis[0][0] + 1)
     window.page.mouse.move(0, 0)
     window.offer("Emphasise “")
-    take(window, f"emphasis-{name}", with_side_bar=False)
+    take(window, MEDIA / f"emphasis-{name}.png", with_side_bar=False)
 
 
 def main():
@@ -80,7 +91,6 @@ def main():
         for name, theme, kind in (("dark", "Dark Modern", "vs-dark"), ("light", "Light Modern", "vs")):
             window.wear(theme, kind, SETTINGS)
             take_all(window, folder, name)
-    shutil.copy(CLIENT / "media/order-light.png", CLIENT.parent / "docs/images/vscode-light.png")
 
 
 if __name__ == "__main__":

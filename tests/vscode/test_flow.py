@@ -40,8 +40,9 @@ def test_it_marks_findings_and_what_was_not_checked_and_shows_the_phrases(window
     flow = Flow(window)
     flow.lists(TITLE, LEAD, NEXT, FIRST, LAST, SEND, MAIL)
     expect(flow.row(NEXT).locator(".codicon-info")).to_be_visible()
-    expect(flow.row(MAIL).locator(".label-description", has_text="not checked")).to_be_in_viewport(ratio=0.9)
-    expect(flow.row(TITLE)).to_contain_text("Findings: 1.")
+    expect(flow.row(MAIL).locator(".codicon-circle-slash")).to_be_visible()
+    expect(flow.row(TITLE)).to_have_attribute("aria-label", re.compile("Findings: 1."))
+    expect(flow.view.locator(".label-description")).to_have_count(0)
     expect(flow.summary).to_have_text("Findings: 1. Not checked: 1 of 5.")
     start, end = merihari.analyze(text).emphasis[0]
     flow.row(text[text.rindex("\n", 0, start) + 1 :]).locator(".label-name").hover()

@@ -1,5 +1,7 @@
 """Real VS Code with the Japanese interface."""
 
+import re
+
 import docx
 from playwright.sync_api import expect
 
@@ -22,7 +24,7 @@ def test_commands_notices_findings_and_the_flow_view_are_in_japanese(browser, tm
 
         flow = Flow(window, "Merihari: 文章の流れを表示する")
         expect(flow.summary).to_have_text("指摘 1 件、未確認 0／4 段落")
-        expect(flow.row(NEXT)).to_contain_text("「まず」")
+        expect(flow.row(NEXT)).to_have_attribute("aria-label", re.compile("「まず」"))
         window.photograph("japanese")
         flow.drag(FIRST, onto=NEXT)
         window.holds(MENDED)

@@ -26,7 +26,6 @@ from vscode.drafts import (
     phrases,
     swapped,
 )
-from vscode.flow import opening
 
 # Counts the frames in which the status bar does not say "Merihari: 1".
 WATCH_THE_COUNT = """(status) => {
@@ -101,7 +100,7 @@ def test_the_command_and_the_code_action_rank_the_places_where_a_paragraph_belon
         # Which places rank best is the model's affair. The paragraph must go where the chosen one says.
         place = places.filter(has_text="After line").first
         above = text.splitlines()[int(re.search(r"After line (\d+)", place.inner_text())[1]) - 1]
-        expect(place).to_contain_text(opening(above))
+        expect(place).to_contain_text(above.lstrip("# ")[:5])
         place.click()
         blocks.remove(NEXT)
         blocks.insert(blocks.index(above) + 1, NEXT)

@@ -59,7 +59,7 @@ export class Rows {
     return this.all.findLast((row) => row.range.start.isBeforeOrEqual(position));
   }
 
-  /** An item takes the row that had its opening words, or else, as those are being typed, the one in its place. */
+  /** An item takes the row that had its label, or else, as that is being typed, the one in its place. */
   private match(items: Item[]): Map<Item, Row> {
     const byName = new Map<string, Row[]>();
     for (const row of this.all.toReversed()) {

@@ -18,6 +18,7 @@ from merihari.messages import _, translatable
 # Each command's summary, so that listing them imports none.
 _FOR_WRITERS = {
     "check": translatable("Report slips in the structure and emphasis of a draft."),
+    "outline": translatable("Print a draft's headings and the key sentence of each paragraph."),
     "emphasize": translatable("Print a document with the suggested emphasis applied."),
     "annotate": translatable("Write a copy of a Word document, with comments and highlights."),
     "learn": translatable("Adapt the emphasis model to one writer's documents."),
@@ -28,7 +29,7 @@ _FOR_MODELS = {
     "evaluate": translatable("Try a language model on your posts, or run the papers' experiments."),
     "score": translatable("Print raw scores as JSON, for scripts."),
 }
-_SHORT_LIVED = ("check", "emphasize", "annotate", "score")
+_SHORT_LIVED = ("check", "outline", "emphasize", "annotate", "score")
 
 
 class _Commands(click.Group):

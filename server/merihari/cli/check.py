@@ -75,7 +75,8 @@ def command(
     if fix:
         _require_terminal(paths)
     overrides = options.overrides(rules, sensitivity, emphasis, amount, models)
-    check_options = CheckOptions(overrides, highlights=bool(emphasis) or style == "html", edits=diff or fix)
+    is_html = style == "html"
+    check_options = CheckOptions(overrides, highlights=bool(emphasis) or is_html, outline=is_html, edits=diff or fix)
     run = CheckRun(paths, syntax, check_options, model)
     settled = 0
     if fix:

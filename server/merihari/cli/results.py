@@ -15,12 +15,13 @@ from merihari.cli.terminal import complain, describe
 from merihari.document.blocks import Document
 from merihari.document.coverage import Unread, unread
 from merihari.emphasis.model import Highlight
+from merihari.emphasis.points import Point
 from merihari.errors import MerihariError
 from merihari.llm.model import LanguageModel
 from merihari.messages import _, language, ngettext
 from merihari.order.review import Verdict
 from merihari.rules.finding import Finding
-from merihari.syntaxes.unread import unread_format
+from merihari.syntaxes.unread import why_skipped
 from merihari.workspace import dismissals
 from merihari.workspace.configuration import find_settings, is_excluded
 from merihari.workspace.files import SavedText
@@ -51,6 +52,7 @@ class FileResult:
     problems: tuple[str, ...]  # what went wrong without stopping the check
     warning: str | None
     unread: Unread | None
+    outline: Sequence[Point] = ()  # only for the HTML report
 
     def position(self, offset: int) -> Position:
         line = self.document.line_at(offset)
@@ -68,6 +70,7 @@ class FileResult:
 class CheckOptions(NamedTuple):
     overrides: Mapping[str, object]
     highlights: bool
+    outline: bool
     edits: bool  # the run is for --fix or --diff
 
 
@@ -95,7 +98,9 @@ def _check_file(options: CheckOptions, readings: "CloseReadings | None", source:
     highlights = version.highlights() if options.highlights else ()
     findings = tuple(finding._replace(fixes=()) if warning else finding for finding in version.findings())
     document, verdicts = version.document(), version.order().verdicts
-    return FileResult(source, saved, document, verdicts, findings, highlights, problems, warning, unread(document))
+    outline = version.points().outline() if options.outline else ()
+    missed = unread(document)
+    return FileResult(source, saved, document, verdicts, findings, highlights, problems, warning, missed, outline)
 
 
 class NotRead(NamedTuple):
@@ -118,10 +123,7 @@ class CheckRun:
         self.files = self.excluded = self.pairs = self.findings = 0
         unreadable: list[OSError] = []
         names, self._skipped = expand(paths, unreadable.append)
-        reason = _("Merihari does not read {format}, so it was skipped.")
-        self.not_read = [
-            NotRead(Source(name), reason.format(format=unread_format(Path(name))), True) for name in self._skipped
-        ]
+        self.not_read = [NotRead(Source(name), why_skipped(Path(name)), True) for name in self._skipped]
         named = set(paths)
         sources = [Source(name, syntax, is_named=name in named) for name in names]
         readings = None

@@ -22,6 +22,11 @@ def visible(text: str) -> str:
     return ACTIVE.sub(lambda match: _spelt(ord(match[0])), text)
 
 
+def shown_path(name: str) -> str:
+    """Fit to open a line: in a GitHub Actions log, one that opens with `::` is a command."""
+    return visible(f"./{name}" if name.lstrip().startswith("::") else name)
+
+
 def visible_lines(text: str) -> list[str]:
     """A passage that keeps its lines and tabs."""
     return ["\t".join(map(visible, line.split("\t"))) for line in re.split(r"\r\n?|\n", text)]

@@ -7,8 +7,7 @@ so scores can be cached by them, and stay steady while the author types.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from itertools import compress, count
-from operator import attrgetter, ne
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +19,7 @@ from merihari.document.words import Tag, Words, tokenize, words_of
 from merihari.emphasis.uses import Numbers, Splice, Uses, distinct, entries_of, keys_of
 from merihari.errors import Checkpoint, never_cancelled
 from merihari.patterns import lazy_regex
+from merihari.sequences import shared
 
 Flags = NDArray[np.bool_]
 BlockWords = Sequence[Sequence[Words]]  # for each block, for each of its runs of prose
@@ -118,10 +118,8 @@ class BlockTexts:
         return cls(title, kinds, prose, words)
 
     def splice_from(self, old: "BlockTexts") -> Splice:
-        start = min(_shared(old.prose, self.prose), _shared(old.kinds, self.kinds))
-        end = min(
-            _shared(old.prose[start:][::-1], self.prose[start:][::-1]), _shared(old.kinds[::-1], self.kinds[::-1])
-        )
+        start = min(shared(old.prose, self.prose), shared(old.kinds, self.kinds))
+        end = min(shared(old.prose[start:][::-1], self.prose[start:][::-1]), shared(old.kinds[::-1], self.kinds[::-1]))
         return Splice(start, len(old.kinds) - end, len(self.kinds) - end)
 
     def characters(self, block: int) -> int:
@@ -248,8 +246,3 @@ def _prominence(uses: Uses, terms: Numbers) -> NDArray[np.uint8]:
     bounds = uses.before(terms[:, None] + np.arange(_PLACES + 1)).T
     in_prose, in_heading, in_title = bounds[1:] - bounds[:-1]
     return np.array([_COUNT_CODES.take(in_prose, mode="clip"), in_heading > 0, in_title > 0], np.uint8)
-
-
-def _shared(old: Sequence[object], new: Sequence[object]) -> int:
-    """How many items both begin with."""
-    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))

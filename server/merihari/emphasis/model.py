@@ -37,7 +37,8 @@ class Highlight:
 
     start: int
     end: int
-    phrase: str  # as a reader sees it, without markup; what a dismissal is keyed by
+    phrase: str  # as a reader sees it, without markup
+    key: str  # the same in Merihari's one spelling; what a dismissal is keyed by
     # A reason is checked against the whole text, and few are ever read, so it is not worked out on each keystroke.
     explain: Callable[[], str] = field(compare=False, repr=False)
     model: str | None = None  # the language model that chose it
@@ -113,12 +114,15 @@ class EmphasisModel:
         shown = _shown(document, choices, options)
         return tuple(each for each in shown if each.start <= span[1] and span[0] <= each.end), is_final
 
+    def scored_runs(self, document: Document) -> Sequence[Sequence[ScoredRun]]:
+        """For each block."""
+        return self._complete(document, never_cancelled).scored_runs
+
     def word_scores(self, document: Document) -> tuple[tuple[int, int, float], ...]:
         """Start, end and score of every word of prose. Code, math and URLs are not words."""
-        scored_runs = self._complete(document, never_cancelled).scored_runs
         return tuple(
             word
-            for block, own in zip(document.blocks, scored_runs, strict=True)
+            for block, own in zip(document.blocks, self.scored_runs(document), strict=True)
             for scored in own
             for word in _scored_words(scored, block.start)
         )
@@ -236,7 +240,7 @@ def _shown(document: Document, choices: Iterable[Choice], options: HighlightOpti
         if phrase.has_ruby and not document.syntax.can_stress_ruby(document, options.notation):
             continue
         reason = partial(explain, document, ProseRun(block, prose, words, codes), phrase)
-        highlights.append(Highlight(start, end, text, reason))
+        highlights.append(Highlight(start, end, prose.written(phrase.start, phrase.end), text, reason))
     return tuple(highlights)
 
 

@@ -98,7 +98,7 @@ class PartAnswer:
                 continue
             if not (marks & (Mark.BOLD | Mark.OPAQUE).value).any():
                 has_ruby = bool((marks & Mark.RUBY.value).any())
-                own.append(ChosenPhrase((start, end), text, has_ruby, taken / length, self._model))
+                own.append(ChosenPhrase((start, end), words.written, text, has_ruby, taken / length, self._model))
             taken += len(text)
             said.add(text)
         return {hashes[index]: tuple(chosen[hashes[index]]) for index, _prose in runs}

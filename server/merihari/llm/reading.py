@@ -102,6 +102,7 @@ class EditorRemark(NamedTuple):
 
 class ChosenPhrase(NamedTuple):
     span: Span  # from the block's start
+    written: str
     text: str
     has_ruby: bool
     rank: float  # the share of the prose that better phrases take
@@ -170,10 +171,10 @@ class Reading:
 
     def _highlights(self, document: Document, index: int, options: HighlightOptions) -> Iterator[Highlight]:
         base = document.blocks[index].start
-        for (start, end), text, has_ruby, rank, model in self.phrases.get(block_hashes(document)[index], ()):
+        for (start, end), written, text, has_ruby, rank, model in self.phrases.get(block_hashes(document)[index], ()):
             is_wanted = rank < _SHARES[options.amount] and index not in options.silenced and text not in options.muted
             if is_wanted and (not has_ruby or document.syntax.can_stress_ruby(document, options.notation)):
-                yield Highlight(base + start, base + end, text, partial(_chosen_by, model), model)
+                yield Highlight(base + start, base + end, written, text, partial(_chosen_by, model), model)
 
 
 def _paragraphs(slip: Slip) -> tuple[int, ...]:

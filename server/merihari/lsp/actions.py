@@ -163,7 +163,7 @@ def is_in_one_block(document: Document, span: Span) -> bool:
 async def mute(ls: Session, target: Target) -> Outcome:
     path = target.buffer.path
     for highlight in _highlights_in(target):
-        await asyncio.to_thread(dismissals.mute_phrase, path, ls.folder_of(path), highlight.phrase)
+        await asyncio.to_thread(dismissals.mute_phrase, path, ls.folder_of(path), highlight.key)
     await configuration.refresh(ls, ls.buffers.values())
     return Outcome()
 

@@ -79,6 +79,7 @@ class Buffer:
     checked_to: int | None = 0  # how far the first check of its order has got. None once that has ended
     needs_refresh: bool = False  # the editor has provisional highlights
     sent_tokens: tuple[str, list[int]] = ("", [])
+    sent_points: tuple[str, Sequence[object]] = ("", ())
     configuring: asyncio.Lock = field(default_factory=asyncio.Lock)
     configured: asyncio.Event = field(default_factory=asyncio.Event)  # or closed before it was
     answering_screen: asyncio.Lock = field(default_factory=asyncio.Lock)

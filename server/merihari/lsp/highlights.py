@@ -11,6 +11,7 @@ from merihari.emphasis.model import Highlight
 from merihari.lsp.buffer import Buffer
 from merihari.lsp.positions import Lines
 from merihari.lsp.session import Session
+from merihari.sequences import shared
 
 # A standard type shows in every editor without set-up; the modifier is what a theme can single out.
 LEGEND = types.SemanticTokensLegend(token_types=["keyword"], token_modifiers=["emphasis"])
@@ -84,8 +85,7 @@ def _encode(lines: Lines, highlights: Iterable[Highlight]) -> list[int]:
 
 def _shared_tokens(old: list[int], new: list[int]) -> int:
     """How many numbers both begin with, in whole tokens."""
-    differences = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
-    return next(differences, min(len(old), len(new))) // _NUMBERS_PER_TOKEN * _NUMBERS_PER_TOKEN
+    return shared(old, new) // _NUMBERS_PER_TOKEN * _NUMBERS_PER_TOKEN
 
 
 def register_inlay_hints(ls: Session) -> None:

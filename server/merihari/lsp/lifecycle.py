@@ -16,6 +16,7 @@ from merihari.lsp import (
     highlights,
     hover,
     outline,
+    points,
     preferences,
     process,
     synchronization,
@@ -31,7 +32,7 @@ def create(flags: dict[str, object], language_model: LanguageModel | None) -> Se
     ls.feature(types.SHUTDOWN)(_shutdown)
     for feature in (synchronization, configuration, highlights, hover, code_actions, commands):
         feature.register(ls)
-    for feature in (outline, best_places, dismissal_list, close_reading):  # for our own client
+    for feature in (outline, points, best_places, dismissal_list, close_reading):  # for our own client
         feature.register(ls)
     return ls
 

@@ -12,12 +12,13 @@ from merihari.document.blocks import Document
 from merihari.document.outline import Entry, outline, walk
 from merihari.document.silence import silenced_blocks
 from merihari.document.units import neighbours
+from merihari.emphasis.points import Points
 from merihari.lsp.buffer import Snapshot
 from merihari.lsp.session import Session, excerpt
 from merihari.order.body import body_of
 from merihari.rules import paragraph_order
 
-_LABEL_LENGTH = 40
+_LONGEST_LABEL = 200
 _JOINS_FOR_EACH_WEAK_ONE = 8
 
 
@@ -55,6 +56,8 @@ def _items(snapshot: Snapshot, document: Document) -> list[dict[str, object]]:
     settings, silenced = snapshot.analysis.setup.settings, silenced_blocks(document, paragraph_order.CODE)
     checks_order = settings.order.enabled and paragraph_order.CODE not in settings.rules_off
 
+    points = snapshot.analysis.points()
+
     def item(entry: Entry) -> dict[str, object]:
         span, first = document.span_of(entry.blocks), entry.blocks.start
         # A section answers for its heading, and for any list that comes before its first paragraph.
@@ -63,7 +66,7 @@ def _items(snapshot: Snapshot, document: Document) -> list[dict[str, object]]:
         edges = [{"line": line, "character": column} for line, column in snapshot.revision.lines.positions(span)]
         return {
             "kind": "heading" if entry.is_section else "unit",
-            "label": _label(document, entry),
+            "label": _label(document, points, entry),
             "range": dict(zip(("start", "end"), edges, strict=True)),
             "span": span,
             "children": list(map(item, entry.children)),
@@ -83,7 +86,7 @@ async def _symbols(
     buffer = ls.buffers.get(params.text_document.uri)
     if not buffer or not (snapshot := await buffer.with_highlights()) or not (document := snapshot.document):
         return []
-    lines = snapshot.revision.lines
+    lines, points = snapshot.revision.lines, await asyncio.to_thread(snapshot.analysis.points)
 
     def symbol(entry: Entry) -> types.DocumentSymbol:
         kind = types.SymbolKind.Namespace if entry.is_section else types.SymbolKind.String
@@ -92,14 +95,16 @@ async def _symbols(
             lines.range(document.blocks[entry.blocks.start].span),
         )
         return types.DocumentSymbol(
-            _label(document, entry), kind, whole, first, children=list(map(symbol, entry.children))
+            _label(document, points, entry), kind, whole, first, children=list(map(symbol, entry.children))
         )
 
     if ls.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return list(map(symbol, outline(document)))
-    flat = (symbol(Entry(entry.blocks, entry.is_section)) for entry in walk(outline(document)))
+        return await asyncio.to_thread(lambda: list(map(symbol, outline(document))))
+    childless = (Entry(entry.blocks, entry.is_section) for entry in walk(outline(document)))
+    flat = await asyncio.to_thread(lambda: list(map(symbol, childless)))
     return [types.SymbolInformation(types.Location(buffer.uri, each.range), each.name, each.kind) for each in flat]
 
 
-def _label(document: Document, entry: Entry) -> str:
-    return excerpt(document.shown(entry.blocks.start), _LABEL_LENGTH) or "…"
+def _label(document: Document, points: Points, entry: Entry) -> str:
+    key = points.key_sentence(entry.blocks.start)
+    return excerpt(key.extract.text if key else document.written(entry.blocks.start), _LONGEST_LABEL) or "…"

@@ -2,6 +2,7 @@
 
 from pathlib import PurePath
 
+from merihari.messages import _
 from merihari.syntaxes import syntax_of
 
 # fmt: off
@@ -34,3 +35,7 @@ def unread_format(path: PurePath) -> str | None:
 
     lexer = find_lexer_class_for_filename(path.name) or find_lexer_class_for_filename(path.name.lower())
     return str(lexer.name) if lexer else None
+
+
+def why_skipped(path: PurePath) -> str:
+    return _("Merihari does not read {format}, so it was skipped.").format(format=unread_format(path))

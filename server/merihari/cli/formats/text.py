@@ -5,7 +5,7 @@ import unicodedata
 from click import style
 
 from merihari.cli.results import CheckRun, FileResult
-from merihari.cli.terminal import say, visible
+from merihari.cli.terminal import say, shown_path, visible
 from merihari.messages import _
 from merihari.rules.finding import Finding
 
@@ -31,14 +31,13 @@ def show_finding(result: FileResult, finding: Finding, columns: int) -> None:
     for block in finding.blocks[:_BLOCKS_SHOWN]:
         line = result.position(result.document.blocks[block].start).line if result.has_lines else ""
         gutter = style(f"{line:6} |", dim=True)
-        say(f"{gutter} {visible(_opening(result.document.shown(block), columns))}")
+        say(f"{gutter} {visible(_opening(result.document.written(block), columns))}")
 
 
 def _place(result: FileResult, offset: int) -> str:
-    name, (line, column) = visible(result.source.name), result.position(offset)
+    name, (line, column) = shown_path(result.source.name), result.position(offset)
     place = f"{line}:{column}" if result.has_lines else f" {visible(result.place(offset))}"
-    # In a GitHub Actions log, a line that opens with `::` is a command.
-    return style(f"{'./' if name.lstrip().startswith('::') else ''}{name}:{place}:", bold=True)
+    return style(f"{name}:{place}:", bold=True)
 
 
 def _opening(text: str, columns: int) -> str:

@@ -16,6 +16,7 @@ from merihari.syntaxes.markdown.inline import CODE_SPAN
 from merihari.syntaxes.markdown.ties import HIDES_PASSAGE, hidden, ties
 
 _BOLD_LINE_LEVEL = 7
+_HTML_HEADING = lazy_regex("<[hH]([1-6])")
 _NAMED = lazy_regex(r"(?:\\(?:begin|end)\{|</|\{\{?[<%][ /-]*+)[\w*-]*+")
 
 
@@ -50,6 +51,8 @@ class Markdown(Syntax):
         source = document.source[heading.start : heading.end]
         if hashes := len(source) - len(source.lstrip("#")):
             return hashes
+        if tag := _HTML_HEADING.match(source):
+            return int(tag[1])
         return _BOLD_LINE_LEVEL if source.startswith(("**", "__", "<")) else 2 if source.endswith("-") else 1
 
     def broken_emphasis(self, document: Document) -> Iterator[BrokenEmphasis]:

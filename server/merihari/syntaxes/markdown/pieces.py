@@ -42,6 +42,10 @@ _TAG = lazy_regex(r"<(/?)([A-Za-z][\w.]*+)[^<>]*+(?<!/)>|\{\{[<%] *+(/?)([\w-]++
 _EXHIBIT = lazy_regex(
     r"(?><(?:div|p|a|center|span)\b[^<>]*+>\s*+)*+<(?:(?P<table>table)|img|figure|picture|video|iframe|svg)\b"
 )
+_HTML_HEADING = lazy_regex(
+    r"<!--[\s\S]*?(?:-->|\Z)|^[ \t]*+<h([1-6])(?:\s[^<>]*+)?>(?P<words>[\s\S]{1,1000}?)</h\1>(?= *+$)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _VOID_TAGS = {"source", "br", "img", "hr", "wbr", "input", "rt", "rp"}
 
 
@@ -102,8 +106,26 @@ def _blocks(piece: str) -> Iterator[Block]:
         else:
             nesting.pop()
             if not nesting:
-                yield _block(piece, kind, span, runs, has_image)
+                block = _block(piece, kind, span, runs, has_image)
+                yield from _split_at_html_headings(piece, block) if block.kind is Kind.MARKUP else [block]
         shows_prose = nesting == [Kind.HEADING] or (bool(nesting) and nesting[-1] in (Kind.PARAGRAPH, Kind.LIST))
+
+
+def _split_at_html_headings(piece: str, block: Block) -> Iterator[Block]:
+    """The rest of the HTML stays markup, since no Markdown is rendered in it."""
+    position = block.start
+    for heading in _HTML_HEADING.finditer(piece, block.start, block.end):
+        if not heading["words"]:
+            continue
+        start, end = trimmed(piece, *heading.span())
+        if piece[position:start].strip():
+            yield Block(Kind.MARKUP, *trimmed(piece, position, start))
+        # Read as a heading of Markdown's whose words stand at the same offsets.
+        line = "#".ljust(heading.start("words") - start) + heading["words"].replace("\n", " ")
+        yield Block(Kind.HEADING, start, end, _unsplit(line + "\n")[0].prose)
+        position = end
+    if piece[position : block.end].strip():
+        yield Block(Kind.MARKUP, *trimmed(piece, position, block.end))
 
 
 def _block(piece: str, kind: Kind, span: Span, runs: list[Prose], has_image: bool) -> Block:

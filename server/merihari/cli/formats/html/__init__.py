@@ -1,21 +1,18 @@
 """One self-contained page for a writer or their editor. It runs no script and fetches nothing."""
 
-import math
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
 from merihari.cli.formats.html.document_view import DocumentView
 from merihari.cli.formats.html.elements import Html, join, tag
+from merihari.cli.formats.html.outline import outline
 from merihari.cli.results import CheckRun, FileResult
 from merihari.cli.terminal import emit, visible
 from merihari.document.blocks import Kind
 from merihari.document.edits import Edit
-from merihari.document.outline import Entry, outline
-from merihari.document.prose import ATOM, Mark
 from merihari.document.redaction import without_invisible
 from merihari.messages import _, language
-from merihari.order.review import Verdict
 from merihari.rules import RULES
 from merihari.rules.finding import Finding, Fix
 
@@ -27,7 +24,6 @@ _HEAD = """<meta charset="utf-8">
 _CONTEXT = 24  # characters on each side of an edit
 _LONGEST_EDIT = 120
 _BLOCKS_SHOWN = 8
-_OPENING = 60  # characters of a paragraph, in the outline
 
 
 class _Card(NamedTuple):
@@ -59,8 +55,7 @@ class _Article(NamedTuple):
             for number, finding in enumerate(result.findings, 1)
         ]
         text = join(
-            _section(_("How each paragraph follows the last"), _margin_chart(view)),
-            _section(_("Outline"), _outline(view)),
+            _section(_("Outline"), outline(view)),
             _section(_("Document"), view.whole()),
         )
         return cls(anchor, name, view.redaction.title() or name, tag("dl", *counts), cards, text)
@@ -207,59 +202,3 @@ def _edited(source: str, edits: Sequence[Edit]) -> Iterator[str]:
 def _shortened(text: str, length: int) -> str:
     text = without_invisible(text)
     return text if len(text) <= length else f"{text[: length // 2]} … {text[-length // 2 :]}"
-
-
-def _outline(view: DocumentView) -> Html:
-    """Empty for a document that has neither headings nor paragraphs."""
-    entries = outline(view.document)
-    return tag("nav.outline", _entries(view, entries), lang="ja") if entries else Html()
-
-
-def _entries(view: DocumentView, entries: Sequence[Entry]) -> Html:
-    return tag("ul", *(_entry(view, entry) for entry in entries if not _is_hidden(view, entry)))
-
-
-def _is_hidden(view: DocumentView, entry: Entry) -> bool:
-    return view.redaction.is_hidden(view.document.span_of(entry.blocks))
-
-
-def _entry(view: DocumentView, entry: Entry) -> Html:
-    first = entry.blocks.start
-    # A section answers for its heading, and for the lists and code that come before its first paragraph.
-    own = range(first, entry.children[0].blocks.start) if entry.children else entry.blocks
-    row = tag("div", tag("a", _opening(view, first), href=view.link(first)), view.badges(own))
-    children = _entries(view, entry.children) if entry.children else ""
-    return tag("li.section" if entry.is_section else "li", row, children)
-
-
-def _opening(view: DocumentView, index: int) -> str:
-    """Without struck-out words, which would read as part of the sentence here."""
-    document = view.document
-    if not (runs := document.blocks[index].prose):
-        return without_invisible(document.shown(index))[:_OPENING] or "…"
-    atoms, shown = iter(runs[0].atoms), []
-    for character, marks in zip(runs[0].text[: 4 * _OPENING], runs[0].marks.tolist(), strict=False):
-        piece = next(atoms) if character == ATOM else character
-        shown.append("" if marks & Mark.STRUCK.value else piece)
-    return without_invisible("".join(shown))[:_OPENING] or "…"
-
-
-def _margin_chart(view: DocumentView) -> Html:
-    """How firmly each paragraph follows the last. Empty if no pair was checked."""
-    result = view.result
-    flagged = {finding.blocks[0] for finding in result.findings if finding.swap}
-    bars = [_bar(view, verdict, verdict.block in flagged) for verdict in result.verdicts]
-    legend = (
-        tag("li.firm", _("Up: follows firmly")),
-        tag("li.loose", _("Down: would also read the other way round")),
-        tag("li.flagged", _("Doubtful")),
-    )
-    return join(tag("div.strip", *bars), tag("ul.legend", *legend)) if bars else Html()
-
-
-def _bar(view: DocumentView, verdict: Verdict, flagged: bool) -> Html:
-    kind = "flagged" if flagged else "loose" if verdict.margin > 0 else "firm"
-    label = f"{view.place(verdict.second[0])}: {_opening(view, verdict.block + 1)[:30]}"
-    # The margin is log odds, so this is how much likelier one order is than the other.
-    height = f"--height:{math.tanh(abs(verdict.margin) / 2):.2f}"
-    return tag(f"a.{kind}", href=view.link(verdict.block + 1), title=label, style=height)

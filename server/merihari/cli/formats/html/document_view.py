@@ -15,7 +15,7 @@ from merihari.cli.formats.html.elements import Html, join, tag
 from merihari.cli.results import FileResult
 from merihari.document.blocks import Block, Document, Kind
 from merihari.document.coverage import passed_over
-from merihari.document.prose import ATOM, Mark, Prose
+from merihari.document.prose import ATOM, Mark, Prose, Span
 from merihari.document.redaction import Redaction, without_invisible
 from merihari.document.ruby import rubies
 from merihari.messages import _, translatable
@@ -113,6 +113,12 @@ class DocumentView:
             element = f"h{min(max(self.document.syntax.heading_level(self.document, block), 1) + 2, 6)}"
         return join(*(tag(element, show(prose)) for prose in block.prose))
 
+    def words(self, index: int, span: Span) -> Html:
+        """Part of a paragraph. `span` counts from the block's start."""
+        block = self.document.blocks[index]
+        start, end = block.prose[0].starts.searchsorted(span).tolist()
+        return _inline(block.prose[0].part(start, end), self.document.source, block.start, self._annotations)
+
     def _placed(self, index: int) -> Html:
         badges = self.badges(range(index, index + 1))
         margin = tag("span.badges", badges) if badges else ""
@@ -136,7 +142,7 @@ def _inline(prose: Prose, source: str, base: int, annotations: _Annotations) -> 
     inside = annotations.within(*prose.source_span(0, len(prose.text), base))
     spans = [np.searchsorted(prose.starts, (each.start - base, each.end - base)).tolist() for each in inside]
     ruby = list(rubies(prose, source, base))
-    atoms = dict(zip((at for at, each in enumerate(prose.text) if each == ATOM), prose.atoms, strict=True))
+    letters, atoms = prose.written_letters(), [at for at, each in enumerate(prose.text) if each == ATOM]
     styles = prose.marks & sum(_ELEMENTS)
     changes = (np.flatnonzero(styles[1:] != styles[:-1]) + 1).tolist()
     edges = (*spans, *(each[:2] for each in ruby), *((at, at + 1) for at in atoms))
@@ -144,7 +150,7 @@ def _inline(prose: Prose, source: str, base: int, annotations: _Annotations) -> 
 
     pieces = []
     for left, right in pairwise(cuts):
-        piece = tag("code", atoms[left]) if left in atoms else prose.text[left:right]
+        piece = tag("code", letters[left]) if prose.text[left] == ATOM else "".join(letters[left:right])
         for mark, element in _ELEMENTS.items():
             piece = tag(element, piece) if styles[left] & mark else piece
         pieces.append(piece)

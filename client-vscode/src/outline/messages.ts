@@ -1,0 +1,10 @@
+// What the outline's panel and its page say to each other.
+
+import type { Points } from "../protocol";
+
+export type ToPage =
+  | ({ kind: "rows" } & Pick<Points, "head" | "tail" | "rows" | "lengths" | "characters">)
+  | { kind: "notice"; text: string }
+  | { kind: "cursor"; row: number };
+
+export type FromPage = { kind: "ready" | "skim"; skim: boolean } | { kind: "go"; row: number; takeFocus: boolean };
