@@ -19,11 +19,13 @@ from manuscripts import opened, read_manuscript
 from merihari import analyze
 from merihari.analysis import Setup, Version
 from merihari.document.blocks import Kind
+from merihari.document.words import words_of
 from merihari.emphasis.model import EmphasisModel
 from merihari.scores import Analysis
 from merihari.settings import Settings
 from merihari.syntaxes import SYNTAXES, read
 from merihari.training import corpus
+from merihari.training.emphasis.editor_labels import EditorLabels, read_labels
 from merihari.training.emphasis.examples import examples_of
 from merihari.training.emphasis.metrics import judge
 from outside import JAPANESE, prose_blocks, sources
@@ -33,6 +35,8 @@ BOLD = re.compile(r" ?(?:\*\*([^*\n]+)\*\*|<(?:strong|b)>([^<\n]+)</(?:strong|b)
 LINE_OPENING = re.compile(r"(^|\n) *([-*+>]|\d+\.|#+)?$")
 LEAST_BOLD, MOST_BOLD = 0.01, 0.5  # shares of a document that counts
 BOLD_FOR_EACH_SOURCE = 3000  # characters
+EDITORS_LABELS = Path(__file__).parents[1] / "data/editor-emphasis.jsonl"
+FEWEST_SENTENCES = 3
 AROUND = 110  # characters shown on each side of a highlight
 STEADY_TARGET = 0.95
 PLAIN_SENTENCE = re.compile(r"(?<=。)[^。\n\[\]()<>{}*_`$|\\]{20,100}。")
@@ -114,6 +118,56 @@ def bold_figures(tally: Counter[str]) -> Figures:
         "shown_share": ratio(tally["shown"], tally["counted"]),
         "shown_precision": ratio(tally["shown_right"], tally["shown"]),
     }
+
+
+@main.command()
+@folder_argument
+@click.option(
+    "--labels", "labels_file", default=EDITORS_LABELS, type=click.Path(path_type=Path), help="Of FOLDER's files."
+)
+def editor(folder: Path, labels_file: Path) -> None:
+    """Hide the authors' bold, and compare highlights and key sentences with an editor's labels.
+
+    It counts as `bold` does, in the paragraphs that the editor read. `key_sentence` is how often that sentence holds a
+    labelled phrase, in paragraphs of three sentences or more that have one. The last line is JSON.
+    """
+    tallies = defaultdict(Counter)
+    for labels in read_labels(labels_file):
+        split, source, name = labels.path.split("/", 2)
+        if split == folder.name and (path := folder / source / name).exists():
+            tallies[source].update(tally_editor(path, labels))
+    report(tallies, editor_figures)
+
+
+def tally_editor(path: Path, labels: EditorLabels) -> Counter[str]:
+    text = read_manuscript(path).source[: max(end for _, end in labels.judged)]
+    plain = hide_bold(text)[0]
+    offsets = ([match.start() for match in JAPANESE.finditer(each)] for each in (text, plain))
+    moved = dict(zip(*offsets, strict=True))
+    counted, chosen = (
+        {moved[offset] for span in spans for offset in range(*span) if offset in moved}
+        for spans in (labels.judged, labels.phrases)
+    )
+    version = opened(path, plain)
+    tally, points = tally_bold(version.score(), counted, chosen & counted), version.points()
+    for index, block in enumerate(version.document().blocks):
+        if (
+            block.kind is not Kind.LIST
+            and (key := points.key_sentence(index))
+            and not chosen.isdisjoint(range(*block.span))
+        ):
+            words = words_of(block.prose[0])
+            if len(words.sentences) > FEWEST_SENTENCES:
+                first = block.source_span(0, words.ends[words.sentences[1] - 1])
+                tally["paragraphs"] += 1
+                tally["first"] += not chosen.isdisjoint(range(*first))
+                tally["key"] += not chosen.isdisjoint(range(*(block.start + at for at in key.extract.span)))
+    return tally
+
+
+def editor_figures(tally: Counter[str]) -> Figures:
+    sentences = {f"{name}_sentence": ratio(tally[name], tally["paragraphs"]) for name in ("first", "key")}
+    return {**bold_figures(tally), "paragraphs": tally["paragraphs"], **sentences}
 
 
 @main.command()

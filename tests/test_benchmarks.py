@@ -50,6 +50,10 @@ CASES = {
     "order.py passages": Case("corpus --passages 5", [r"tau -?\d\.\d+ from [1-5] shuffled", rf"{SHARE} of [1-5] pub"]),
     "order.py parts": Case("corpus", [r"Articles: [1-9]", r"Openings: [1-9]", r"Without the linear model \| 0\.\d+"]),
     "emphasis.py bold": Case("authors", [r"^cook +documents 16  f [01]\.\d+", r'"bold_share": 0\.0*[1-9]']),
+    "emphasis.py editor": Case(
+        "edited --labels edited.jsonl",
+        [r'"documents": 1, "f": (0\.[5-9]|1)', '"first_sentence": 0.0, "key_sentence": 1.0'],
+    ),
     "emphasis.py sample": Case("corpus --count 2", [r"^1 \[.+\] .*⟦.+⟧", r"^2 \[.+\] .*⟦.+⟧"]),
     "emphasis.py steadiness": Case("corpus --articles 1", [rf"{SHARE} of [1-9]\d+ keystrokes in 1 articles"]),
     "emphasis.py learning": Case("authors/cook", [r"^cook +16 documents", r"^mean gain \+(0\.[1-9]|1)"]),
@@ -96,6 +100,11 @@ def write_inputs(folder):
     plums = IN_ORDER.replace(PHRASE, f"**{PHRASE}**").replace("重ねます。", "重ねます。\n\n- 梅\n- 氷砂糖")
     for number in range(3):
         write(folder / f"plums/cook/{number}.md", plums)
+    point = "読者の目で自分の文章を読むこと"
+    text = f"昨日は**喫茶店**で原稿を開きました。大切なのは、{point}です。帰りには本屋にも寄りました。"
+    spans = {"judged": [[0, len(text)]], "phrases": [[text.index(point), text.index(point) + len(point)]]}
+    write(folder / "edited/notes/a.md", text)
+    write(folder / "edited.jsonl", json.dumps({"path": "edited/notes/a.md", "length": len(text), **spans}))
     write(folder / "tea/recipe-01.md", RIGHT)
     write(folder / "tea.toml", '"recipe-01.md" = { start = 2, count = 1, to = 3 }')
     case = {"kind": "sequence", "title": "ほうじ茶のいれ方", "paragraphs": [OPENING, FIRST, NEXT, LAST], "pair": 1}

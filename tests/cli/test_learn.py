@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import subprocess
 import sys
 
@@ -35,6 +36,15 @@ def test_it_learns_a_writers_habit(tmp_path):
     learnt = highlighted(draft, "--models", tmp_path / "mine")
     assert len(learnt) >= 2
     assert all(phrase.endswith("分間") for phrase in learnt)
+
+
+@pytest.mark.parametrize(("count", "other_bold", "is_trusted"), [(8, False, True), (8, True, False), (16, True, True)])
+def test_a_few_posts_are_trusted_wholly_only_for_an_unmistakable_habit(tmp_path, count, other_bold, is_trusted):
+    for number in range(count):
+        text = re.sub("「(.+?)」", r"「**\1**」", post(number)) if other_bold else post(number)
+        write(tmp_path / "blog" / f"{number}.md", text)
+    result = merihari("learn", tmp_path / "blog", "--out", tmp_path / "mine", "--format", "json")
+    assert (json.loads(result.stdout)["strength"] == 1) == is_trusted
 
 
 def test_bold_without_a_habit_changes_only_the_amount(tmp_path):

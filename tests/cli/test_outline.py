@@ -92,7 +92,12 @@ def test_the_authors_own_bold_decides_the_key_sentence():
 
 @pytest.mark.parametrize(
     "slight",
-    ["という話になりますよね。", "（後で触れます。）", "実際に手元の環境で動かした結果は、以下のようになります。"],
+    [
+        "という話になりますよね。",
+        "（後で触れます。）",
+        "なぜでしょうか。",
+        "実際に手元の環境で動かした結果は、以下のようになります。",
+    ],
 )
 def test_an_aside_or_a_lead_in_is_folded_into_its_neighbour(slight):
     for text in (f"{LONG}\n\n{slight}", f"{slight}\n\n{LONG}"):
@@ -101,12 +106,40 @@ def test_an_aside_or_a_lead_in_is_folded_into_its_neighbour(slight):
     assert texts(f"{LONG}\n\n## 節\n\n{slight}\n") == [POINT, "節", slight]
 
 
+def test_a_sentence_that_only_looks_like_a_lead_in_keeps_its_row():
+    plan = "欠席した人には、次の予定を、その日のうちに口頭でも伝えておきました。"
+    assert texts(f"{LONG}\n\n{plan}\n") == [POINT, plan]
+
+
 def test_a_short_line_that_is_stressed_keeps_its_row():
     assert texts(f"{LONG}\n\n**無理でした**。\n\n{OTHER}\n") == [POINT, "無理でした。", OTHER]
 
 
-def test_a_text_of_one_line_paragraphs_is_not_folded_away():
-    lines = "".join(f"{number}号室を点検しました。\n\n" for number in range(100))
+@pytest.mark.parametrize(
+    "line", ["結論として、値上げは見送ります。", "ところで、猫を飼い始めました。", "来月から試します。"]
+)
+def test_a_short_conclusion_or_digression_keeps_its_row(line):
+    assert texts(f"{LONG}\n\n{line}\n\n{OTHER}\n") == [POINT, line, OTHER]
+
+
+def test_a_list_has_a_row_if_it_is_long_or_stands_alone():
+    items = f"- 机を片づけます。\n- {POINT}\n"
+    assert texts(f"# 題\n\n{items}") == ["題", POINT]
+    assert texts(f"{OTHER}\n\n{items}") == [OTHER]
+    assert texts(f"{OTHER}\n\n{items}" + "- 窓を開けて、部屋の空気を入れ替えます。\n" * 10) == [OTHER, POINT]
+
+
+def test_english_counts_towards_a_sections_length():
+    assert rows("# 題\n\nSend the minutes.\n")[0]["characters"] == len("Send the minutes.")
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.typ"])
+def test_code_keeps_its_dollar_signs(name):
+    assert texts("値は`$HOME`と`$`で始めます。\n", name=name) == ["値は$HOMEと$で始めます。"]
+
+
+def test_a_long_dialogue_is_not_folded_away():
+    lines = "".join(f"「{number}号室を見てきたよ」\n\n" for number in range(100))
     assert 5 < len(texts(lines)) < 50
 
 

@@ -71,6 +71,48 @@ def test_clauses(text, likely, expected):
     assert phrases(text, likely, CLAUSE) == [expected]
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "」という前提が間違いです。",
+        "」というのは誤解です。",
+        "」と考えるのは早計です。",
+        "」と思われがちです。",
+        "」というわけではありません。",
+        "」とは限りません。",
+    ],
+)
+def test_a_claim_that_the_next_words_refute_is_not_offered(rest):
+    claim = "人を増やせば開発は速くなる"
+    assert phrases(f"「{claim}{rest}", claim, CLAUSE) == []
+    assert phrases(f"「{claim}」ということでもあります。", claim, CLAUSE) == [claim]
+    assert phrases(f"「{claim}」という見方は間違いなく正しいのです。", claim, CLAUSE) == [claim]
+
+
+@pytest.mark.parametrize(
+    ("text", "likely", "expected"),
+    [
+        ("これを「動く骨格」と呼びます。", "骨格", ["動く骨格"]),
+        ("これを技術的負債（Technical debt）と呼びます。", "Technical debt", []),
+        ("指標には可用性、完全性、機密性があります。", "可用性", []),
+        ("指標には可用性、完全性、機密性があります。", "完全性", []),
+        ("指標には可用性、完全性、機密性があります。", "機密性", []),
+        ("頁は見出しと本文に分かれます。", "見出し", []),
+        ("頁は表題と本文に分かれます。", "本文", []),
+        ("これが可用性という指標です。", "可用性", ["可用性"]),
+        ("可用性と呼ばれる指標です。", "可用性", ["可用性"]),
+        ("変数を定義しなくてもOKです。", "OK", []),
+    ],
+)
+def test_a_term_is_whole_and_is_no_gloss_and_not_one_of_several(text, likely, expected):
+    assert phrases(text, likely, TERM) == expected
+
+
+def test_a_sentence_has_one_phrase_unless_it_defines_more_terms():
+    assert len(phrases("速度は費用を安全性に変えます。", "速度は費用を安全性", TERM)) == 1
+    assert phrases("前を入力層と呼び、後を出力層と呼びます。", "入力層と呼び、後を出力層", TERM) == ["入力層", "出力層"]
+
+
 def test_a_clause_never_parts_an_object_from_its_verb():
     found = phrases("実は、外側からは処理の途中で例外が起きたと分かりません。", "外側からは処理の途中で例外", CLAUSE)
     assert found

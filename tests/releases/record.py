@@ -16,11 +16,13 @@ from tempfile import TemporaryDirectory
 
 import click
 import joblib
+from merihari.emphasis.table import WordTable
 
 from command_line import ESSAY, WRONG, merihari, write
 from drafts import DRAFTS
 from emphasis_texts import post
 from merihari.cli import main
+from merihari.emphasis.scorer import Scorer
 from merihari.order.model import OrderModel
 from merihari.training import order
 from merihari.training.emphasis import student
@@ -33,9 +35,11 @@ if IS_FIRST:
 
     from merihari import dismissals
     from merihari import storage as model_files
+    from merihari.emphasis.context import runs_of
 
     margins = OrderModel.margins
 else:
+    from merihari.emphasis.term_index import runs_of
     from merihari.order.margins import margins
 
     from merihari.rules.finding import Fingerprint
@@ -117,6 +121,14 @@ def statistical_margins():
     return {name: sorted(margins(model, document).items()) for name, document in documents.items()}
 
 
+def word_chances():
+    """Each emphasis model's own, before any phrase is chosen."""
+    text = Path("recipe.md").read_text("utf-8") + Path("story.md").read_text("utf-8")
+    table = WordTable.of(runs_of(read(text, "markdown")))
+    scorers = {name: model_files.load(Path(name, "emphasis.npz"), Scorer) for name in ("trained", "learnt")}
+    return {name: scorer.chances(table).round(7).tolist() for name, scorer in scorers.items()}
+
+
 def make_drafts():
     for name in ("tea.md", "kept/tea.md", "settings/old/tea.md", "project/tea.md"):
         write(name, WRONG)
@@ -161,6 +173,6 @@ if __name__ == "__main__":
         make_models(Path(corpus))
         lines = {line: run(line) for line in LINES}
         said = {"options": dict(options(main)), "lines": lines, "margins": statistical_margins()}
-        write("said.json", json.dumps(said))
+        write("said.json", json.dumps(said | {"chances": word_chances()}))
         with tarfile.open(ARCHIVE, "w:xz") as archive:
             archive.add(".", filter=anonymous)

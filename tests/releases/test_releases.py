@@ -12,8 +12,10 @@ import pytest
 
 from catalogue import commands
 from command_line import ESSAY, RIGHT, WRONG, merihari
+from emphasis_texts import table_of
 from lsp.harness import started
 from merihari import analyze
+from merihari.emphasis.scorer import Scorer
 from merihari.order.model import OrderModel
 from merihari.settings import EmphasisSettings, OrderSettings
 from merihari.syntaxes import read
@@ -62,18 +64,20 @@ def codes(path):
     return [each["code"] for each in report["files"][0]["diagnostics"]]
 
 
-@pytest.mark.parametrize(
-    "line", ["score --models trained recipe.md story.md", "score --models learnt recipe.md"], ids=["trained", "learnt"]
-)
-def test_its_emphasis_models_score_words_as_they_did(said, line):
-    for then, now in zip(*json_then_and_now(said, line), strict=True):
-        assert [word[:2] for word in now["words"]] == [word[:2] for word in then["words"]]
-        assert [word[2] for word in now["words"]] == pytest.approx([word[2] for word in then["words"]], abs=1e-3)
+@pytest.mark.parametrize("name", ["trained", "learnt"])
+def test_its_emphasis_models_give_each_word_the_chances_that_they_gave(said, name):
+    text = Path("recipe.md").read_text("utf-8") + Path("story.md").read_text("utf-8")
+    chances = model_files.load(Path(name, "emphasis.npz"), Scorer).chances(table_of(text))
+    assert chances == pytest.approx(np.array(said["chances"][name]), abs=1e-6)
 
 
-def test_its_learnt_model_highlights_what_it_did(said):
+def test_its_learnt_model_highlights_the_writers_habit(release, said):
     (then,), (now,) = json_then_and_now(said, "score --models learnt recipe.md")
-    assert now["emphasis"] == then["emphasis"] != []
+    assert [word[:2] for word in now["words"]] == [word[:2] for word in then["words"]]
+    text = Path("recipe.md").read_text("utf-8")
+    assert any(text[start:end].endswith("分間") for start, end in now["emphasis"])
+    # The second release's weights for cues, which are dropped, held that habit down.
+    assert release == SECOND_RELEASE or now["emphasis"] == then["emphasis"]
 
 
 def test_its_order_model_gives_the_margins_that_it_gave(said):
@@ -88,7 +92,7 @@ def test_its_order_model_gives_the_margins_that_it_gave(said):
 def test_its_models_load_with_what_they_stored_and_with_every_array_of_todays(release, name):
     stored = np.load(f"trained/{name}.npz")
     loaded = model_files.load(Path(f"trained/{name}.npz"), dict)
-    assert set(loaded) == set(model_files.load(model_files.locate(name, None), dict))
+    assert set(loaded) - {"cue_weights"} == set(model_files.load(model_files.locate(name, None), dict))
     assert all(np.array_equal(loaded[key], array) for key, array in stored.items())
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -29,7 +30,7 @@ def labels_for(text):
     return TeacherLabels(
         np.array([fingerprint(run) for run in example.runs], np.uint64),
         np.diff(example.run_starts).astype(np.int32),
-        np.column_stack([places, -places]),
+        np.column_stack([places, -places] * 2).reshape(-1, 2, 2),
         np.zeros(0, np.uint32),
         np.zeros((0, 1), np.float16),
     )
@@ -46,6 +47,34 @@ def test_training_is_seeded_and_finds_the_authors_bold(corpus, tmp_path):
     scored = json.loads(merihari("score", write(tmp_path / "draft.md", text), "--models", tmp_path / "first").stdout)
     start, end, _ = max(scored["words"], key=lambda word: word[2])
     assert text[start:end].strip("0123456789") in ("", "分", "間", "分間")
+
+
+@needs_torch
+def test_an_editors_labels_are_learnt_beside_the_bold(corpus, tmp_path):
+    claim, lines = "置いて味をなじませます", []
+    for path in corpus.rglob("*.md"):
+        text = path.read_text("utf-8")
+        spans = {"judged": [[0, len(text)]], "phrases": [match.span() for match in re.finditer(claim, text)]}
+        lines.append(json.dumps({"path": path.relative_to(tmp_path).as_posix(), "length": len(text), **spans}))
+    train("emphasis", corpus, tmp_path / "plain")
+    train("emphasis", corpus, tmp_path / "edited", "--labels", write(tmp_path / "labels.jsonl", "\n".join(lines)))
+    draft = write(tmp_path / "draft.md", text := post(99).replace("**", ""))
+    scored = (json.loads(merihari("score", draft, "--models", tmp_path / name).stdout) for name in ("plain", "edited"))
+    plain, edited = ({start: score for start, _, score in each["words"]}[text.index("味")] for each in scored)
+    assert edited > 2 * plain
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        ("[1]", "not a file of an editor's labels"),
+        ('{"path": "corpus/cook0/0.md", "length": 1, "judged": [[0, 1]], "phrases": []}', "labels none of these"),
+    ],
+)
+def test_labels_that_do_not_fit_are_refused(corpus, tmp_path, labels, cause):
+    options = ["--only", "emphasis", "--labels", write(tmp_path / "labels.jsonl", labels), "--out", tmp_path / "models"]
+    result = merihari("train", corpus, *options)
+    assert result.exit_code == 2 and cause in result.stderr
 
 
 def test_without_torch_the_crf_is_rebuilt_under_the_shipped_network(corpus, tmp_path, monkeypatch):
@@ -70,7 +99,7 @@ def test_saved_labels_cover_only_the_paragraphs_that_the_teacher_read(tmp_path):
     edited = examples_of([sample(ARTICLE.replace("テストが書きにくいと感じたら", "困ったときは"))])
     labelled = TeacherLabels.load(tmp_path / "teacher.npz").applied_to(edited)
     assert 0 < len(labelled.table) < len(original.table)
-    assert np.array_equal(labelled.table.keys, original.table.keys[labelled.logits[:, 0].astype(int)])
+    assert np.array_equal(labelled.table.keys, original.table.keys[labelled.logits[:, 0, 0].astype(int)])
 
 
 def test_labels_of_other_documents_are_refused():

@@ -57,8 +57,12 @@ def test_the_keyboard_walks_the_rows_turns_to_skim_and_returns_to_the_text(windo
     expect(outline.words).to_have_text(printed(file, "--skim"))
     outline.skim.press("Space")
     expect(outline.words).to_have_text(printed(file))
-    for key in ("Tab", "End", "Home", "ArrowDown"):
-        window.keys.press(key)
+    window.keys.press("End")
+    for shown in (printed(file, "--skim"), printed(file)):
+        window.keys.press("s")
+        expect(outline.selected).to_have_text(shown[-1])
+    window.keys.press("Home")
+    window.keys.press("ArrowDown")
     expect(outline.selected).to_have_text(POINT)
     window.keys.press("Enter")
     window.has_cursor(SAMPLE, SAMPLE.index(POINT))
@@ -76,8 +80,8 @@ def test_it_turns_to_the_active_draft_and_shows_its_text_as_text(window, folder,
 
 def test_it_is_legible_in_every_kind_of_theme(window, file):
     themes = {
-        "Dark High Contrast": "hc-black",
-        "Light High Contrast": "hc-light",
+        "Default High Contrast": "hc-black",
+        "Default High Contrast Light": "hc-light",
         "Dark Modern": "vs-dark",
         "Light Modern": "vs",
     }

@@ -7,4 +7,7 @@ export type ToPage =
   | { kind: "notice"; text: string }
   | { kind: "cursor"; row: number };
 
-export type FromPage = { kind: "ready" | "skim"; skim: boolean } | { kind: "go"; row: number; takeFocus: boolean };
+export type FromPage =
+  | { kind: "ready"; skim: boolean }
+  | { kind: "skim"; skim: boolean; row: number }
+  | { kind: "go"; row: number; takeFocus: boolean };

@@ -81,10 +81,8 @@ function select(row: HTMLElement | undefined): void {
 
 function reveal(index: number): void {
   const row = rows[Math.max(0, Math.min(index, rows.length - 1))];
-  if (row !== current) {
-    select(row);
-    row?.scrollIntoView({ block: "nearest" });
-  }
+  select(row);
+  row?.scrollIntoView({ block: "nearest" });
 }
 
 function go(takeFocus: boolean): void {
@@ -95,7 +93,7 @@ function go(takeFocus: boolean): void {
 
 function switchSkim(): void {
   host.setState({ skim: skim.checked });
-  host.postMessage({ kind: "skim", skim: skim.checked });
+  host.postMessage({ kind: "skim", skim: skim.checked, row: current ? rows.indexOf(current) : -1 });
 }
 
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
@@ -117,7 +115,7 @@ list.addEventListener("click", ({ target }) => {
   }
 });
 
-list.addEventListener("keydown", (event) => {
+document.addEventListener("keydown", (event) => {
   const at = current ? rows.indexOf(current) : -1;
   const targets: Partial<Record<string, number>> = {
     ArrowUp: at - 1,
@@ -128,7 +126,7 @@ list.addEventListener("keydown", (event) => {
     End: rows.length,
   };
   const target = targets[event.key];
-  if (event.ctrlKey || event.metaKey || event.altKey) {
+  if (event.ctrlKey || event.metaKey || event.altKey || (event.target === skim && event.key === " ")) {
     return;
   } else if (target !== undefined) {
     reveal(target);
@@ -140,6 +138,7 @@ list.addEventListener("keydown", (event) => {
     return;
   }
   event.preventDefault();
+  list.focus({ preventScroll: true });
 });
 
 skim.addEventListener("change", switchSkim);

@@ -120,7 +120,12 @@ class Outline implements Disposable {
     if (message.kind === "ready") {
       this.clear();
     }
+    const place = message.kind === "skim" && message.row >= 0 && positionIn(this.shown?.keys ?? [], message.row);
     await this.refresh();
+    if (place) {
+      const distances = this.rows.map((_, row) => Math.abs(positionIn(this.shown?.keys ?? [], row).line - place.line));
+      this.post({ kind: "cursor", row: distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity)) });
+    }
   }
 
   private turnTo(document: TextDocument | undefined): void {

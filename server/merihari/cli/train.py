@@ -20,6 +20,12 @@ _HOLD_OUT_EVERY = 6
 @click.option("--dev", metavar="DIR", type=_FOLDER, help="Documents to set thresholds on.  [default: a sixth of DIR]")
 @click.option("--only", type=click.Choice(["order", "emphasis"]), help="Build one model and leave the other.")
 @click.option(
+    "--labels",
+    metavar="FILE",
+    type=click.Path(path_type=Path, dir_okay=False, exists=True),
+    help="An editor's labels for the emphasis model to learn from, such as data/editor-emphasis.jsonl.",
+)
+@click.option(
     "--teacher",
     metavar="FILE",
     type=click.Path(path_type=Path, dir_okay=False),
@@ -39,6 +45,7 @@ def command(
     out: Path,
     dev: Path | None,
     only: str | None,
+    labels: Path | None,
     teacher: Path | None,
     drafts: Path | None,
     start: Path | None,
@@ -51,7 +58,7 @@ def command(
     """
     require_training(crf=only != "order")
     from merihari.training.corpus import load
-    from merihari.training.emphasis.train import train_emphasis
+    from merihari.training.emphasis.train import EmphasisOptions, train_emphasis
     from merihari.training.order import TrainingOptions, require_pairs, train_order
     from merihari.workspace import model_files
 
@@ -68,7 +75,8 @@ def command(
     if only != "emphasis":
         require_pairs(samples, held_out)
     if only != "order":
-        model_files.save("emphasis", out, train_emphasis(samples, held_out, seed, teacher, say))
+        emphasis_options = EmphasisOptions(seed, labels, teacher, cache)
+        model_files.save("emphasis", out, train_emphasis(samples, held_out, emphasis_options, say))
         say(_("Wrote the emphasis model to {folder}.").format(folder=visible(str(out))))
     if only != "emphasis":
         model_files.save("order", out, train_order(samples, held_out, TrainingOptions(seed, drafts, start, cache), say))

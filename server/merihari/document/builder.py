@@ -64,6 +64,12 @@ class ProseBuilder:
         self._atoms[start] = _one_twin(" ".join(content.split()))
         self.stand_in(ATOM, start, end, mark)
 
+    def code(self, code: str, start: int, end: int, mark: int = 0) -> None:
+        """An atom. Dismissals and the models know it without dollar signs at its ends, as they do math."""
+        self.atom(bare := code.strip("`$"), start, end, mark)
+        if bare != code:
+            self._typed[start] = " ".join(code.split())
+
     def keep(self, pattern: re.Pattern[str], mark: int = 0) -> None:
         """Cut each match down to its last matched group, or to nothing if it has none."""
 

@@ -64,7 +64,7 @@ class Prose:
         """One string for each character of `text`."""
         atoms, typed = iter(self.atoms[self.text.count(ATOM, 0, start) :]), dict(self.typed)
         letters = zip(self.text[start:end], self.starts[start:end].tolist(), strict=True)
-        return [next(atoms) if letter == ATOM else typed.get(place, letter) for letter, place in letters]
+        return [typed.get(place, next(atoms) if letter == ATOM else letter) for letter, place in letters]
 
     def is_japanese(self) -> bool:
         """Kanji alone, as in 拝啓, count unless they are Chinese: simplified, or with its grammar."""

@@ -64,7 +64,12 @@ class Redaction:
                 letters[at] = _BLANK
             elif atom is not None:
                 kept.append(without_invisible(self._source[span]) if self._is_hidden[span].any() else atom)
-        typed = tuple(each for each in prose.typed if not self._is_hidden[base + each[0]])
+        ends = dict(zip(prose.starts.tolist(), prose.ends.tolist(), strict=True))
+        typed = tuple(
+            (at, text)
+            for at, text in prose.typed
+            if at in ends and not self._is_hidden[base + at : base + ends[at]].any()
+        )
         return replace(prose, text="".join(letters), atoms=tuple(kept), typed=typed)
 
 

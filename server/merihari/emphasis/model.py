@@ -162,10 +162,10 @@ class EmphasisModel:
 
     def _score_afresh(self, runs: Sequence[ProseRun]) -> Iterator[ScoredRun]:
         table = WordTable.of(runs)
-        chances, with_cues = self._scorer.chances_with_cues(table)
+        chances = self._scorer.chances(table)
         term_or_clause = chances[:, 0] + chances[:, 1]
         start = 0
-        for run, phrases in zip(runs, find_phrases(runs, table, with_cues, self._least_chance), strict=True):
+        for run, phrases in zip(runs, find_phrases(runs, table, chances, self._least_chance), strict=True):
             end = start + len(run.words)
             scores = term_or_clause[start:end].astype(np.float32)
             start = end

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 from merihari.arrays import Arrays
 from merihari.document.prose import Mark
 from merihari.emphasis.context import Code
-from merihari.emphasis.cues import is_among
 from merihari.emphasis.word_table import WordTable, find
 
 _LEVELS = 8
@@ -78,11 +77,18 @@ def _two_bits(low: ArrayLike, high: ArrayLike) -> NDArray[np.intp]:
 
 def _inside(table: WordTable, firsts: NDArray[np.intp], opening: str, closing: str) -> NDArray[np.bool_]:
     steps = np.zeros(len(table), np.intp)
-    steps[is_among(table.initials, opening)] = 1
-    steps[is_among(table.initials, closing)] = -1
+    steps[_is_among(table.initials, opening)] = 1
+    steps[_is_among(table.initials, closing)] = -1
     depth = steps.cumsum()
     inside: NDArray[np.bool_] = depth > (depth - steps)[firsts]
     return inside
+
+
+def _is_among(code_points: NDArray[np.uint32], characters: str) -> NDArray[np.bool_]:
+    flags = np.zeros(len(code_points), np.bool_)
+    for character in characters:  # for so few, this is several times as quick as `np.isin`
+        flags |= code_points == ord(character)
+    return flags
 
 
 class Network:

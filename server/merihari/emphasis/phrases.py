@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from merihari.document.prose import Mark
+from merihari.document.prose import ATOM, Mark
 from merihari.document.words import Tag
+from merihari.emphasis import wording
+from merihari.emphasis.captions import outside_sentences
 from merihari.emphasis.context import ProseRun
-from merihari.emphasis.cues import Cue
 from merihari.emphasis.grammar import BRACKETS, edges
 from merihari.emphasis.word_table import WordTable
 from merihari.patterns import lazy_regex
@@ -28,7 +29,9 @@ _STEPS = 100_000
 _RUBY = Mark.RUBY.value
 _OFF_LIMITS = int(Mark.BOLD | Mark.LINK | Mark.STYLED | Mark.OPAQUE)
 _BRACKET = lazy_regex(f'["{re.escape("".join([*BRACKETS, *BRACKETS.values()]))}]')
-_TOO_SLIGHT = lazy_regex(r"[ぁ-ゖー]{1,3}|.|(?:図表?|表|リスト|式|例)\s?[\d.-]+|参[照考]|出典|ファイル名")
+_TOO_SLIGHT = lazy_regex(
+    r"[ぁ-ゖー]{1,3}|.|(?:図表?|表|リスト|式|例)\s?[\d.-]+|参[照考]|出典|ファイル名|(?i:ok|ng|yes|no|on|off)"
+)
 
 _Option = tuple[float, int, int]  # the gain in marking it, its first word and its last
 
@@ -61,7 +64,8 @@ def find_phrases(
         run, base = runs[owner], bases[owner]
         rivals = [finder.best(options, run, base, is_term=True) for options in finder.terms(start, end)]
         rivals.append(finder.best(finder.clauses(sentence, start, end), run, base, is_term=False))
-        found[owner] += _without_overlaps([phrase for phrase in rivals if phrase and phrase.chance >= least])
+        likely = (phrase for phrase in rivals if phrase and phrase.chance >= least)
+        found[owner] += _best_of(run.prose.text, list(filter(None, (_in_context(run, each) for each in likely))))
     return found
 
 
@@ -79,7 +83,7 @@ class _Finder:
         opens = np.zeros(len(table), np.bool_)
         opens[firsts] = True
         flags = edges(table, opens)
-        barred = ((table.marks & _OFF_LIMITS) > 0) | (table.tags == Tag.ATOM) | table.cues()[:, Cue.NOT_PROSE]
+        barred = ((table.marks & _OFF_LIMITS) > 0) | (table.tags == Tag.ATOM) | outside_sentences(runs)
         term, clause = np.rint(np.where(barred, 0, chances.T) * _STEPS).astype(np.int64)
         either = term + clause
         floor = least * _STEPS
@@ -179,12 +183,30 @@ def _reads_whole(text: str) -> bool:
     return not awaited and not _TOO_SLIGHT.fullmatch(text)
 
 
-def _without_overlaps(phrases: list[Phrase]) -> list[Phrase]:
+def _in_context(run: ProseRun, phrase: Phrase) -> Phrase | None:
+    text, words = run.prose.text, run.words
+    if not phrase.is_term:
+        return None if wording.is_refuted(text, phrase.end) else phrase
+    start, end = wording.whole_term(text, phrase.start, phrase.end)
+    if wording.is_incidental(text, start, end):
+        return None
+    if (start, end) == (phrase.start, phrase.end):
+        return phrase
+    quoted = text[start:end]
+    if _has(run, start, end, _OFF_LIMITS) or ATOM in quoted or quoted != quoted.strip() or not _reads_whole(quoted):
+        return None
+    first, last = int(words.ends.searchsorted(start, "right")), int(words.ends.searchsorted(end))
+    return Phrase(first, last, start, end, phrase.chance, True, _has(run, start, end, _RUBY))
+
+
+def _best_of(text: str, phrases: list[Phrase]) -> list[Phrase]:
+    """A sentence makes one point, though it may define several terms."""
     taken: set[int] = set()
-    kept = []
+    kept: list[Phrase] = []
     # Of two that are about as likely, the longer says more.
     for phrase in sorted(phrases, key=lambda phrase: -phrase.chance * (phrase.end - phrase.start) ** 0.15):
-        if taken.isdisjoint(range(phrase.first, phrase.last + 1)):
+        is_wanted = not kept or (phrase.is_term and wording.is_defined(text, phrase.end))
+        if is_wanted and taken.isdisjoint(range(phrase.first, phrase.last + 1)):
             taken.update(range(phrase.first - 1, phrase.last + 2))
             kept.append(phrase)
     return sorted(kept)

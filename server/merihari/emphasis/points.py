@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
@@ -10,6 +11,10 @@ from merihari.document.cache import caches_in_use
 from merihari.document.outline import Entry, outline
 from merihari.document.prose import Mark, Span
 from merihari.document.redaction import without_invisible
+from merihari.document.units import unit_at, unit_from
+from merihari.document.words import Tag
+from merihari.emphasis.context import tag_set
+from merihari.emphasis.document_scores import ScoredRun
 from merihari.emphasis.key_sentences import Extract, KeySentence, Piece, key_sentence, stressed_phrases
 from merihari.emphasis.model import EmphasisModel, Highlight
 from merihari.messages import ngettext
@@ -18,13 +23,18 @@ from merihari.patterns import lazy_regex
 _DEEPEST_LEVEL = 6  # a syntax gives a bold line a greater one, and it then goes one below its section's
 
 # In characters. A longer sentence says something of its own, whatever it leads to.
-_ONE_LINE, _LONGEST_LEAD_IN = 25, 60
-_MOST_FOLDED = 150  # into one row, so that a text of one-line paragraphs still shows its course
-_ASIDE = lazy_regex("[※（(＊]|ちなみに|なお、|余談|補足|[とを](?:なり|なる|し[てま]|す[るれ]|いう|書[きく]|実行|使)")
+_ONE_LINE, _LONGEST_LEAD_IN = 25, 40
+_LONG_LIST = 200  # a shorter one is left to the paragraph that introduces it
+_MOST_FOLDED = 150  # into one row, so that a long dialogue still shows its course
+_ASIDE = lazy_regex(
+    "[※（(＊]|ちなみに|なお、|余談|補足|以上です|[とを](?:なり|なる|し[てま]|す[るれ]|いう|書[きく]|実行|使)"
+)
 _LEAD_IN = lazy_regex(
-    "(?:以下|下記|次|こちら|こんな)(?:の|に|を|で|が|感じ)|[:：、]$|参照"
+    "(?:以下|下記|次)の(?:よう|とおり|通り)|こんな感じ|[:：、]$|(?:参照|ご覧)(?:して)?ください"
     "|(?:[てで](?:み|いき)(?:ます|ましょう|よう|る|く)|(?:紹介|説明|解説)(?:します|する)|示(?:します|す))[。！!]*$"
 )
+_NAMES = tag_set(Tag.NOUN, Tag.PROPER_NOUN, Tag.NUMBER, Tag.ADJECTIVAL_NOUN, Tag.ATOM)
+_POINTS_BELOW = lazy_regex("以下|下記|次の|こちら")
 
 
 class Point(NamedTuple):
@@ -63,13 +73,20 @@ class Points:
         self._totals = [0, *accumulate(_prose_lengths(document))]
 
     def key_sentence(self, index: int) -> KeySentence | None:
-        """None unless the block is a paragraph."""
-        if self._document.blocks[index].kind not in (Kind.PARAGRAPH, Kind.EDGE) or not self._scored_runs[index]:
+        """A paragraph's, or that of a list which is long or stands alone. Other blocks have none."""
+        document, (kind, start, _end, _prose) = self._document, self._document.blocks[index]
+        if kind is Kind.LIST:
+            if self._totals[index + 1] - self._totals[index] < _LONG_LIST and unit_at(document, start):
+                return None
+        elif kind not in (Kind.PARAGRAPH, Kind.EDGE):
             return None
-        scored, highlights = self._scored_runs[index][0], self._highlights.get(index, ())
+        keys = [self._key_of(scored, self._highlights.get(index, ())) for scored in self._scored_runs[index]]
+        return max((key for key in keys if key.extract.pieces), key=attrgetter("worth"), default=None)
+
+    def _key_of(self, scored: ScoredRun, highlights: tuple[Span, ...]) -> KeySentence:
         key, size = (scored.prose, scored.codes, highlights), len(scored.prose.text)
         found: KeySentence = self._cache.get(key) or self._cache.keep(key, key_sentence(scored, highlights), size)
-        return found if found.extract.pieces else None
+        return found
 
     def outline(self) -> list[Point]:
         rows: list[Point] = []
@@ -131,12 +148,17 @@ class Points:
         return ((index, range(row[0], row[-1] + 1)) for index, row in zip(shown, rows, strict=True))
 
     def _is_slight(self, index: int, key: KeySentence) -> bool:
-        """A one-line aside or a bare lead-in."""
+        """A one-line aside or a bare lead-in. A short line that names something may be the point, or a digression."""
         words = self._scored_runs[index][0].words
-        if len(words.text) > _LONGEST_LEAD_IN or any(piece.stress for piece in key.extract.pieces):
+        if self._totals[index + 1] - self._totals[index] > _LONGEST_LEAD_IN:
             return False
-        is_bare = len(words.sentences) == 2 and bool(_ASIDE.match(words.text) or _LEAD_IN.search(words.text))
-        return is_bare or len(words.text) <= _ONE_LINE
+        if any(piece.stress for piece in key.extract.pieces):
+            return False
+        if len(words.text) <= _ONE_LINE and (words.text.endswith("」") or not _NAMES[words.tags].any()):
+            return True
+        introduces = len(unit_from(self._document, index).blocks) > 1 and _POINTS_BELOW.search(words.text)
+        is_bare = introduces or _ASIDE.match(words.text) or _LEAD_IN.search(words.text)
+        return len(words.sentences) == 2 and bool(is_bare)
 
 
 @per_document
@@ -146,6 +168,8 @@ def prose_length(document: Document) -> int:
 
 @per_block
 def _prose_lengths(document: Document, block: Block) -> int:
+    if block.kind is Kind.FOREIGN:
+        return block.end - block.start
     return 0 if block.kind is Kind.HEADING else sum(len(prose.text) for prose in block.prose)
 
 

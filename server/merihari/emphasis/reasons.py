@@ -91,12 +91,12 @@ def _said(pattern: re.Pattern[str], words: Words, phrase: Phrase) -> Iterator[tu
     first, stop = words.sentences[sentence - 1 : sentence + 1].tolist()
     base, nominal = int(words.starts[first]), IN_COMPOUND[words.tags]
     for match in pattern.finditer(words.surface(first, stop - 1)):
-        start, end = (base + at for at in match.span(pattern.groupindex.get("cue", 0)))
+        start, end = base + match.start(), base + match.end()
         if start in words.starts and end in words.ends:
             opener, closer = int(words.starts.searchsorted(start)), int(words.ends.searchsorted(end))
             follows_noun = opener > first and nominal[opener - 1] and nominal[opener]
             if not (follows_noun or (closer + 1 < stop and nominal[closer] and nominal[closer + 1])):
-                yield start, end, words.text[start:end]
+                yield start, end, match[0]
 
 
 def _has_words(text: str, term: str) -> bool:

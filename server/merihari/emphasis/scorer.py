@@ -1,11 +1,10 @@
-"""Each word's chance of being bold, from the network and the CRF, and its worth to an editor, with the cues too."""
+"""Each word's chance of being stressed, from the network and the CRF."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from merihari.arrays import Arrays
 from merihari.emphasis.crf import Crf
-from merihari.emphasis.cues import Cue
 from merihari.emphasis.network import ACTIVATION_STEPS, Network
 from merihari.emphasis.word_table import WordTable, find
 
@@ -26,8 +25,6 @@ class Scorer:
         self._writers_words = arrays["favourite_words"]
         word_weights = arrays["favourite_weights"].reshape(len(self._writers_words), 2)
         self._for_words = np.pad(word_weights, ((1, 0), (0, 0)))
-        cue_weights = arrays["cue_weights"].astype(np.float64).reshape(len(Cue), 2)
-        self._for_cues = np.rint(cue_weights * _OUTPUT_STEPS) / _OUTPUT_STEPS
 
     def inputs(self, table: WordTable) -> NDArray[np.float32]:
         """A column for each row of the `output` array."""
@@ -39,17 +36,9 @@ class Scorer:
         ]
         return np.concatenate(pieces)
 
-    def chances_with_cues(self, table: WordTable) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """`chances`, and the same as the cues correct them, from which phrases are chosen."""
-        logits = self._logits(table)
-        return chances_of(logits), chances_of(logits + table.cues() @ self._for_cues)
-
     def chances(self, table: WordTable) -> NDArray[np.float64]:
-        """Two columns: of being in a bold term, and in a bold clause."""
-        return chances_of(self._logits(table))
-
-    def _logits(self, table: WordTable) -> NDArray[np.float64]:
-        return np.concatenate([self._piece_logits(piece) for piece in table.pieces(_PIECE_WORDS)])
+        """Two columns: of being in a stressed term, and in a stressed clause."""
+        return chances_of(np.concatenate([self._piece_logits(piece) for piece in table.pieces(_PIECE_WORDS)]))
 
     def _piece_logits(self, table: WordTable) -> NDArray[np.float64]:
         logits: NDArray[np.float64] = self._network.states(table) @ self._for_states + self._bias

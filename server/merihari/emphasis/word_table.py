@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from merihari.emphasis.context import Code, ProseRun
-from merihari.emphasis.cues import Cue, cues_of
 
 # Models read a sentence at a time. A longer one is read in pieces, so that its cost stays in step with its length.
 LONGEST_SENTENCE = 200
@@ -40,7 +39,6 @@ class WordTable:
     parts: NDArray[np.uint16]
     tags: NDArray[np.uint8]
     codes: NDArray[np.uint8]  # a column for each Code
-    cue_bits: NDArray[np.uint8]
     marks: NDArray[np.uint8]
     lengths: NDArray[np.int32]
     initials: NDArray[np.uint32]  # each word's first character
@@ -70,7 +68,6 @@ class WordTable:
             parts=np.concatenate([cut.parts for cut in words]),
             tags=np.concatenate([cut.tags for cut in words]),
             codes=codes,
-            cue_bits=cues_of(runs, codes),
             marks=np.concatenate([run.prose.marks for run in runs])[starts],
             lengths=ends - starts,
             initials=characters[starts],
@@ -89,10 +86,6 @@ class WordTable:
     def __getitem__(self, rows: slice | NDArray[np.intp] | NDArray[np.bool_]) -> Self:
         """`rows` must cover whole sentences."""
         return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
-
-    def cues(self) -> NDArray[np.bool_]:
-        """A column for each Cue."""
-        return np.unpackbits(self.cue_bits, axis=1, count=len(Cue)).view(np.bool_)
 
     def sentences(self) -> NDArray[np.intp]:
         """The first row of each sentence, then the number of rows."""

@@ -4,12 +4,13 @@ import pickle
 import random
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import joblib
 
 from merihari.document.blocks import Document
+from merihari.document.prose import Prose
 from merihari.document.words import Words, words_of
 from merihari.errors import MerihariError
 from merihari.messages import _
@@ -18,7 +19,7 @@ from merihari.training.progress import parallel
 from merihari.workspace.manuscripts import is_manuscript, read_manuscript
 
 # Hugo's `fig-quote` holds other people's text, which the document's licence does not cover.
-_QUOTED = re.compile(r"(\{\{[<%] *fig-quote\b[^\n]*?[>%]\}\}).*?(\{\{[<%] */fig-quote *[>%]\}\})", re.DOTALL)
+_QUOTED = re.compile(r"(\{\{[<%] *fig-quote\b[^\n]*?[>%]\}\})(.+?)(\{\{[<%] */fig-quote *[>%]\}\})", re.DOTALL)
 _BATCH = 100
 
 
@@ -58,14 +59,16 @@ def _documents(folder: Path) -> list[Path]:
 
 
 def _fingerprint(batch: Sequence[tuple[str, Path]]) -> str:
-    return str(joblib.hash([(source, str(path), path.stat().st_mtime_ns) for source, path in batch]))
+    """With the fields of what is pickled, so that another version's cache is never taken up."""
+    files = [(source, str(path), path.stat().st_mtime_ns) for source, path in batch]
+    return str(joblib.hash((files, [field.name for kind in (Prose, Words, Document) for field in fields(kind)])))
 
 
 def _read_batch(batch: Sequence[tuple[str, Path]], store: Path | None) -> list[Sample]:
     samples = []
     for source, path in batch:
         syntax = syntax_for(path)
-        document = syntax.read(_QUOTED.sub(r"\1\n\2", read_manuscript(path, syntax).text))
+        document = syntax.read(_QUOTED.sub(_blanked, read_manuscript(path, syntax).text))
         words = tuple(tuple(words_of(prose) for prose in block.prose) for block in document.blocks)
         samples.append(Sample(source, str(path), document, words))
     if store:
@@ -73,3 +76,8 @@ def _read_batch(batch: Sequence[tuple[str, Path]], store: Path | None) -> list[S
         with store.open("wb") as file:
             pickle.dump(samples, file, pickle.HIGHEST_PROTOCOL)
     return samples
+
+
+def _blanked(quotation: re.Match[str]) -> str:
+    """Just as long, so that offsets into the file still hold."""
+    return quotation[1] + "\n".rjust(len(quotation[2])) + quotation[3]

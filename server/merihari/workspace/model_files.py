@@ -39,8 +39,6 @@ _ADDED_LATER: dict[str, Arrays] = {
         "threshold.move_normal": np.array(7.0),
         "threshold.move_high": np.array(5.0),
     },
-    # No cue changes a word's score.
-    "emphasis.npz": {"cue_weights": np.zeros((24, 2))},
 }
 
 

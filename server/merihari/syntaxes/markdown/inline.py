@@ -92,7 +92,9 @@ class InlineReader:
             self.builder.copy(self._source[start:end], start - self._base, self._mark)
         elif event == "Text":
             self.builder.stand_in(detail.replace(ATOM, ""), start - self._base, end - self._base, self._mark)
-        elif event in ("Code", "InlineMath", "DisplayMath"):
+        elif event == "Code":
+            self.builder.code(self._source[start:end].strip("`"), start - self._base, end - self._base, self._mark)
+        elif event in ("InlineMath", "DisplayMath"):
             self._atom(self._source[start:end].strip("`$"), start, end)
         elif event in ("SoftBreak", "HardBreak"):
             self.builder.stand_in("\n", start - self._base, end - self._base, self._mark)

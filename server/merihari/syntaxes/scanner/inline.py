@@ -40,6 +40,9 @@ class RunBuilder:
     def atom(self, content: str, start: int, end: int, mark: int = 0) -> None:
         self._builder.atom(content[:_LONGEST_ATOM], start - self._base, end - self._base, mark)
 
+    def code(self, code: str, start: int, end: int, mark: int = 0) -> None:
+        self._builder.code(code[:_LONGEST_ATOM], start - self._base, end - self._base, mark)
+
     def unknown(self, start: int, end: int, mark: int = 0) -> None:
         self.atom(self.source[start:end], start, end, mark)
         self.keep_out(start, end)

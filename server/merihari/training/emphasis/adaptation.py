@@ -31,8 +31,19 @@ _SHARE_RANGE = (0.005, 0.15)
 STRENGTHS = (0.0, 0.5, 1.0)  # of the adjustment. At 0 only the amount of bold is learnt
 
 _FOLDS, _FEWEST_PARTS = 4, 8
-_LEAST_GAIN = 0.01
-_STANDARD_ERRORS = 1.5  # by which the gain must pass zero
+_ENOUGH_DOCUMENTS = 10
+
+
+class _Bar(NamedTuple):
+    """What a gain in F must pass."""
+
+    gains: tuple[float, ...]  # for each strength
+    standard_errors: float
+
+
+_BAR = _Bar((0, 0.01, 0.01), 1.5)
+# A few posts share their subjects, which pass for habits. So only an unmistakable habit gets full strength.
+_BAR_OF_FEW = _Bar((0, 0.01, 0.5), 3.0)
 
 
 class Adjustment(NamedTuple):
@@ -58,8 +69,6 @@ def _adjusted(base: Arrays, adjustment: Adjustment, strength: float) -> dict[str
         "output": (base["output"] + strength * adjustment.layer).astype(np.float32),
         "favourite_words": adjustment.words,
         "favourite_weights": (strength * adjustment.word_weights).astype(np.float32),
-        # What an editor would turn down, such as a figure, may be just what this writer bolds.
-        "cue_weights": base["cue_weights"].clip(0),
     }
 
 
@@ -139,11 +148,11 @@ def cross_validate(base: Arrays, examples: Sequence[Example]) -> Trial:
     bold = np.array([part.table.lengths[part.bold].sum() for part in parts], float)
     weights = bold / bold.sum()
     f = agreement @ weights
-    best = int(f.argmax())
-    gain = f[best] - f[0]
-    error = np.linalg.norm((agreement[best] - agreement[0] - gain) * weights)
-    if gain <= max(_LEAST_GAIN, _STANDARD_ERRORS * float(error)):
-        best = 0
+    gains = f - f[0]
+    errors = np.linalg.norm((agreement - agreement[0] - gains[:, None]) * weights, axis=1)
+    bar = _BAR if len(examples) >= _ENOUGH_DOCUMENTS else _BAR_OF_FEW
+    is_sure = gains > np.maximum(bar.gains, bar.standard_errors * errors)
+    best = int(np.where(is_sure, gains, 0).argmax())
     return Trial(STRENGTHS[best], float(f[0]), float(f[best]))
 
 

@@ -12,7 +12,7 @@ from merihari.emphasis.scorer import Scorer
 from merihari.emphasis.selection import REACH, Amount, Candidates, select
 from merihari.training.emphasis.examples import Example
 
-_NORMAL_SHARE = 0.034
+_NORMAL_SHARE = 0.025
 
 _SHARES = (0.45, 1.0, 2.2)  # of normal's
 _THRESHOLDS = np.geomspace(0.9, 0.02, 200)
@@ -30,7 +30,7 @@ def calibrate(scorer: Scorer, examples: Sequence[Example], share: float = _NORMA
     for example in examples:
         if taken[example.source] < _MOST_WORDS_A_SOURCE:
             taken[example.source] += len(example.table)
-            _, chances = scorer.chances_with_cues(example.table)
+            chances = scorer.chances(example.table)
             found = find_phrases(example.runs, example.table, chances, _THRESHOLDS[-1])
             by_run = [Candidates(run.prose.text, (), phrases) for run, phrases in zip(example.runs, found, strict=True)]
             counted = example.in_paragraph[example.run_starts[:-1]]

@@ -1,4 +1,7 @@
-"""Trains the emphasis network, on a teacher's labels or on the authors' bold. Needs torch."""
+"""Trains the emphasis network, on a teacher's labels or on those that the teacher learns from. Needs torch.
+
+A network answers twice for each word: as the authors would bold it, and as the editor would.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,15 +16,15 @@ from torch.nn.functional import dropout, pad, relu
 from merihari.emphasis.network import ACTIVATION_STEPS, DILATIONS, POOLED_LAYERS, TRAIT_ROWS, WEIGHT_STEPS, traits
 from merihari.emphasis.word_table import WordTable, find
 from merihari.messages import _
-from merihari.training.emphasis.examples import Example, Label, source_weights
+from merihari.training.emphasis.examples import Example, Label, source_weights, with_bold
 from merihari.training.emphasis.teacher_labels import LabelledWords
 from merihari.training.precision import HAS_HALF_PRECISION
 from merihari.training.progress import progress
 
 WIDTH = 80
-_DROPOUT, _ENCODING_DROPOUT = 0.1, 0.4
+_DROPOUT, _ENCODING_DROPOUT = 0.1, 0.55  # a teacher's. The small network has too much to learn to need any
 _ENCODING_SCALE = 1 / 60  # from bytes to about a third of a unit
-_FIRST_LOGITS = [-4.5, -3.3]  # a term's and a clause's: about as rare as they are
+_FIRST_LOGITS = [[-4.5, -3.3], [-5.8, -2.3]]  # a term's and a clause's: about as rare as each judge makes them
 
 _USUAL_RATES = np.array([0.008, 0.032])  # of words in a bold term, and in a bold clause
 _PRIOR_BOLD_WORDS = 100
@@ -30,10 +33,10 @@ _PRIOR_WORDS = 300
 EPOCHS_ON_BOLD = 4  # after more, a network knows the authors' bold by heart
 
 _BATCH_WORDS = 2500
-_WORD_DROPOUT = 0.1
+_WORD_DROPOUT = 0.05
 _RATE = 3e-3
 
-_EPOCHS_ON_LABELS = 6
+_EPOCHS_ON_LABELS = 8
 _FEWEST_USES = 5
 # Added to the teacher's logits and the network's alike, so that differences among unlikely words count too.
 _LOGIT_SHIFT = 1.0
@@ -58,15 +61,15 @@ class TorchNetwork(nn.Module):
             {str(i): nn.Parameter(torch.randn(2 * WIDTH, WIDTH) * 0.02) for i in POOLED_LAYERS}
         )
         self.narrow = nn.Parameter(torch.randn(encoding_size, WIDTH) * 0.02)
-        self.output = nn.Linear(WIDTH, 2)
-        self.output.bias.data = torch.tensor(_FIRST_LOGITS)
+        self.output = nn.Linear(WIDTH, 4)
+        self.output.bias.data = torch.tensor(_FIRST_LOGITS).flatten()
 
     def forward(self, words: Tensor, traits: Tensor, present: Tensor, encodings: Tensor | None) -> Tensor:
-        """Sentences by words, padded at the end; `present` is 1 for a word and 0 for padding. Two logits each."""
+        """Sentences by words, padded at the end; `present` is 0 for padding. Each judge gives a word two logits."""
         with torch.autocast("cpu", torch.bfloat16, enabled=HAS_HALF_PRECISION):
             states = self._states(words, traits, present, encodings)
         logits: Tensor = self.output(states)
-        return logits
+        return logits.view(*words.shape, 2, 2)
 
     def _states(self, words: Tensor, traits: Tensor, present: Tensor, encodings: Tensor | None) -> Tensor:
         embed = nn.functional.embedding
@@ -76,8 +79,8 @@ class TorchNetwork(nn.Module):
             kept = dropout(
                 torch.full((len(words), 1, len(self.narrow)), _ENCODING_SCALE), _ENCODING_DROPOUT, self.training
             )
-            states = states + (encodings * kept) @ self.narrow
-        states = dropout(states, _DROPOUT, self.training) * present
+            states = dropout(states + (encodings * kept) @ self.narrow, _DROPOUT, self.training)
+        states = states * present
         for index, distance in enumerate(DILATIONS):
             padded = pad(states, (0, 0, distance, distance))
             window = torch.cat([padded[:, : -2 * distance], states, padded[:, 2 * distance :]], 2)
@@ -91,8 +94,8 @@ class TorchNetwork(nn.Module):
         return states
 
     def head(self) -> NDArray[np.float32]:
-        """The output layer, with its bias as the last row."""
-        return torch.column_stack([self.output.weight, self.output.bias]).detach().T.numpy()
+        """The output layer, with its bias as the last row. Then come the judge and the Label."""
+        return torch.column_stack([self.output.weight, self.output.bias]).detach().T.numpy().reshape(-1, 2, 2)
 
     @torch.no_grad()
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -119,7 +122,7 @@ def batches(lengths: ArrayLike, budget: int, random: np.random.Generator) -> lis
 
 
 def _bold_rate_offsets(examples: Sequence[Example]) -> NDArray[np.float32]:
-    """For each document, what to add to the logit of each Label: its amount of bold, in its source's mix.
+    """For each document, what to add to the logits of a term and a clause: its amount of bold, in its source's mix.
 
     The network then need learn only where authors put bold, and not how much.
     """
@@ -132,7 +135,7 @@ def _bold_rate_offsets(examples: Sequence[Example]) -> NDArray[np.float32]:
     source_rate = 1 - source[:, 0] / source.sum(1)
     rate = (counts[:, 1:].sum(1) + _PRIOR_WORDS * source_rate) / (counts.sum(1) + _PRIOR_WORDS)
     offsets = np.log(rate[:, None] * mix / mix.sum(1, keepdims=True) / _USUAL_RATES)
-    return np.pad(offsets, ((0, 0), (1, 0))).astype(np.float32)
+    return np.asarray(offsets, np.float32)
 
 
 class Sentences:
@@ -164,25 +167,31 @@ class Sentences:
 
 
 class Targets(NamedTuple):
-    probabilities: NDArray[np.float32]  # for each word, of each Label
+    probabilities: NDArray[np.float32]  # for each word and judge, of each Label. Their sum is the answer's weight
     offsets: NDArray[np.float32]  # added to the network's logits
     chances: NDArray[np.float64]  # of each sentence being read in an epoch
 
 
-def authors_targets(examples: Sequence[Example]) -> Targets:
-    weights = source_weights(examples)
-    chances = []
+def judges_targets(examples: Sequence[Example]) -> Targets:
+    """The authors' bold, and the editor's labels. A sentence may have either or both."""
+    bolded = with_bold(examples)
+    weights = source_weights(bolded)
+    rate_offsets = dict(zip(bolded, _bold_rate_offsets(bolded), strict=True))
+    one_hot = np.eye(len(Label), dtype=np.float32)
+    found = []
     for example in examples:
-        has_bold = np.logical_or.reduceat(example.bold, example.table.sentences()[:-1])
-        chances.append(weights[example.source] * np.where(has_bold, 1, _plain_kept(example)))
-    offsets = _bold_rate_offsets(examples)
-    offsets[:, 1:] -= np.log([[_plain_kept(example)] for example in examples])
-    labels = np.concatenate([example.labels for example in examples])
-    return Targets(
-        np.eye(len(Label), dtype=np.float32)[labels],
-        np.repeat(offsets, [len(example.table) for example in examples], 0),
-        np.concatenate(chances),
-    )
+        firsts = example.table.sentences()[:-1]
+        wanted = np.column_stack([np.zeros(len(firsts)), example.judged[firsts]])
+        offsets = np.zeros((len(example.table), 2, len(Label)), np.float32)
+        if example in rate_offsets:
+            has_bold = np.logical_or.reduceat(example.bold, firsts)
+            wanted[:, 0] = weights[example.source] * np.where(has_bold, 1, _plain_kept(example))
+            offsets[:, 0, 1:] = rate_offsets[example] - np.log(_plain_kept(example))
+        chances = wanted.max(1)
+        shares = (wanted / chances.clip(1e-9)[:, None]).astype(np.float32)[example.table.sentence_of_word()]
+        labels = one_hot[np.column_stack([example.labels, example.editors_labels])]
+        found.append((labels * shares[..., None], offsets, chances))
+    return Targets(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def _plain_kept(example: Example) -> float:
@@ -193,7 +202,6 @@ def _plain_kept(example: Example) -> float:
 def fit(
     network: TorchNetwork, sentences: Sentences, targets: Targets, epochs: int, random: np.random.Generator
 ) -> None:
-    """`targets` may cover only the first of `sentences`."""
     plan = []
     for _epoch in range(epochs):
         kept = np.flatnonzero(random.random(len(targets.chances)) < targets.chances)
@@ -206,7 +214,9 @@ def fit(
     for batch in progress(plan, _("Emphasis network")):
         rows, logits = sentences.logits(network, batch, random)
         logits = nn.functional.pad(logits, (1, 0)) + torch.from_numpy(targets.offsets[rows])
-        torch.autograd.backward(nn.functional.cross_entropy(logits, torch.from_numpy(targets.probabilities[rows])))
+        torch.autograd.backward(
+            -(logits.log_softmax(2) * torch.from_numpy(targets.probabilities[rows])).sum() / len(rows)
+        )
         nn.utils.clip_grad_norm_(layers, 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -216,7 +226,7 @@ def fit(
 
 @torch.inference_mode()
 def predict(network: TorchNetwork, sentences: Sentences) -> NDArray[np.float32]:
-    logits = np.zeros((sentences.sizes.sum(), 2), np.float32)
+    logits = np.zeros((sentences.sizes.sum(), 2, 2), np.float32)
     for batch in batches(sentences.sizes, _BATCH_WORDS, np.random.default_rng(0)):
         rows, found = sentences.logits(network, batch)
         logits[rows] = found.numpy()
@@ -235,7 +245,7 @@ def train_network(
     else:
         table = WordTable.join([example.table for example in examples])
         vocabulary, vectors = _plain_vocabulary(table)
-        targets = authors_targets(examples)
+        targets = judges_targets(examples)
         epochs = EPOCHS_ON_BOLD
     network = TorchNetwork(vectors)
     fit(network, Sentences(table, vocabulary), targets, epochs, np.random.default_rng(seed))
@@ -244,7 +254,7 @@ def train_network(
 
 def _teachers_targets(labelled: LabelledWords) -> Targets:
     shift = np.array([0, _LOGIT_SHIFT, _LOGIT_SHIFT], np.float32)
-    probabilities = torch.tensor(np.pad(labelled.logits, ((0, 0), (1, 0))) + shift).softmax(1).numpy()
+    probabilities = torch.tensor(np.pad(labelled.logits, ((0, 0), (0, 0), (1, 0))) + shift).softmax(2).numpy()
     return Targets(probabilities, np.broadcast_to(shift, probabilities.shape), np.ones(labelled.table.opens.sum()))
 
 

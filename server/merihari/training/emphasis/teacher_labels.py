@@ -15,11 +15,11 @@ from merihari.emphasis.context import ProseRun
 from merihari.emphasis.word_table import WordTable
 from merihari.errors import MerihariError
 from merihari.messages import _
-from merihari.training.emphasis.examples import Example, using_bold
+from merihari.training.emphasis.examples import Example, to_learn_from
 from merihari.workspace import model_files
 
-_FORMAT = 1
-_WORDS = 3_000_000
+_FORMAT = 2
+_WORDS = 4_500_000
 
 
 class LabelledWords(NamedTuple):
@@ -35,7 +35,7 @@ class LabelledWords(NamedTuple):
 class TeacherLabels:
     runs: NDArray[np.uint64]  # the `fingerprint` of each labelled run
     sizes: NDArray[np.int32]  # its number of words
-    logits: NDArray[np.float16]  # for each of those words: term and clause, each against plain
+    logits: NDArray[np.float16]  # for each of those words and each judge: term and clause, each against plain
     vocabulary: NDArray[np.uint32]
     vectors: NDArray[np.float16]  # the teacher's reading of each word, reduced
 
@@ -69,14 +69,15 @@ def fingerprint(run: ProseRun) -> int:
 
 
 def texts_to_label(examples: Sequence[Example]) -> list[Example]:
-    """What the teacher reads: the documents that use bold, then as much from each source as from any other."""
-    marked = using_bold(examples)
+    """What the teacher reads: what it learns from, then as much from each source as from any other."""
+    marked = to_learn_from(examples)
+    names = {example.name for example in marked}
     taken: Counter[str] = Counter()
     for example in marked:
         taken[example.source] += len(example.table)
     ranked = []
     for example in sorted(examples, key=lambda example: crc32(Path(example.name).name.encode())):
-        if not example.uses_bold:
+        if example.name not in names:
             taken[example.source] += len(example.table)
             ranked.append((taken[example.source], example))
     chosen = [*marked, *(example for _, example in sorted(ranked, key=lambda pair: pair[0]))]

@@ -114,10 +114,12 @@ class DocumentView:
         return join(*(tag(element, show(prose)) for prose in block.prose))
 
     def words(self, index: int, span: Span) -> Html:
-        """Part of a paragraph. `span` counts from the block's start."""
+        """Part of a run of prose. `span` counts from the block's start."""
         block = self.document.blocks[index]
-        start, end = block.prose[0].starts.searchsorted(span).tolist()
-        return _inline(block.prose[0].part(start, end), self.document.source, block.start, self._annotations)
+        prose = next(prose for prose in block.prose if prose.ends[-1] > span[0])
+        return _inline(
+            prose.part(*prose.starts.searchsorted(span).tolist()), self.document.source, block.start, self._annotations
+        )
 
     def _placed(self, index: int) -> Html:
         badges = self.badges(range(index, index + 1))
