@@ -26,7 +26,7 @@ from merihari.settings import Settings
 from merihari.syntaxes import SYNTAXES, read
 from merihari.training import corpus
 from merihari.training.emphasis.editor_labels import EditorLabels, read_labels
-from merihari.training.emphasis.examples import examples_of
+from merihari.training.emphasis.examples import examples_of, using_bold
 from merihari.training.emphasis.metrics import judge
 from outside import JAPANESE, prose_blocks, sources
 from reporting import Figures, folder_argument, folders_argument, ratio, report
@@ -255,7 +255,7 @@ def learning(folders: tuple[Path, ...]) -> None:
         samples = sorted(corpus.load([folder]), key=lambda sample: sample.name)
         before, after, sizes, slowest, learnt_any = [], [], [], 0.0, False
         for half in (0, 1):
-            if judged := [example for example in examples_of(samples[1 - half :: 2]) if example.uses_bold]:
+            if judged := using_bold(examples_of(samples[1 - half :: 2])):
                 started = time.perf_counter()
                 learnt = learn(samples[half::2])
                 learnt_any |= learnt is not None

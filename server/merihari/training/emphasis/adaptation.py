@@ -41,9 +41,9 @@ class _Bar(NamedTuple):
     standard_errors: float
 
 
-_BAR = _Bar((0, 0.01, 0.01), 1.5)
+_BAR = _Bar((0, 0.015, 0.015), 1.5)
 # A few posts share their subjects, which pass for habits. So only an unmistakable habit gets full strength.
-_BAR_OF_FEW = _Bar((0, 0.01, 0.5), 3.0)
+_BAR_OF_FEW = _Bar((0, 0.015, 0.5), 3.0)
 
 
 class Adjustment(NamedTuple):
