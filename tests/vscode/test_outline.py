@@ -50,6 +50,12 @@ def test_a_click_goes_there_and_it_follows_the_cursor_and_the_typing(window, out
     expect(outline.selected).to_have_text("伝わる議事録の書き方")
 
 
+def test_it_opens_at_the_cursor(window, file):
+    window.open(file, SAMPLE)
+    window.go_to(SAMPLE, SAMPLE.index(POINT))
+    expect(Outline(window).selected).to_have_text(POINT)
+
+
 def test_the_keyboard_walks_the_rows_turns_to_skim_and_returns_to_the_text(window, file, outline):
     expect(outline.frame.get_by_role("listbox")).to_be_focused()
     window.keys.press("s")
@@ -69,7 +75,7 @@ def test_the_keyboard_walks_the_rows_turns_to_skim_and_returns_to_the_text(windo
 
 
 def test_it_turns_to_the_active_draft_and_shows_its_text_as_text(window, folder, outline):
-    window.keys.press("Control+1")
+    window.leave_panel()
     window.open(folder / "tags.md", "画像は`<img src=x onerror=alert(1)>`で貼ります。\n")
     expect(outline.words).to_have_text(["画像は<img src=x onerror=alert(1)>で貼ります。"])
     expect(outline.frame.locator("img")).to_have_count(0)
@@ -104,7 +110,7 @@ def test_a_million_characters_are_shown_followed_and_typed_in(window, file):
     assert len(book) > 1_000_000
     outline = Outline(window)
     expect(outline.rows).to_have_count(5101, timeout=120_000)
-    window.keys.press("Control+1")
+    window.leave_panel()
     window.keys.press("Control+End")
     window.keys.insert_text(MAIL)
     expect(outline.selected).to_have_text(MAIL, timeout=120_000)

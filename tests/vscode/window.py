@@ -84,6 +84,11 @@ class Window:
         expect(self.page.locator(f"{EDITOR}.focused[data-uri$='/{quote(path.name)}']")).to_be_visible()
         self.path = path
 
+    def leave_panel(self):
+        """A web view passes its keys on only after a while."""
+        self.keys.press("Control+1")
+        expect(self.page.locator(f"{EDITOR}.focused")).to_be_visible()
+
     def run(self, command):
         self.pick(f">{command}", command)
 
@@ -109,7 +114,7 @@ class Window:
 
     def go_to(self, text, offset):
         """Put the cursor at a code point of `text`, which the editor holds."""
-        self.keys.press("Control+1")
+        self.leave_panel()
         self.keys.press("Control+g")
         self.page.locator(".quick-input-box input").fill(f"::{_units(text[:offset]) + 1}")
         self.keys.press("Enter")

@@ -7,6 +7,7 @@ import {
   Position,
   Range,
   type TextDocument,
+  type TextEditor,
   Uri,
   ViewColumn,
   type WebviewPanel,
@@ -98,7 +99,7 @@ class Outline implements Disposable {
       server.onDidChange(() => this.refresh()),
       server.onDidSettle((uri) => (!uri || uri.toString() === this.document?.uri.toString()) && this.refresh()),
       window.onDidChangeTextEditorSelection(() => {
-        this.followCursor();
+        this.followCursor(window.activeTextEditor);
       }),
     );
     panel.webview.options = { enableScripts: true, localResourceRoots: [root] };
@@ -173,7 +174,8 @@ class Outline implements Disposable {
       this.shown = { ...points, version };
       this.rows = [...this.rows.slice(0, head), ...rows, ...this.rows.slice(this.rows.length - tail)];
       this.post({ kind: "rows", head, tail, rows, lengths, characters });
-      this.followCursor();
+      // It opens at the cursor. After that, the row that the keyboard has walked to stays.
+      this.followCursor(shown ? window.activeTextEditor : this.editor());
     } else {
       this.clear();
     }
@@ -197,13 +199,16 @@ class Outline implements Disposable {
       await this.refresh();
     }
     const position = positionIn(this.shown?.keys ?? [], this.rows.includes(row) ? this.rows.indexOf(row) : index);
-    const viewColumn = window.visibleTextEditors.find((editor) => editor.document === document)?.viewColumn;
-    const editor = await window.showTextDocument(document, { viewColumn: viewColumn ?? this.column, preserveFocus: !takeFocus });
+    const viewColumn = this.editor()?.viewColumn ?? this.column;
+    const editor = await window.showTextDocument(document, { viewColumn, preserveFocus: !takeFocus });
     goTo(editor, new Range(position, position));
   }
 
-  private followCursor(): void {
-    const editor = window.activeTextEditor;
+  private editor(): TextEditor | undefined {
+    return [window.activeTextEditor, ...window.visibleTextEditors].find((editor) => editor?.document === this.document);
+  }
+
+  private followCursor(editor: TextEditor | undefined): void {
     const { shown } = this;
     if (editor && editor.document === this.document && shown?.version === editor.document.version) {
       const cursor = editor.selection.active;
