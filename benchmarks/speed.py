@@ -120,6 +120,35 @@ def check(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
         yield _ratio(f"`check --emphasis`, {length:,} characters", ours, "textlint", theirs, target)
 
 
+@table_command
+def outline(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
+    """The outline of key sentences, on the command line against `check`, and after a keystroke in the editor."""
+    yield RATIO_HEADER
+    for length in (sizes.short, sizes.book):
+        (path := scratch / f"{length}.md").write_text(text[:length], "utf-8")
+        ours = _process([MERIHARI, "outline", "--format", "json", str(path)])
+        yield _ratio(f"`outline`, {length:,} characters", ours, "`check --emphasis`", _check(path, "--emphasis"), 1)
+    long, book = (_fresh_rows(text[:length], sizes) for length in (sizes.long, sizes.book))
+    yield _ratio(
+        f"Keystroke to a fresh outline, {sizes.book:,} characters", book, f"{sizes.long:,} characters", long, 3
+    )
+
+
+def _fresh_rows(text: str, sizes: Sizes) -> float:
+    line, times = random.Random(0).choice(_paragraph_lines(text)), []
+    with Server() as server:
+        server.open(URI, text)
+        server.request("merihari/outline", {"uri": URI})
+        shown = server.request("merihari/points", {"uri": URI, "skim": False, "since": None})
+        for column, character in enumerate(SENTENCE[: sizes.keys]):
+            start = time.perf_counter()
+            server.edit(URI, line, column, column, character)
+            shown = server.request("merihari/points", {"uri": URI, "skim": False, "since": shown["id"]})
+            times.append(time.perf_counter() - start)
+            server.await_diagnostics(URI)
+    return statistics.median(times)
+
+
 class Session(NamedTuple):
     """Median seconds, and megabytes."""
 

@@ -78,6 +78,7 @@ CASES = {
     ),
     "speed.py editing": Case("corpus --quick", [rf"Keystroke to all .* {RATIO_ROW}", r"closed \| \d+ MB"]),
     "speed.py check": Case("corpus --quick", [rf"2,000 characters {RATIO_ROW}", r"textlint, \d"], ("npm",)),
+    "speed.py outline": Case("corpus --quick", [rf"`outline`, .* {RATIO_ROW}", rf"fresh outline, .* {RATIO_ROW}"]),
     "speed.py growth": Case("corpus --quick", [rf"{what} {RATIO_ROW}" for what in ("findings", "dismissals")]),
     "speed.py hostile": Case("corpus --quick", [r"sentence \| analysed", r"binary file \| exit 2: not text"]),
     "speed.py endurance": Case("corpus --quick", [r"^\| 0 \| \d+ MB", r"^\| 20 \| \d+ MB"]),
