@@ -129,8 +129,9 @@ def test_a_list_has_a_row_if_it_is_long_or_stands_alone():
     assert texts(f"{OTHER}\n\n{items}" + "- 窓を開けて、部屋の空気を入れ替えます。\n" * 10) == [OTHER, POINT]
 
 
-def test_english_counts_towards_a_sections_length():
-    assert rows("# 題\n\nSend the minutes.\n")[0]["characters"] == len("Send the minutes.")
+@pytest.mark.parametrize("saved", ["Send the résumé.", "Send \r\n  the résumé.", "Send the re\u0301sume\u0301."])
+def test_english_counts_towards_a_sections_length_however_it_is_saved(saved):
+    assert rows(f"# 題\n\n{saved}\n")[0]["characters"] == len("Send the résumé.")
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.typ"])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
+from unicodedata import normalize
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
 from merihari.document.cache import caches_in_use
@@ -168,8 +169,8 @@ def prose_length(document: Document) -> int:
 
 @per_block
 def _prose_lengths(document: Document, block: Block) -> int:
-    if block.kind is Kind.FOREIGN:
-        return block.end - block.start
+    if block.kind is Kind.FOREIGN:  # It has no prose, and how it was saved or wrapped must not count.
+        return len(normalize("NFC", " ".join(document.source[block.start : block.end].split())))
     return 0 if block.kind is Kind.HEADING else sum(len(prose.text) for prose in block.prose)
 
 
