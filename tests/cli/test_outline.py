@@ -139,6 +139,20 @@ def test_code_keeps_its_dollar_signs(name):
     assert texts("値は`$HOME`と`$`で始めます。\n", name=name) == ["値は$HOMEと$で始めます。"]
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.rst", "題名\n====\n\n小節\n----\n\n{}\n{}\n\n次章\n====\n"),
+        ("a.adoc", "題名\n==\n\n[[a]]\n== 小節\n\n{}\n{}\n\n[[b]]\n= 次章\n"),
+        ("a.md", "題名\n====\n\n小節\n----\n\n{}\\\n{}\n\n# 次章\n"),
+    ],
+)
+def test_line_ends_change_no_level_and_no_sentence(name, text, line_end):
+    found = rows(text.format(POINT[:6], POINT[6:]).replace("\n", line_end), name=name)
+    assert [(row.get("level"), row["text"]) for row in found] == [(1, "題名"), (2, "小節"), (None, POINT), (1, "次章")]
+
+
 def test_a_long_dialogue_is_not_folded_away():
     lines = "".join(f"「{number}号室を見てきたよ」\n\n" for number in range(100))
     assert 5 < len(texts(lines)) < 50

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from merihari.document.blocks import Block, Document, Kind, Markers
+from merihari.document.blocks import Block, Document, Kind, Markers, readable
 from merihari.document.edits import Edit
 from merihari.document.ties import Tie
 from merihari.patterns import lazy_regex
 from merihari.syntaxes.asciidoc import blocks, ties
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
 
-_LEVEL = lazy_regex(r"^(?:([=#]{1,6})[ \t]|([=~^+-])\2++\Z)", re.MULTILINE)
+_LEVEL = lazy_regex(r"^(?:([=#]{1,6})[ \t]|([=~^+-])\2++\n\Z)", re.MULTILINE)
 _UNDERLINES = "=-~^+"
 _ABOVE = lazy_regex(r"\n[ \t\r]*+\n")
 _IN_A_URL = lazy_regex(r"://[^ \t\n\[]*+\Z")
@@ -47,7 +47,7 @@ class AsciiDoc(ScannedSyntax):
         return blocks.parse(piece, 0, len(piece))
 
     def heading_level(self, document: Document, heading: Block) -> int:
-        if not (signs := _LEVEL.search(document.source[heading.start : heading.end])):
+        if not (signs := _LEVEL.search(readable(document.source[heading.start : heading.end]))):
             return BOLD_LINE_LEVEL
         return len(signs[1]) if signs[1] else 1 + _UNDERLINES.index(signs[2])
 

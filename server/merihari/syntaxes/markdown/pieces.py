@@ -32,6 +32,7 @@ _KINDS = {
 _NO_MARKUP = lazy_regex(r"(?>(?:[^\x00-\x7f]|[A-Za-z])[^\n*_`~$\[<&\\|]*+\n)++")
 _PARAGRAPH_LINE = lazy_regex(r"\n(?=　)|(?<=[。！？」』*])\\? *+\n(?=\**[「『])")
 _HARD_BREAK = lazy_regex(r"\\ ?\n\Z")
+_HARD_BREAK_AT_CRLF = lazy_regex(r"\\(?<=[^\s\\]\\) \n(?=[ \t]*+\S)")  # whose CR has become a space
 _NOT_A_TAG = lazy_regex(r"""<(?=/?[^\x00-\x7f]|\w++ [^<>="'\x80-\U0010ffff]*+[^\x00-\x7f])""", re.ASCII)
 _WIDE_BLANK_LINE = lazy_regex(r"\n[^\S\n]++(?=\n)")
 _CONTAINER_LINE = lazy_regex(r"(\n[ \t>]*+):::")
@@ -196,5 +197,6 @@ def _shadow(piece: str) -> str:
         piece = _NOT_A_TAG.sub("x", piece)
     if ":::" in piece:
         piece = _CONTAINER_LINE.sub(r"\1#  ", piece)  # a nested heading shows no prose
+    piece = _HARD_BREAK_AT_CRLF.sub("  \n", piece)
     piece = _WIDE_BLANK_LINE.sub(lambda line: "\n".ljust(len(line[0])), piece)
     return piece.replace("?", ",").encode("ascii", "replace").decode().replace("?", "x")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from unicodedata import category
 
-from merihari.document.blocks import Block, Document, Kind, Markers, per_document
+from merihari.document.blocks import Block, Document, Kind, Markers, per_document, readable
 from merihari.document.edits import Edit
 from merihari.document.ties import Tie, ties_matching
 from merihari.patterns import lazy_regex
@@ -16,7 +16,7 @@ from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, tou
 _LEADS_ON = r"(?:\.\. _[^\n:]++|[^\n]*:):[ \t]*+\n"
 _LED_TO = lazy_regex(rf"{_LEADS_ON}\s*+(?=\S)")
 _REST_OF_A_REFERENCE = lazy_regex(r"[\w.+:-]{0,200}_(?!\w)")
-_STYLE = lazy_regex(rf"^{ADORNMENT}[ \t\r]*+$", re.MULTILINE)
+_STYLE = lazy_regex(rf"^{ADORNMENT}[ \t]*+$", re.MULTILINE)
 
 
 class Rst(ScannedSyntax):
@@ -81,4 +81,4 @@ def _levels(document: Document) -> dict[str, int]:
 
 def _style(document: Document, heading: Block) -> str:
     """The sign of its underline, twice if it has an overline too."""
-    return "".join(line[1] for line in _STYLE.finditer(document.source[heading.start : heading.end]))
+    return "".join(line[1] for line in _STYLE.finditer(readable(document.source[heading.start : heading.end])))
