@@ -153,6 +153,30 @@ def test_line_ends_change_no_level_and_no_sentence(name, text, line_end):
     assert [(row.get("level"), row["text"]) for row in found] == [(1, "題名"), (2, "小節"), (None, POINT), (1, "次章")]
 
 
+def test_a_long_formula_does_not_bury_its_sentence():
+    formula = "\\begin{equation}\n" + "\\frac{a}{b} +\n" * 20 + "\\end{equation}"
+    assert texts(f"確率$p$は\n{formula}\nで求められる．\n", name="a.tex") == ["確率pは[…]で求められる．"]
+
+
+@pytest.mark.parametrize(
+    ("name", "markup"),
+    [
+        ("a.tex", "\\begin{itemize}\n\\item 雨\n\\item %s\n\\end{itemize}"),
+        ("a.tex", "\\label{a}\n%s"),
+        ("a.rst", "- 雨\n- %s"),
+        ("a.rst", ".. _a:\n\n%s"),
+        ("a.adoc", "[[a]]\n%s"),
+        ("a.adoc", "* 雨\n* %s"),
+        ("a.typ", "- 雨\n- %s"),
+        ("a.re", " * 雨\n * %s"),
+        ("a.md", "- 雨\n- %s"),
+    ],
+)
+def test_the_authors_stops_stay_in_lists_and_after_labels(name, markup):
+    sentence = "大切なのは，読者の目で自分の文章を読むことです．"
+    assert texts(markup % sentence + "\n", name=name) == [sentence]
+
+
 def test_a_long_dialogue_is_not_folded_away():
     lines = "".join(f"「{number}号室を見てきたよ」\n\n" for number in range(100))
     assert 5 < len(texts(lines)) < 50

@@ -18,6 +18,7 @@ _STRESSES: tuple[Stress, ...] = ("", "bold", "highlight")
 _PLAIN, _BOLD, _HIGHLIGHT = range(3)
 _STRUCK = Mark.STRUCK.value
 _PHRASE = 30  # characters. A sentence is worth what its best so many are, so that length alone wins nothing
+_LONGEST_ATOM = 80  # characters of one formula, URL or piece of code. More would bury the sentence around it
 
 
 class Piece(NamedTuple):
@@ -65,7 +66,8 @@ def stressed_phrases(prose: Prose, highlights: Sequence[Span]) -> Iterator[Extra
 
 def _extract(prose: Prose, stresses: NDArray[np.int8], start: int, end: int) -> Extract:
     """Without struck-out words, which would read as part of the sentence here."""
-    letters = zip(prose.written_letters(start, end), stresses[start:end].tolist(), strict=True)
+    written = (letter if len(letter) <= _LONGEST_ATOM else "[…]" for letter in prose.written_letters(start, end))
+    letters = zip(written, stresses[start:end].tolist(), strict=True)
     kept = (each for each, mark in zip(letters, prose.marks[start:end].tolist(), strict=True) if not mark & _STRUCK)
     groups = groupby(kept, lambda each: each[1])
     pieces = (Piece(without_invisible("".join(each[0] for each in group)), _STRESSES[at]) for at, group in groups)

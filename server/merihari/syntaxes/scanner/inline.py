@@ -98,8 +98,11 @@ def widened(block: Block, start: int, end: int) -> Block:
 
 
 def shifted(prose: Prose, by: int) -> Prose:
+    if not by:
+        return prose
     opaque = tuple((start + by, end + by) for start, end in prose.opaque)
-    return replace(prose, starts=prose.starts + by, ends=prose.ends + by, opaque=opaque) if by else prose
+    typed = tuple((place + by, spelling) for place, spelling in prose.typed)
+    return replace(prose, starts=prose.starts + by, ends=prose.ends + by, opaque=opaque, typed=typed)
 
 
 def prose_in(blocks: Iterable[Block], base: int) -> tuple[Prose, ...]:

@@ -82,4 +82,5 @@ def _joined(source: str, parts: tuple[tuple[Kind, int, int, tuple[Prose, ...]], 
         np.concatenate([run.marks for run in runs]),
         tuple(atom for run in runs for atom in run.atoms),
         tuple(span for run in runs for span in run.opaque),
+        tuple(spelling for run in runs for spelling in run.typed),
     )
