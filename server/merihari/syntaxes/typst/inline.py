@@ -35,7 +35,7 @@ class _WithCalls(Tokens):
     def take(self, run: RunBuilder, token: re.Match[str], mark: int, depth: int) -> int:
         source, start = run.source, token.start()
         if token.lastgroup == "code":
-            run.code(token[0].strip(token[0][0]), *token.span(), mark)
+            run.code(token[0].strip("$" if token[0][0] == "$" else "`"), *token.span(), mark)
             return token.end()
         if token.lastgroup != "opens":
             return super().take(run, token, mark, depth)
