@@ -48,7 +48,9 @@ def test_the_outline_has_the_rows_of_the_command_with_their_highlights(report):
     page = report(write("a.md", text := ESSAY.replace("、", "，")))
     rows = json.loads(merihari("outline", "--format", "json", "a.md").stdout)["files"][0]["outline"]
     assert page.locator(".outline a").all_inner_texts() == [row["text"] for row in rows]
-    assert page.locator(".outline mark").all_inner_texts() == [text[a:b] for a, b in analyze(text).emphasis] != []
+    keys = [range(*row["key"]) for row in rows if "key" in row]
+    in_keys = [text[a:b] for a, b in analyze(text).emphasis if any(a in key for key in keys)]
+    assert page.locator(".outline mark").all_inner_texts() == in_keys != []
     assert page.inner_text(".outline .length") == f"{rows[0]['characters']} characters, 100%"
     assert "、" not in page.inner_text("main")
 

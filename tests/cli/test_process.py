@@ -23,7 +23,7 @@ def write_a_folder_worth_workers():
 def test_version_and_help():
     assert merihari("--version").stdout == f"merihari {__version__}\n"
     commands = re.findall(r"^  ([a-z]+)  ", merihari("--help").stdout, re.MULTILINE)
-    assert sorted(commands) == ["annotate", "check", "emphasize", "evaluate", "learn", "score", "serve", "train"]
+    assert " ".join(sorted(commands)) == "annotate check emphasize evaluate learn outline score serve train"
     assert [merihari(command, "--help").exit_code for command in commands] == [0] * len(commands)
     assert merihari("chekc").exit_code == 2
 

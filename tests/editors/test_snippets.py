@@ -154,11 +154,11 @@ def test_a_draft_that_could_hardly_be_read_says_so(editor, terminal):
 
 
 @pytest.mark.parametrize("editor", EDITORS, ids=lambda editor: editor.command[0])
-def test_the_outline_lists_each_paragraph_by_its_opening_words(editor, terminal):
-    opening = "撮りためた写真は、一台の機械にだけ置いておくと故障で失われます。同じ写真を二か所に置きます。"
-    (terminal.home / "draft.txt").write_text(f"{MISORDERED}\n{opening}\n", "utf-8")
+def test_the_outline_lists_each_paragraph_by_its_key_sentence(editor, terminal):
+    key = "大切なのは、同じ写真を必ず二か所に置いておくことです。"
+    (terminal.home / "draft.txt").write_text(f"{MISORDERED}\n撮りためた写真が増えました。{key}\n", "utf-8")
     terminal.tmux("new-session", "-d", "-x", "320", "-y", "50", *editor.command, "draft.txt")
     terminal.wait_for("撮りためた写真")
     terminal.wait_for(FINDING, nudge=editor.show_finding)
     terminal.press(editor.list_symbols)
-    terminal.wait_for("撮りためた写真は、[^\n]{20,35}…")
+    terminal.wait_for(f"(?<!。){key}")  # in the draft itself it follows another sentence

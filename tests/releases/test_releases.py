@@ -92,7 +92,8 @@ def test_its_order_model_gives_the_margins_that_it_gave(said):
 def test_its_models_load_with_what_they_stored_and_with_every_array_of_todays(release, name):
     stored = np.load(f"trained/{name}.npz")
     loaded = model_files.load(Path(f"trained/{name}.npz"), dict)
-    assert set(loaded) - {"cue_weights"} == set(model_files.load(model_files.locate(name, None), dict))
+    unused = {"cue_weights"} if name == "emphasis" else set()
+    assert set(loaded) - unused == set(model_files.load(model_files.locate(name, None), dict))
     assert all(np.array_equal(loaded[key], array) for key, array in stored.items())
 
 
