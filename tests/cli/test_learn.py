@@ -38,6 +38,16 @@ def test_it_learns_a_writers_habit(tmp_path):
     assert all(phrase.endswith("分間") for phrase in learnt)
 
 
+def test_a_writers_favourite_term_is_highlighted_even_in_a_series(tmp_path):
+    text = "第{}回の会議では、予算の使い道を決めました。\n\n決定ごとに**担当者**と期限を添えて送ります。\n"
+    for number in range(30):
+        write(tmp_path / "blog" / f"{number}.md", text.format(number))
+    merihari("learn", tmp_path / "blog", "--out", tmp_path / "mine")
+    draft = write(tmp_path / "draft.md", text.format(99).replace("**", ""))
+    assert "担当者" not in highlighted(draft)
+    assert "担当者" in highlighted(draft, "--models", tmp_path / "mine")
+
+
 @pytest.mark.parametrize(("count", "other_bold", "is_trusted"), [(8, False, True), (8, True, False), (16, True, True)])
 def test_a_few_posts_are_trusted_wholly_only_for_an_unmistakable_habit(tmp_path, count, other_bold, is_trusted):
     for number in range(count):

@@ -18,7 +18,7 @@ def phrases(text, likely, kind, syntax="markdown"):
     start = run.prose.text.index(likely)
     chances = np.zeros((len(run.words), 2))
     chances[:, kind] = np.where((run.words.starts >= start) & (run.words.ends <= start + len(likely)), 0.8, 0.25)
-    (found,) = find_phrases([run], WordTable.of([run]), chances, 0.3)
+    (found,) = find_phrases([run], WordTable.of([run]), chances, np.zeros(len(chances), bool), 0.3)
     return [run.prose.text[phrase.start : phrase.end] for phrase in found]
 
 
@@ -127,7 +127,9 @@ def test_any_chances_give_phrases_that_read_whole(seed):
     table = WordTable.of(runs)
     chances = np.random.default_rng(seed).random((len(table), 2)) ** 3 / 2
     found = [
-        (run, phrase) for run, own in zip(runs, find_phrases(runs, table, chances, 0.1), strict=True) for phrase in own
+        (run, phrase)
+        for run, own in zip(runs, find_phrases(runs, table, chances, np.zeros(len(table), bool), 0.1), strict=True)
+        for phrase in own
     ]
     assert found
     for run, phrase in found:

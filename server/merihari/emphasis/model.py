@@ -165,7 +165,8 @@ class EmphasisModel:
         chances = self._scorer.chances(table)
         term_or_clause = chances[:, 0] + chances[:, 1]
         start = 0
-        for run, phrases in zip(runs, find_phrases(runs, table, chances, self._least_chance), strict=True):
+        found = find_phrases(runs, table, chances, self._scorer.favourites(table), self._least_chance)
+        for run, phrases in zip(runs, found, strict=True):
             end = start + len(run.words)
             scores = term_or_clause[start:end].astype(np.float32)
             start = end

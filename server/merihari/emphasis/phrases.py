@@ -47,11 +47,16 @@ class Phrase(NamedTuple):
 
 
 def find_phrases(
-    runs: Sequence[ProseRun], table: WordTable, chances: NDArray[np.float64], least: float
+    runs: Sequence[ProseRun],
+    table: WordTable,
+    chances: NDArray[np.float64],
+    favourites: NDArray[np.bool_],
+    least: float,
 ) -> list[list[Phrase]]:
     """For each run, the phrases whose chance is at least `least`. They never overlap or touch.
 
-    `chances` has two columns: that a word is in a bold term, and in a bold clause.
+    `chances` has two columns: that a word is in a bold term, and in a bold clause. A term made of the writer's
+    `favourites` is wanted even where an editor would call it incidental.
     """
     bases = np.cumsum([0, *(len(run.words) for run in runs)]).tolist()
     firsts = np.concatenate([run.words.sentences[:-1] + base for run, base in zip(runs, bases, strict=False)])
@@ -65,7 +70,8 @@ def find_phrases(
         rivals = [finder.best(options, run, base, is_term=True) for options in finder.terms(start, end)]
         rivals.append(finder.best(finder.clauses(sentence, start, end), run, base, is_term=False))
         likely = (phrase for phrase in rivals if phrase and phrase.chance >= least)
-        found[owner] += _best_of(run.prose.text, list(filter(None, (_in_context(run, each) for each in likely))))
+        fitting = (_in_context(run, each, favourites[base:]) for each in likely)
+        found[owner] += _best_of(run.prose.text, list(filter(None, fitting)))
     return found
 
 
@@ -183,12 +189,12 @@ def _reads_whole(text: str) -> bool:
     return not awaited and not _TOO_SLIGHT.fullmatch(text)
 
 
-def _in_context(run: ProseRun, phrase: Phrase) -> Phrase | None:
+def _in_context(run: ProseRun, phrase: Phrase, favourites: NDArray[np.bool_]) -> Phrase | None:
     text, words = run.prose.text, run.words
     if not phrase.is_term:
         return None if wording.is_refuted(text, phrase.end) else phrase
     start, end = wording.whole_term(text, phrase.start, phrase.end)
-    if wording.is_incidental(text, start, end):
+    if wording.is_incidental(text, start, end) and not favourites[phrase.first : phrase.last + 1].all():
         return None
     if (start, end) == (phrase.start, phrase.end):
         return phrase

@@ -10,6 +10,7 @@ from merihari.emphasis.word_table import WordTable, find
 
 _OUTPUT_STEPS = 1 << 16  # whole steps keep the last sum exact, like the network's own
 _LARGEST_LOGIT = 30
+_FAVOURITE = 1.0  # what `learn` adds to the log odds of a word that the writer keeps making bold
 # With many more, the allocator returns each layer's arrays to the system, and page faults take a third of the time.
 _PIECE_WORDS = 1000
 
@@ -25,6 +26,7 @@ class Scorer:
         self._writers_words = arrays["favourite_words"]
         word_weights = arrays["favourite_weights"].reshape(len(self._writers_words), 2)
         self._for_words = np.pad(word_weights, ((1, 0), (0, 0)))
+        self._is_favourite: NDArray[np.bool_] = self._for_words[:, 0] > _FAVOURITE
 
     def inputs(self, table: WordTable) -> NDArray[np.float32]:
         """A column for each row of the `output` array."""
@@ -39,6 +41,10 @@ class Scorer:
     def chances(self, table: WordTable) -> NDArray[np.float64]:
         """Two columns: of being in a stressed term, and in a stressed clause."""
         return chances_of(np.concatenate([self._piece_logits(piece) for piece in table.pieces(_PIECE_WORDS)]))
+
+    def favourites(self, table: WordTable) -> NDArray[np.bool_]:
+        """Whether `learn` found each word in the writer's own terms."""
+        return self._is_favourite.take(find(self._writers_words, table.keys))
 
     def _piece_logits(self, table: WordTable) -> NDArray[np.float64]:
         logits: NDArray[np.float64] = self._network.states(table) @ self._for_states + self._bias

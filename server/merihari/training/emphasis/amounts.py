@@ -1,6 +1,6 @@
 """Sets the thresholds for `low`, `normal` and `high`, so that each highlights its share of some documents."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 
@@ -30,8 +30,8 @@ def calibrate(scorer: Scorer, examples: Sequence[Example], share: float = _NORMA
     for example in examples:
         if taken[example.source] < _MOST_WORDS_A_SOURCE:
             taken[example.source] += len(example.table)
-            chances = scorer.chances(example.table)
-            found = find_phrases(example.runs, example.table, chances, _THRESHOLDS[-1])
+            chances, favourites = scorer.chances(example.table), scorer.favourites(example.table)
+            found = find_phrases(example.runs, example.table, chances, favourites, _THRESHOLDS[-1])
             by_run = [Candidates(run.prose.text, (), phrases) for run, phrases in zip(example.runs, found, strict=True)]
             counted = example.in_paragraph[example.run_starts[:-1]]
             documents.append((by_run, counted))
@@ -49,7 +49,10 @@ def calibrate(scorer: Scorer, examples: Sequence[Example], share: float = _NORMA
                 if counted[run]
             )
 
-        first_enough = bisect_left(_THRESHOLDS.tolist(), wanted * size, key=shown)
-        return amount(_THRESHOLDS[min(first_enough, len(_THRESHOLDS) - 1)])
+        thresholds = _THRESHOLDS.tolist()
+        first = bisect_left(thresholds, wanted * size, hi=len(thresholds) - 1, key=shown)
+        # Of those that show as much, the middle one, so that a habit still passes in a slightly different sentence.
+        end = bisect_right(thresholds, shown(thresholds[first]), first + 1, key=shown)
+        return amount(thresholds[(first + end - 1) // 2])
 
     return np.array([amount_for(share * part) for part in _SHARES])
