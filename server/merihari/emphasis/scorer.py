@@ -26,7 +26,6 @@ class Scorer:
         self._writers_words = arrays["favourite_words"]
         word_weights = arrays["favourite_weights"].reshape(len(self._writers_words), 2)
         self._for_words = np.pad(word_weights, ((1, 0), (0, 0)))
-        self._is_favourite: NDArray[np.bool_] = self._for_words[:, 0] > _FAVOURITE
 
     def inputs(self, table: WordTable) -> NDArray[np.float32]:
         """A column for each row of the `output` array."""
@@ -44,7 +43,8 @@ class Scorer:
 
     def favourites(self, table: WordTable) -> NDArray[np.bool_]:
         """Whether `learn` found each word in the writer's own terms."""
-        return self._is_favourite.take(find(self._writers_words, table.keys))
+        weights: NDArray[np.float32] = self._for_words[find(self._writers_words, table.keys), 0]
+        return weights > _FAVOURITE
 
     def _piece_logits(self, table: WordTable) -> NDArray[np.float64]:
         logits: NDArray[np.float64] = self._network.states(table) @ self._for_states + self._bias
