@@ -221,6 +221,7 @@ class Part(NamedTuple):
 class Remark(NamedTuple):
     span: Span
     text: str
+    edits: tuple[Edit, ...] = ()  # what it suggests, to be made as a tracked change
 
 
 class TranscribedFile(Protocol):
