@@ -5,10 +5,13 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial, wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from merihari.document.blocks import Document, Kind, Markers, Syntax
+from merihari.document.book import Book
 from merihari.document.cache import Caches, caches_in_use
+from merihari.document.coverage import Unread, unread
 from merihari.document.edits import Edit, apply
 from merihari.document.moves import move_blocks
 from merihari.document.prose import Span
@@ -16,7 +19,7 @@ from merihari.document.rereading import Earlier, reread
 from merihari.document.silence import EMPHASIS, silenced_blocks
 from merihari.document.units import Unit
 from merihari.emphasis.model import EmphasisModel, Highlight, HighlightOptions
-from merihari.emphasis.points import Points
+from merihari.emphasis.points import Point, Points, in_book
 from merihari.errors import Checkpoint, RefusedError, never_cancelled
 from merihari.llm.reading import Reading
 from merihari.order.cues.text import is_short
@@ -27,9 +30,10 @@ from merihari.order.placement import Place, best_places
 from merihari.order.review import OrderReport, review
 from merihari.order.search import pair_margins
 from merihari.rules import RULES, paragraph_break, paragraph_order
+from merihari.rules.chapters import findings_in_chapter
 from merihari.rules.finding import Finding
 from merihari.rules.overlaps import best_explanations
-from merihari.rules.rule import Context
+from merihari.rules.rule import Context, Rule
 from merihari.scores import Analysis, Pair
 from merihari.settings import Settings
 from merihari.workspace import model_files
@@ -93,7 +97,7 @@ def _with_caches(
 
 
 class Version:
-    """One text under one setup, and any close reading of it.
+    """One text under one setup, with any close reading of it and any book that it is a chapter of.
 
     Its results depend on nothing else, and each is worked out when first asked for.
     """
@@ -101,6 +105,8 @@ class Version:
     def __init__(self, source: str, syntax: Syntax, setup: Setup, caches: Caches) -> None:
         self.source, self.syntax, self.setup, self.caches = source, syntax, setup, caches
         self.reading = Reading()
+        self.book: Book | None = None
+        self.path_in_book = Path()
         self._document: Document | None = None
         self._earlier: Earlier | None = None
         self._order: OrderReport | None = None
@@ -127,13 +133,41 @@ class Version:
         version.reading, version._found, version._findings = reading, (), None
         return version
 
+    def within(self, book: Book | None, path: Path) -> "Version":
+        """As that book's chapter, if it has this very text."""
+        chapter = book.chapters.get(path) if book else None
+        is_same = chapter and (chapter.document.source, chapter.document.syntax.name) == (self.source, self.syntax.name)
+        book = book if is_same else None
+        if book is self.book:
+            return self
+        version = self.with_reading(self.reading)
+        version.book, version.path_in_book = book, path
+        if chapter and book and not (self._document or self._earlier):
+            version._document = chapter.document
+            self.caches.make_room_for(self.source)
+        return version
+
     async def read_closely(self, reader: "Reader", selection: Span | None, progress: "Progress") -> Reading:
         """The one thing here that sends text anywhere."""
         from asyncio import to_thread  # a plain check is quicker without it
 
         doubts = [slip.violation for slip in (await to_thread(self.order)).slips]
         with self.caches.in_use():
-            return await reader.read(await to_thread(self.document), doubts, selection, progress)
+            return await reader.read(await to_thread(self.document), doubts, selection or self._as_excerpt(), progress)
+
+    def _as_excerpt(self) -> Span | None:
+        """What a chapter promises or leans on may stand in another."""
+        return (0, len(self.source)) if self._has_prose_elsewhere() else None
+
+    def _has_prose_elsewhere(self) -> bool:
+        others = (each for path, each in self.book.chapters.items() if path != self.path_in_book) if self.book else ()
+        return any(block.prose for each in others for block in each.document.blocks)
+
+    @_with_caches
+    def unread(self) -> Unread | None:
+        """A main file may only name its chapters, and one of those may only hold macros."""
+        found = unread(self.document())
+        return None if found and found.offset is None and self._has_prose_elsewhere() else found
 
     @_with_caches
     def document(self) -> Document:
@@ -167,9 +201,15 @@ class Version:
         document, settings = self.document(), self.setup.settings
         context = Context(document, settings, checkpoint, self.reading, order, self.setup.emphasis_model)
         silenced = {code: silenced_blocks(document, code) for code in RULES if code not in settings.rules_off}
-        every = (each for code in silenced for each in RULES[code].check(context))
+        every = (each for code in silenced for each in self._check(RULES[code], context))
         found = best_explanations(each for each in every if _is_in_one_flow(document, each))
         return [finding for finding in found if silenced[finding.code].isdisjoint(finding.blocks)]
+
+    def _check(self, rule: Rule, context: Context) -> Iterable[Finding]:
+        context.checkpoint()
+        if self.book and rule.reads_whole_book:
+            return findings_in_chapter(self.book, self.path_in_book, rule, context)
+        return rule.check(context)
 
     def is_unaffected_by(self, setup: Setup) -> bool:
         """Whether its results are known, and would be the same under `setup`."""
@@ -224,6 +264,12 @@ class Version:
     def points(self) -> Points:
         """Key sentences need the emphasis model, even when highlights are off."""
         return Points(self.document(), self.setup.emphasis_model(), self.highlights())
+
+    @_with_caches
+    def rows(self, skim: bool = False) -> list[tuple[int, Point]]:
+        """Its outline, or its skim. Each row has a number that puts it in order among those of other chapters."""
+        rows = self.points().skim() if skim else self.points().outline()
+        return in_book(self.book, self.path_in_book, rows) if self.book else list(enumerate(rows))
 
     def _revised_highlights(self, built_in: tuple[Highlight, ...], span: Span) -> tuple[Highlight, ...]:
         if not self.reading:
@@ -285,7 +331,7 @@ class Version:
 
 
 def _is_in_one_flow(document: Document, finding: Finding) -> bool:
-    blocks = (*finding.blocks, *(document.block_at(each.span[0]) for each in finding.related))
+    blocks = (*finding.blocks, *(document.block_at(each.span[0]) for each in finding.related_here))
     return len({document.syntax.flow_of(document, index) for index in blocks}) <= 1
 
 

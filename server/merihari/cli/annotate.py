@@ -90,7 +90,7 @@ def _require_room(draft: Path, out: Path, force: bool) -> None:
 def _remark(document: Document, finding: Finding) -> str:
     """A comment has no links or buttons, so it spells out the other places and the fix."""
     lines = [f"{finding.message} [{finding.code}]"]
-    for span, note in finding.related:
+    for span, note, _chapter in finding.related:
         lines.append(f"{note}: {document.syntax.place(document, span[0])}")
     lines += [_("Suggestion: {fix}").format(fix=fix.title) for fix in finding.fixes]
     return "\n".join(dict.fromkeys(lines))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from itertools import groupby
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +12,11 @@ import click
 from merihari.analysis import Setup
 from merihari.cli import options
 from merihari.cli.batch import Batch
-from merihari.cli.folders import expand
+from merihari.cli.books import gather
 from merihari.cli.formats.json import VERSION, emit_json
 from merihari.cli.sources import Source
 from merihari.cli.terminal import complain, describe, say, shown_path, visible
 from merihari.document.blocks import Document
-from merihari.document.coverage import unread
 from merihari.emphasis.key_sentences import Piece
 from merihari.emphasis.points import Point
 from merihari.messages import escaped_for_markdown
@@ -30,8 +31,13 @@ _DEEPEST_MARKDOWN_HEADING = 6
 class _Outline(NamedTuple):
     name: str
     document: Document
-    points: list[Point]
+    rows: list[tuple[int, Point]]  # each with its rank in the book
     warnings: list[str]
+    book: object  # the same for the chapters of one
+
+    @property
+    def points(self) -> list[Point]:
+        return [point for _rank, point in self.rows]
 
 
 @click.command("outline")
@@ -56,20 +62,22 @@ def command(
     A PATH is a file, a folder, or - for standard input. Exits 0, or 2 on an error.
     """
     unreadable: list[OSError] = []
-    names, skipped = expand(paths, unreadable.append)
     overrides = options.overrides(None, None, True if amount else None, amount, models)
-    batch = Batch(partial(_outline, overrides, skim), [Source(name, syntax) for name in names], progress=True)
+    sources, skipped, gaps = gather(paths, syntax, overrides, unreadable.append)
+    batch = Batch(partial(_outline, overrides, skim), sources, progress=True)
     for error in unreadable:
         batch.fail(describe(error))
     for name in skipped:
         complain(f"{name}: {why_skipped(Path(name))}")
+    for source, reason in gaps:
+        complain(f"{source.name}: {reason}")
     outlines = _with_warnings(filter(None, batch))
     if style == "json":
         files = [{"path": each.name, "outline": list(_entries(each, skim))} for each in outlines]
         emit_json({"version": VERSION, "files": files})
     else:
-        for number, each in enumerate(outlines):
-            lines = _text(each) if style == "text" else _markdown(each, is_named=len(names) > 1)
+        for number, each in enumerate(_in_reading_order(outlines)):
+            lines = _text(each) if style == "text" else _markdown(each, is_named=len(sources) > 1)
             say("\n" * bool(number) + "\n".join(lines).strip("\n"))
     if batch.errors:
         raise click.exceptions.Exit(2)
@@ -81,10 +89,21 @@ def _outline(overrides: Mapping[str, object], skim: bool, source: Source) -> _Ou
     if not source.is_stream() and is_excluded(source.path, settings):
         return None
     version = source.open(Setup(settings, dismissals.load_for(source.path)))[1]
-    points, missed = version.points(), unread(version.document())
+    missed = version.unread()
     warnings = filter(None, (source.why_not_read(), missed and f"{source.name}: {missed.reason}"))
-    rows = points.skim() if skim else points.outline()
-    return _Outline(source.name, version.document(), rows, list(warnings))
+    book = source.contents.main.real if source.contents and version.book else source.name
+    return _Outline(source.name, version.document(), version.rows(skim), list(warnings), book)
+
+
+def _in_reading_order(outlines: Iterable[_Outline]) -> Iterator[_Outline]:
+    """A file that includes others comes in parts, before and after them."""
+    for _book, group in groupby(outlines, attrgetter("book")):
+        files = list(group)
+        rows = sorted(((row, at) for at, file in enumerate(files) for row in file.rows), key=lambda each: each[0][0])
+        if not rows:
+            yield files[0]
+        for at, own in groupby(rows, itemgetter(1)):
+            yield files[at]._replace(rows=[row for row, _at in own])
 
 
 def _with_warnings(outlines: Iterable[_Outline]) -> Iterator[_Outline]:
@@ -115,7 +134,7 @@ def _text(outline: _Outline) -> Iterator[str]:
         line = document.line_at(point.key(document)[0]) if document.syntax.is_text else ""
         start = click.style(f"{line:6} |", dim=True) + " " + "  " * point.depth
         if point.level:
-            length = click.style(point.length(document), dim=True)
+            length = click.style(point.length(), dim=True)
             yield f"{start}{click.style(visible('■ ' + point.extract.text), fg='cyan', bold=True)}  {length}"
         else:
             yield start + _coloured(point.extract.pieces)
@@ -136,7 +155,7 @@ def _markdown(outline: _Outline, is_named: bool) -> Iterator[str]:
     for point in outline.points:
         if point.level:
             signs = "#" * min(point.level, _DEEPEST_MARKDOWN_HEADING)
-            length = point.length(outline.document)
+            length = point.length()
             yield "\n" * (not follows_heading) + f"{signs} {_escaped(point.extract.text)} ({length})\n"
         else:
             yield "- " + "".join(map(_marked_up, point.extract.pieces))

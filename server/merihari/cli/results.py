@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from merihari.analysis import Setup
 from merihari.cli.batch import Batch
-from merihari.cli.folders import expand
+from merihari.cli.books import gather
 from merihari.cli.sources import Source
 from merihari.cli.terminal import complain, describe
 from merihari.document.blocks import Document
-from merihari.document.coverage import Unread, unread
+from merihari.document.coverage import Unread
 from merihari.emphasis.model import Highlight
 from merihari.emphasis.points import Point
 from merihari.errors import MerihariError
@@ -38,6 +38,11 @@ class Position(NamedTuple):
     line: int
     column: int
 
+    @classmethod
+    def of(cls, document: Document, offset: int) -> "Position":
+        line = document.line_at(offset)
+        return cls(line, offset - document.line_starts[line - 1] + 1)
+
 
 @dataclass(frozen=True)
 class FileResult:
@@ -55,8 +60,7 @@ class FileResult:
     outline: Sequence[Point] = ()  # only for the HTML report
 
     def position(self, offset: int) -> Position:
-        line = self.document.line_at(offset)
-        return Position(line, offset - self.document.line_starts[line - 1] + 1)
+        return Position.of(self.document, offset)
 
     @property
     def has_lines(self) -> bool:
@@ -98,8 +102,8 @@ def _check_file(options: CheckOptions, readings: "CloseReadings | None", source:
     highlights = version.highlights() if options.highlights else ()
     findings = tuple(finding._replace(fixes=()) if warning else finding for finding in version.findings())
     document, verdicts = version.document(), version.order().verdicts
-    outline = version.points().outline() if options.outline else ()
-    missed = unread(document)
+    outline = [row for _rank, row in version.rows()] if options.outline else ()
+    missed = version.unread()
     return FileResult(source, saved, document, verdicts, findings, highlights, problems, warning, missed, outline)
 
 
@@ -122,10 +126,13 @@ class CheckRun:
     ) -> None:
         self.files = self.excluded = self.pairs = self.findings = 0
         unreadable: list[OSError] = []
-        names, self._skipped = expand(paths, unreadable.append)
+        is_for_others = bool(model) or options.outline
+        sources, self._skipped, gaps = gather(paths, syntax, options.overrides, unreadable.append, is_for_others)
         self.not_read = [NotRead(Source(name), why_skipped(Path(name)), True) for name in self._skipped]
-        named = set(paths)
-        sources = [Source(name, syntax, is_named=name in named) for name in names]
+        self._gaps = [NotRead(source, reason, False) for source, reason in gaps]
+        self.not_read += self._gaps
+        for gap in self._gaps:
+            complain(str(gap))
         readings = None
         if model:
             from merihari.cli.close_reading import CloseReadings  # a plain check is quicker without it
@@ -166,13 +173,16 @@ class CheckRun:
         else:
             sentence = _("Checked {pairs} of paragraphs in {files}: no findings.")
         sentences = [sentence.format(pairs=pairs, files=files, findings=findings)]
-        if barely_read := len(self.not_read) - len(self._skipped):
+        if barely_read := len(self.not_read) - len(self._skipped) - len(self._gaps):
             sentence = ngettext(
                 "{count:,} file had text that could not be read, or no Japanese prose.",
                 "{count:,} files had text that could not be read, or no Japanese prose.",
                 barely_read,
             )
             sentences.append(sentence.format(count=barely_read))
+        if gaps := len(self._gaps):
+            sentence = ngettext("{count:,} included file skipped.", "{count:,} included files skipped.", gaps)
+            sentences.append(sentence.format(count=gaps))
         if self.excluded:
             sentence = ngettext("{count:,} file excluded.", "{count:,} files excluded.", self.excluded)
             sentences.append(sentence.format(count=self.excluded))

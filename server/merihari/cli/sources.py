@@ -2,7 +2,8 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from merihari.analysis import OpenDocument, Setup, Version
@@ -13,17 +14,23 @@ from merihari.errors import MerihariError
 from merihari.messages import _
 from merihari.syntaxes import DEFAULT, SYNTAXES, syntax_for
 from merihari.syntaxes.unread import unread_format
+from merihari.workspace.configuration import absolute
 from merihari.workspace.files import SavedText, from_folder, read_stream
 from merihari.workspace.manuscripts import read_manuscript
+from merihari.workspace.shelf import Contents, Shelf
 
 STDIN = "-"
+
+_SHELF = Shelf()  # a process reads a book once, however many of its chapters it is given
 
 
 @dataclass(frozen=True)
 class Source:
     name: str  # as the user gave it
     syntax_name: str | None = None  # from --syntax
-    is_named: bool = True  # or else a folder brought it in
+    is_named: bool = True  # or else a folder or a book brought it in
+    contents: Contents | None = None  # of its book
+    path_in_book: Path = Path()
 
     @property
     def path(self) -> Path:
@@ -34,6 +41,16 @@ class Source:
     def syntax(self) -> Syntax:
         chosen = SYNTAXES[self.syntax_name] if self.syntax_name else None
         return (chosen or DEFAULT) if self.name == STDIN else syntax_for(self.path, chosen)
+
+    def in_book(self, contents: Contents, path: Path) -> "Source":
+        return replace(self, contents=contents, path_in_book=path)
+
+    def name_for(self, path: Path) -> str:
+        """Another file of its book, named in the same manner."""
+        if not self.path.is_absolute():
+            with suppress(ValueError):  # on another drive
+                return os.path.relpath(path)
+        return str(absolute(path))
 
     def why_not_read(self) -> str | None:
         """It is checked all the same, as plain text."""
@@ -75,6 +92,9 @@ class Source:
 
     def version_of(self, text: str, setup: Setup | None) -> Version:
         version = OpenDocument(text, self.syntax, setup).current
+        if self.contents:
+            version = version.within(_SHELF.book(self.contents), self.path_in_book)
+            _SHELF.drop_unused()
         try:
             if version.document().is_garbled:
                 raise MerihariError(

@@ -145,6 +145,31 @@ class Document:
         """The same for a message. See `Prose.written`."""
         return " ".join(run.written() for run in self.blocks[index].prose) or self.shown(index)
 
+    # A book answers the next six from its chapters.
+
+    def gather(self, function: Callable[["Document"], list[Result]]) -> list[Result]:
+        """What a function that gives a result for each block of one file gives for these."""
+        return function(self)
+
+    def origin(self, index: int) -> tuple["Document", int]:
+        """A block's own file, and its index there."""
+        return self, index
+
+    def level_of(self, index: int) -> int:
+        return self.syntax.heading_level(self, self.blocks[index])
+
+    def page_starts(self) -> Sequence[int]:
+        """The blocks at which every open section ends, since a page with levels of its own begins."""
+        return ()
+
+    def is_whole(self) -> bool:
+        """Whether it is known to hold all that it may refer to by label."""
+        return bool(self.syntax.opens_a_work and self.syntax.opens_a_work.search(self.source))
+
+    def place(self, offset: int, seen_from: int) -> str:
+        """As a message about block `seen_from` names it."""
+        return self.syntax.place(self, offset)
+
     def inherit(self, earlier: "Document", head: int, tail: int) -> None:
         """Its first `head` and last `tail` blocks are those of `earlier`, though they may have shifted."""
         for function, kept in earlier.by_block.copy().items():
@@ -166,7 +191,7 @@ def per_block(function: Callable[[Document, Block], Result]) -> Callable[[Docume
     So it must depend on nothing but the block's own kind, source and prose, and count offsets from the block's start.
     """
 
-    @per_document
+    @per_chapter
     @wraps(function)
     def every(document: Document) -> list[Result]:
         blocks = document.blocks
@@ -177,6 +202,18 @@ def per_block(function: Callable[[Document, Block], Result]) -> Callable[[Docume
         return results
 
     return every
+
+
+def per_chapter(function: Callable[[Document], list[Result]]) -> Callable[[Document], list[Result]]:
+    """A result for each block, worked out a file at a time. So a book keeps those of its unchanged chapters."""
+    own = per_document(function)
+    return per_document(lambda document: document.gather(own))
+
+
+def shifted(blocks: Sequence[Block], by: int) -> list[Block]:
+    # This runs for half of a book's blocks on every keystroke, and takes half as long as `Block(...)`.
+    new = tuple.__new__
+    return [new(Block, (kind, start + by, end + by, prose)) for kind, start, end, prose in blocks] if by else [*blocks]
 
 
 def nonempty(results: Sequence[Result | None]) -> Iterator[tuple[int, Result]]:
@@ -200,6 +237,20 @@ def per_document(function: Callable[[Document], Result]) -> Callable[[Document],
 class ListItem(NamedTuple):
     start: int  # after its marker
     level: str  # any name that the items of one depth share, and no others
+
+
+class Include(NamedTuple):
+    """A file that a document names. The first of its paths that exists is meant; with none, it cannot be followed."""
+
+    span: Span
+    name: str  # as it is written
+    from_main: tuple[str, ...]  # from the main file's folder
+    from_here: tuple[str, ...]  # from this file's
+    is_page: bool = False  # its heading levels are its own, as they are not in text that is pasted in
+    is_pattern: bool = False
+    level_offset: int = 0
+    is_optional: bool = False  # it may be one of the tool's own files, so its absence is no news
+    may_be_hidden: bool = False  # it is conditional, or in a silenced passage
 
 
 class BrokenEmphasis(NamedTuple):
@@ -255,6 +306,10 @@ class Syntax(ABC):
     levels_may_skip: ClassVar[bool] = True  # its tool accepts a heading two levels below the last
     legacy_marks: ClassVar[Mapping[int, str]] = {}  # what stands in for a marker that Shift_JIS and EUC-JP lack
     is_text: ClassVar[bool] = True  # or else the source is a transcript: its lines and edits are not the file's
+    # Books.
+    include_words: ClassVar[tuple[str, ...]] = ()  # a text with none of these includes nothing
+    main_files: ClassVar[tuple[str, ...]] = ()  # patterns for the names of files that may include one of these
+    opens_a_work: ClassVar[re.Pattern[str] | None] = None  # a chapter seldom has it
 
     @abstractmethod
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
@@ -267,6 +322,13 @@ class Syntax(ABC):
     def transcribe(self, path: Path) -> TranscribedFile | None:
         """None for a format that `is_text`."""
         return None
+
+    def includes(self, document: Document, text: str) -> Iterable[Include]:
+        """In the order of `text`, which is the source made `readable`. They may stand in code or in comments."""
+        return ()
+
+    def is_never_included(self, source: str) -> bool:
+        return False
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
         """What binds a block to its place. Anything in it that is not known to be safe to carry is a tie."""

@@ -13,11 +13,13 @@ _PROBE = "\n\nx"  # one more paragraph
 _TEX_COMMENT = lazy_regex(r"(?<!\\)%.*")
 
 
-def hidden_spans(document: Document) -> Iterator[Span]:
-    """In no order, and they may overlap."""
+def hidden_spans(document: Document, with_markup: bool = True) -> Iterator[Span]:
+    """In no order, and they may overlap. Without `with_markup`, a block is not hidden merely for being markup."""
     for block in document.blocks:
         is_markup = block.kind in _ONLY_MARKUP and not block.prose and document.syntax.is_text
-        yield from [block.span] if is_markup or block.kind is Kind.MARKUP else hidden_in(document, block)
+        yield from (
+            [block.span] if with_markup and (is_markup or block.kind is Kind.MARKUP) else hidden_in(document, block)
+        )
         if block.kind is Kind.MATH and document.syntax.is_text:  # every format's equations may be TeX
             yield from (each.span() for each in _TEX_COMMENT.finditer(document.source, *block.span))
     # The text after a comment that is never closed is still checked, but its tool would print none of it.

@@ -22,20 +22,25 @@ def outline(document: Document) -> list[Entry]:
     end, closer = document.end_of_text(), document.syntax.closes_section
     root = Entry(range(end), True)
     open_sections: list[tuple[float, Entry]] = [(float("-inf"), root)]
+    pages = set(document.page_starts())
+
+    def close(level: float, stop: int) -> None:
+        while open_sections[-1][0] >= level:
+            ended = open_sections.pop()[1]
+            ended.blocks = range(ended.blocks.start, stop)
+
     for index, block in enumerate(blocks):
+        if index in pages:
+            close(0, index)
         if block.kind is Kind.PARAGRAPH:
             open_sections[-1][1].children.append(Entry(unit_from(document, index).blocks, False))
         elif block.kind is Kind.HEADING:
-            level = document.syntax.heading_level(document, block)
-            while open_sections[-1][0] >= level:
-                ended = open_sections.pop()[1]
-                ended.blocks = range(ended.blocks.start, index)
+            close(level := document.level_of(index), index)
             section = Entry(range(index, end), True)
             open_sections[-1][1].children.append(section)
             open_sections.append((level, section))
         elif closer and block.kind is Kind.EDGE and open_sections[1:] and closer.match(document.source, block.start):
-            ended = open_sections.pop()[1]
-            ended.blocks = range(ended.blocks.start, index + 1)
+            close(open_sections[-1][0], index + 1)
     return root.children
 
 
@@ -53,9 +58,9 @@ def title_heading(document: Document) -> int | None:
     first = next((index for index, block in enumerate(blocks) if block.kind in (Kind.HEADING, Kind.PARAGRAPH)), None)
     if first is None or blocks[first].kind is not Kind.HEADING:
         return None
-    level = document.syntax.heading_level(document, blocks[first])
+    level = document.level_of(first)
     later = (index for index in range(first + 1, len(blocks)) if blocks[index].kind is Kind.HEADING)
-    peer = next((index for index in later if document.syntax.heading_level(document, blocks[index]) <= level), None)
+    peer = next((index for index in later if document.level_of(index) <= level), None)
     is_named = bool(document.title) and document.title in document.shown(first)
     is_stated = blocks[0].kind is Kind.MATTER and document.title in document.source[: blocks[0].end]
     return first if peer is None or (is_named and (is_stated or peer == first + 1)) else None

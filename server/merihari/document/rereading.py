@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from merihari.document.blocks import MAX_CHARACTERS, Block, Document, Kind, readable
+from merihari.document.blocks import MAX_CHARACTERS, Block, Document, Kind, readable, shifted
 from merihari.document.edits import Edit
 from merihari.document.garbling import is_garbled
 from merihari.document.units import ATTACHED
@@ -79,17 +79,17 @@ def _spliced(earlier: Earlier, source: str) -> Document | None:
         return None
 
     checked = blocks[max(first - _CHECKED, 0) : stop + _CHECKED]
-    was, now = _shifted(part.before, start), _shifted(part.after, start)
+    was, now = shifted(part.before, start), shifted(part.after, start)
     skipped = next((index for index, block in enumerate(was) if block.start >= checked[0].start), 0)
     head, tail = skipped + min(first, _CHECKED), len(was) - (skipped + min(first, _CHECKED) + stop - first)
     if (
         was[skipped : skipped + len(checked)] != list(checked)
         or head + tail > len(now)
         or was[:head] != now[:head]
-        or _shifted(was[len(was) - tail :], growth) != now[len(now) - tail :]
+        or shifted(was[len(was) - tail :], growth) != now[len(now) - tail :]
     ):
         return None
-    every = (*blocks[:first], *now[head : len(now) - tail], *_shifted(blocks[stop:], growth))
+    every = (*blocks[:first], *now[head : len(now) - tail], *shifted(blocks[stop:], growth))
     document = Document(source, old.syntax, every, old.title)
     document.derived.update(part.derived)
     document.inherit(old, first, len(blocks) - stop)
@@ -117,12 +117,6 @@ def _follows_two_headings(blocks: Sequence[Block], index: int) -> bool:
 
 def _line_start(source: str, offset: int) -> int:
     return source.rfind("\n", 0, offset) + 1
-
-
-def _shifted(blocks: Sequence[Block], by: int) -> list[Block]:
-    # This runs for half of a book's blocks on every keystroke, and takes half as long as `Block(...)`.
-    new = tuple.__new__
-    return [new(Block, (kind, start + by, end + by, prose)) for kind, start, end, prose in blocks] if by else [*blocks]
 
 
 def _count_alike(old: Iterable[Block], new: Iterable[Block], growth: int) -> int:

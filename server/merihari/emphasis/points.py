@@ -1,15 +1,18 @@
 """A draft by its points: its headings, with each paragraph's key sentence or with only what is stressed."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from operator import attrgetter
+from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
+from merihari.document.book import Book
 from merihari.document.cache import caches_in_use
-from merihari.document.outline import Entry, outline
+from merihari.document.outline import Entry, outline, walk
 from merihari.document.prose import Mark, Span
 from merihari.document.redaction import without_invisible
 from merihari.document.units import unit_at, unit_from
@@ -47,19 +50,16 @@ class Point(NamedTuple):
     depth: int  # how many headings it is under
     level: int = 0  # a heading's, from 1
     characters: int = 0  # of the prose in a heading's whole section
+    share: float = 0  # which that is of the draft's
 
     def key(self, document: Document) -> Span:
         """Where its words are in the source."""
         base = document.blocks[self.block].start
         return base + self.extract.span[0], base + self.extract.span[1]
 
-    def share(self, document: Document) -> float:
-        """Its section's, of all the prose."""
-        return self.characters / max(prose_length(document), 1)
-
-    def length(self, document: Document) -> str:
+    def length(self) -> str:
         length = ngettext("{count:,} character, {share:.0%}", "{count:,} characters, {share:.0%}", self.characters)
-        return length.format(count=self.characters, share=self.share(document))
+        return length.format(count=self.characters, share=self.share)
 
 
 class Points:
@@ -112,24 +112,11 @@ class Points:
 
     def _stretches(self) -> Iterator[tuple[Point | None, range, int]]:
         """Each heading, with the blocks up to the next and their depth. The first blocks have no heading."""
-        headings = list(self._headings(outline(self._document), 0, 0))
+        headings = _heading_rows(self._document)
         ends = [*(heading.block for heading in headings), len(self._document.blocks)]
         yield None, range(ends[0]), 0
         for heading, end in zip(headings, ends[1:], strict=True):
             yield heading, range(heading.block + 1, end), heading.depth + 1
-
-    def _headings(self, entries: Sequence[Entry], depth: int, level_above: int) -> Iterator[Point]:
-        document = self._document
-        for entry in entries:
-            if entry.is_section:
-                index, block = entry.blocks.start, document.blocks[entry.blocks.start]
-                own = document.syntax.heading_level(document, block)
-                level = own if level_above < own <= _DEEPEST_LEVEL else level_above + 1
-                words = without_invisible(document.written(index)) if block.prose else "…"
-                extract = Extract((0, block.end - block.start), (Piece(words, ""),))
-                length = self._totals[entry.blocks.stop] - self._totals[index]
-                yield Point(index, range(index, index + 1), extract, depth, level, length)
-                yield from self._headings(entry.children, depth + 1, level)
 
     def _folded(self, keys: dict[int, KeySentence]) -> Iterator[tuple[int, range]]:
         """The paragraph to show for each row, and the row's blocks. Folding never hides a better sentence."""
@@ -160,6 +147,45 @@ class Points:
         introduces = len(unit_from(self._document, index).blocks) > 1 and _POINTS_BELOW.search(words.text)
         is_bare = introduces or _ASIDE.match(words.text) or _LEAD_IN.search(words.text)
         return len(words.sentences) == 2 and bool(is_bare)
+
+
+def in_book(book: Book, path: Path, rows: Sequence[Point]) -> list[tuple[int, Point]]:
+    """A chapter's rows, with the depths and lengths that they have in its book, and the book's block for each."""
+    indices, headings, placed = list(book.blocks_of(path)), _heading_rows(book), []
+    for row in rows:
+        index = indices[row.blocks.start]
+        if not (at := bisect_right(headings, index, key=attrgetter("block"))):
+            placed.append((index, row))
+        elif (heading := headings[at - 1]).block == index:
+            placed.append((index, heading._replace(block=row.block, blocks=row.blocks)))
+        else:
+            is_under = index < _section_ends(book)[heading.block]
+            placed.append((index, row._replace(depth=heading.depth + 1) if is_under else row))
+    return placed
+
+
+@per_document
+def _section_ends(document: Document) -> dict[int, int]:
+    return {entry.blocks.start: entry.blocks.stop for entry in walk(outline(document)) if entry.is_section}
+
+
+@per_document
+def _heading_rows(document: Document) -> list[Point]:
+    totals = [0, *accumulate(_prose_lengths(document))]
+
+    def rows(entries: Sequence[Entry], depth: int, level_above: int) -> Iterator[Point]:
+        for entry in entries:
+            if entry.is_section:
+                index, block = entry.blocks.start, document.blocks[entry.blocks.start]
+                own = document.level_of(index)
+                level = own if level_above < own <= _DEEPEST_LEVEL else level_above + 1
+                words = without_invisible(document.written(index)) if block.prose else "…"
+                extract = Extract((0, block.end - block.start), (Piece(words, ""),))
+                length = totals[entry.blocks.stop] - totals[index]
+                yield Point(index, range(index, index + 1), extract, depth, level, length, length / max(totals[-1], 1))
+                yield from rows(entry.children, depth + 1, level)
+
+    return list(rows(outline(document), 0, 0))
 
 
 @per_document

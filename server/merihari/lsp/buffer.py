@@ -17,6 +17,7 @@ from merihari.llm.reading import Reading
 from merihari.lsp.positions import Lines
 from merihari.lsp.preferences import Preferences
 from merihari.rules.finding import Finding
+from merihari.workspace.shelf import Skipped
 
 _UNDO_STEPS = 1000
 
@@ -40,6 +41,7 @@ class Snapshot:
     found: tuple[Finding, ...] = ()
     findings: tuple[Finding, ...] = ()  # those shown, which differ while a sentence is being typed
     unread: Unread | None = None
+    skipped: tuple[Skipped, ...] = ()  # files that it names
     is_awaited: asyncio.Event = field(default_factory=asyncio.Event)  # so its analysis should start at once
     superseded: asyncio.Event = field(default_factory=asyncio.Event)
     highlights_ready: asyncio.Event = field(default_factory=asyncio.Event)  # also set when none will ever come
@@ -89,6 +91,11 @@ class Buffer:
     def stop_close_reading(self) -> None:
         if self.close_reading:
             self.close_reading.cancel()
+
+    @property
+    def is_file(self) -> bool:
+        """A notebook's cell has a path too."""
+        return self.path is not None and self.uri.startswith("file:")
 
     @property
     def name(self) -> str:

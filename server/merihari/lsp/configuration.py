@@ -29,6 +29,7 @@ async def watch(ls: Session) -> None:
     while True:
         await asyncio.sleep(_POLL_SECONDS)
         await refresh(ls, ls.buffers.values())
+        await scheduler.follow_books(ls)
 
 
 async def refresh(ls: Session, buffers: Iterable[Buffer], *, ask_editor: bool = False) -> None:

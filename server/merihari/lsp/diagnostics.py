@@ -13,7 +13,7 @@ from merihari.lsp.buffer import Buffer, Snapshot
 from merihari.lsp.positions import Lines
 from merihari.lsp.session import Session
 from merihari.messages import _
-from merihari.rules.finding import Finding
+from merihari.rules.finding import Finding, Related
 
 _NOT_CHECKED = "not-checked"
 # The point of 3.5 ends nothing.
@@ -26,15 +26,13 @@ def publish(ls: Session, buffer: Buffer, snapshot: Snapshot) -> None:
     uri, revision = buffer.uri, snapshot.revision
     found = [diagnostic(ls, uri, revision.lines, finding) for finding in snapshot.findings]
     found += _unread_diagnostics(ls, buffer, snapshot)
+    found += [_not_checked(revision.lines, each.span, each.reason) for each in snapshot.skipped]
     report_unchecked(ls, uri, _why_unchecked(buffer, snapshot))
     ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, revision.version))
 
 
 def diagnostic(ls: Session, uri: str, lines: Lines, finding: Finding) -> types.Diagnostic:
-    related = [
-        types.DiagnosticRelatedInformation(types.Location(uri, lines.range(span)), note)
-        for span, note in finding.related
-    ]
+    related = [types.DiagnosticRelatedInformation(_location(uri, lines, each), each.note) for each in finding.related]
     return types.Diagnostic(
         range=lines.range(finding.span),
         message=finding.message,
@@ -43,6 +41,12 @@ def diagnostic(ls: Session, uri: str, lines: Lines, finding: Finding) -> types.D
         source="merihari",
         related_information=related if ls.supports("text_document.publish_diagnostics.related_information") else None,
     )
+
+
+def _location(uri: str, lines: Lines, related: Related) -> types.Location:
+    if chapter := related.chapter:
+        uri, lines = chapter.path.as_uri(), Lines(chapter.document.source, lines.encoding, chapter.document.line_starts)
+    return types.Location(uri, lines.range(related.span))
 
 
 def report_unchecked(ls: Session, uri: str, reason: str | None) -> None:
@@ -71,8 +75,12 @@ def _unread_diagnostics(ls: Session, buffer: Buffer, snapshot: Snapshot) -> list
     if not buffer.shows_unread:
         return []
     first_line = next(lines.by_line((unread.offset, len(lines.text))), (unread.offset, unread.offset))
-    message, severity = unread.reason, types.DiagnosticSeverity.Information
-    return [types.Diagnostic(lines.range(first_line), message, severity, code=_NOT_CHECKED, source="merihari")]
+    return [_not_checked(lines, first_line, unread.reason)]
+
+
+def _not_checked(lines: Lines, span: Span, reason: str) -> types.Diagnostic:
+    severity = types.DiagnosticSeverity.Information
+    return types.Diagnostic(lines.range(span), reason, severity, code=_NOT_CHECKED, source="merihari")
 
 
 def findings_to_show(
@@ -105,12 +113,14 @@ def shifted_by_edit(shown: Sequence[Finding], source: str, edit: Edit) -> list[F
     return [
         finding._replace(
             span=shifted(finding.span),
-            related=tuple(related._replace(span=shifted(related.span)) for related in finding.related),
+            related=tuple(each if each.chapter else each._replace(span=shifted(each.span)) for each in finding.related),
             fixes=(),
             swap=None,
         )
         for finding in shown
-        if all(end <= low or high <= start for low, high in (finding.span, *(each.span for each in finding.related)))
+        if all(
+            end <= low or high <= start for low, high in (finding.span, *(each.span for each in finding.related_here))
+        )
     ]
 
 

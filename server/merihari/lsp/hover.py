@@ -27,7 +27,7 @@ async def _hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     offset = lines.offset(params.position)
     sections = []
     for finding in snapshot.findings:
-        for start, end in (finding.span, *(related.span for related in finding.related)):
+        for start, end in (finding.span, *(related.span for related in finding.related_here)):
             if start <= offset <= end and (fix := finding.preferred_fix) and fix.new_order:
                 moved = map(document.written, fix.new_order)
                 items = (f"{n}. {literal(excerpt(text, _PREVIEW_LENGTH))}" for n, text in enumerate(moved, 1))

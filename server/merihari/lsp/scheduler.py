@@ -7,10 +7,9 @@ from contextlib import suppress
 from functools import partial
 
 from merihari.document.blocks import Document
-from merihari.document.coverage import unread
 from merihari.document.garbling import GARBLED
 from merihari.errors import CancelledError, Checkpoint, MerihariError
-from merihari.lsp import diagnostics, process
+from merihari.lsp import books, diagnostics, process
 from merihari.lsp.buffer import Buffer, Revision, Snapshot
 from merihari.lsp.progress import progress_bar
 from merihari.lsp.session import Session
@@ -29,6 +28,24 @@ def analyse(ls: Session, buffer: Buffer, revision: Revision, delay: float = 0) -
     buffer.snapshot.supersede()
     buffer.snapshot = Snapshot(revision, buffer.text.current)
     ls.spawn(_analyse_and_publish(ls, buffer, buffer.snapshot, delay))
+
+
+async def follow_books(ls: Session) -> None:
+    """Analyse again each chapter whose findings another file has changed, in the editor or on disk."""
+    settled = {each: each.snapshot for each in ls.buffers.values() if each.snapshot.findings_ready.is_set()}
+    for (buffer, snapshot), (version, skipped) in zip(
+        settled.items(), await books.in_their_books(ls, list(settled)), strict=True
+    ):
+        if buffer.failure or (version is snapshot.analysis and skipped == snapshot.skipped):
+            continue
+        with suppress(CancelledError):
+            found = await asyncio.to_thread(version.findings, snapshot.checkpoint)
+            snapshot.checkpoint()
+            snapshot.analysis = version
+            if (found, skipped) != (snapshot.found, snapshot.skipped):
+                analyse(ls, buffer, snapshot.revision)
+    if len(settled) == len(ls.buffers):
+        ls.shelf.drop_unused()
 
 
 def show_all(ls: Session, buffer: Buffer) -> None:
@@ -86,7 +103,10 @@ async def _analyse_snapshot(ls: Session, buffer: Buffer, snapshot: Snapshot, del
         document = await _highlight(ls, buffer, snapshot)
         await _wait(snapshot.superseded, pause_ends - time.monotonic())
         snapshot.checkpoint()
-        snapshot.unread = await asyncio.to_thread(unread, document)
+        ((version, snapshot.skipped),) = await books.in_their_books(ls, [buffer])
+        snapshot.checkpoint()
+        snapshot.analysis = version
+        snapshot.unread = await asyncio.to_thread(version.unread)
 
         async def collect(findings: Callable[[Checkpoint], Sequence[Finding]]) -> None:
             snapshot.checkpoint()

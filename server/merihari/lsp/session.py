@@ -14,6 +14,7 @@ from merihari import __version__
 from merihari.llm.model import LanguageModel
 from merihari.lsp import scope
 from merihari.lsp.buffer import Buffer
+from merihari.workspace.shelf import Shelf
 
 log = logging.getLogger("merihari")
 
@@ -24,6 +25,7 @@ class Session(LanguageServer):
     def __init__(self, flags: dict[str, object], language_model: LanguageModel | None) -> None:
         super().__init__("merihari", __version__)
         self.buffers: dict[str, Buffer] = {}
+        self.shelf = Shelf()
         self.starting_settings = flags  # from the command line and initializationOptions
         self.language_model = language_model  # from the command line alone
         self.pushed_settings: dict[str, object] = {}

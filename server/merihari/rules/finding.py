@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from merihari.document.book import Chapter
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
 
@@ -18,6 +19,7 @@ class Fix(NamedTuple):
 class Related(NamedTuple):
     span: Span
     note: str
+    chapter: Chapter | None = None  # that the span is in, if that is another file
 
 
 class Fingerprint(NamedTuple):
@@ -50,6 +52,10 @@ class Finding(NamedTuple):
     statistical: bool = False  # no words show it
     swap: Swap | None = None
     model: str | None = None  # the language model that gave it
+
+    @property
+    def related_here(self) -> list[Related]:
+        return [each for each in self.related if not each.chapter]
 
     @property
     def preferred_fix(self) -> Fix | None:

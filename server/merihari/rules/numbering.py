@@ -57,7 +57,7 @@ def _sequences(document: Document) -> list[list[Ordinal]]:
     still_open: dict[object, list[list[Ordinal]]] = defaultdict(list)
     for each in ordinals(document):
         block = document.blocks[each.block]
-        level = document.syntax.heading_level(document, block) if block.kind is Kind.HEADING else None
+        level = document.level_of(each.block) if block.kind is Kind.HEADING else None
         nest = still_open[each.series, level]
         nest[:] = [sequence for sequence in nest[-_DEEPEST:] if level or each.block - sequence[-1].block <= _FARTHEST]
         continued = [depth for depth, sequence in enumerate(nest) if sequence[-1].number + 1 == each.number]
@@ -86,7 +86,7 @@ def _slip(document: Document, sequence: Sequence[Ordinal], at: int) -> str | Non
     if wrong.number == previous.number:
         if not _is_a_second_point(document, previous, wrong, later):
             return None
-        place = document.syntax.place(document, previous.label.span(document)[0])
+        place = document.place(previous.label.span(document)[0], wrong.block)
         return _("“{label}” is already used at {place}.").format(label=label, place=place)
     # A number that comes later is out of order, and not missing.
     if due in later or not (wrong.number == due + 1 or later[:1] == [due + 1]) or _is_there(document, previous, wrong):
@@ -147,4 +147,5 @@ RULE = Rule(
     ),
     _check,
     concerns=("sequence",),
+    reads_whole_book=True,
 )

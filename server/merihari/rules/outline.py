@@ -4,17 +4,24 @@ from merihari.document.blocks import Block, Document, Kind, nonempty, per_block,
 
 
 @per_document
+def headings(document: Document) -> dict[int, int]:
+    """The level of each heading, by its block."""
+    return {index: document.level_of(index) for index, _is in nonempty(_are_headings(document))}
+
+
+@per_document
 def parents(document: Document) -> list[int]:
     """For each block, the index of the nearest heading above it that outranks it, or -1."""
     found: list[int] = []
     above: list[tuple[int, int]] = []
-    for index, _is in nonempty(_are_headings(document)):
-        level = document.syntax.heading_level(document, document.blocks[index])
+    levels, pages = headings(document), set(document.page_starts())
+    for index in sorted(pages.union(levels)):
         found += [above[-1][1] if above else -1] * (index - len(found))
-        while above and above[-1][0] >= level:
+        while above and (index in pages or above[-1][0] >= levels[index]):
             above.pop()
         found.append(above[-1][1] if above else -1)
-        above.append((level, index))
+        if index in levels:
+            above.append((levels[index], index))
     return found + [above[-1][1] if above else -1] * (len(document.blocks) - len(found))
 
 

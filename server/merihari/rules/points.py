@@ -11,7 +11,7 @@ from merihari.document.blocks import Document, Kind, per_document
 from merihari.document.excerpts import Excerpt
 from merihari.document.prose import Span
 from merihari.patterns import lazy_regex
-from merihari.rules.outline import parents
+from merihari.rules.outline import headings, parents
 
 _FARTHEST = 12  # blocks from one point to the next
 _MOST_BLOCKS = 80  # of one enumeration
@@ -128,19 +128,20 @@ def subheadings_after(document: Document, index: int, may_lack_numbers: bool) ->
     is_numbered = index + 1 in numbered and numbered[index + 1].number == 1
     if not is_numbered and not (may_lack_numbers and above[index + 1] == section):
         return None
-    headings = list(_siblings(document, index + 1))
+    siblings = list(_siblings(document, index + 1))
     if is_numbered:
         series = numbered[index + 1].series
-        points = [at for at in headings if at in numbered and numbered[at].series == series]
+        points = [at for at in siblings if at in numbered and numbered[at].series == series]
         points = points[: next((n for n, at in enumerate(points) if n and numbered[at].number == 1), None)]
     else:
-        points = headings
+        points = siblings
     sure = [at for at in points if not _ASIDE.search(document.shown(at))]
     if len(sure) < 2:
         return None
     # The first or last of them may be about something else, but one in the middle is a point.
     counted = [at for at in points if sure[0] <= at <= sure[-1] or (is_numbered and at < sure[0])]
-    is_open = counted[-1] == _last_heading(document) and not _CLOSES.search(document.shown(len(blocks) - 1))
+    file = document.origin(counted[-1])[0]
+    is_open = _is_last_heading(document, counted[-1]) and not _CLOSES.search(file.shown(len(file.blocks) - 1))
     most = (
         len(points)
         if is_numbered
@@ -150,14 +151,14 @@ def subheadings_after(document: Document, index: int, may_lack_numbers: bool) ->
     return Points(tuple(blocks[at].span for at in counted), fewest, most, tuple(counted), is_open) if fewest else None
 
 
-def _fewest_unnumbered(document: Document, headings: list[int]) -> int:
+def _fewest_unnumbered(document: Document, points: list[int]) -> int:
     """Where some headings share a pattern, only those are surely points. Zero if a heading covers several."""
-    texts = [document.shown(at) for at in headings]
+    texts = [document.shown(at) for at in points]
     if any(one != other and one in other for one in texts for other in texts) or _SEVERAL.fullmatch(texts[0]):
         return 0
     if (alike := max(Counter(text[:3] for text in texts).values())) > 1:
         return alike
-    openings = [document.shown(at + 1) for at in headings if at + 1 < len(document.blocks)]
+    openings = [document.shown(at + 1) for at in points if at + 1 < len(document.blocks)]
     counted = sum(bool(_COUNTS_ITSELF.match(opening)) for opening in openings)
     return counted if counted > 1 else len(texts)
 
@@ -177,11 +178,13 @@ def _numbered_headings(document: Document) -> dict[int, Ordinal]:
     return {each.block: each for each in ordinals(document) if document.blocks[each.block].kind is Kind.HEADING}
 
 
-@per_document
-def _last_heading(document: Document) -> int:
-    return max((at for at, block in enumerate(document.blocks) if block.kind is Kind.HEADING), default=-1)
+def _is_last_heading(document: Document, index: int) -> bool:
+    document, index = document.origin(index)
+    return index == max(headings(document))
 
 
 def _ends_the_text(document: Document, index: int) -> bool:
+    """Or its chapter, where the writer may as well be typing."""
+    document, index = document.origin(index)
     rest = document.blocks[index + 1 : index + _FARTHEST]
     return all(block.kind in _SHOWS_NOTHING or block.end - block.start < 3 for block in rest)

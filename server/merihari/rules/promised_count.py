@@ -84,4 +84,5 @@ RULE = Rule(
     ),
     _check,
     concerns=("sequence",),
+    reads_whole_book=True,
 )

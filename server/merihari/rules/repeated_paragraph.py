@@ -117,7 +117,7 @@ def _are_in_parallel(document: Document, earlier: int, later: int) -> bool:
 
 def _finding(document: Document, earlier: int, later: int) -> Finding:
     original, copy = document.blocks[earlier], document.blocks[later]
-    place = document.syntax.place(document, original.start)
+    place = document.place(original.start, later)
     is_exact = document.shown(earlier) == document.shown(later)
     message = _("This repeats {place}.") if is_exact else _("This nearly repeats {place}.")
     return Finding(
@@ -139,4 +139,5 @@ RULE = Rule(
     ),
     _check,
     concerns=("sequence", "reference", "length"),
+    reads_whole_book=True,
 )

@@ -33,3 +33,4 @@ class Rule(NamedTuple):
     concerns: tuple[Concern, ...] = ("sequence", "reference")  # rules that share one never speak of the same block
     dismiss: str = translatable("Keep this as it is")
     fix_all: str | None = None  # if its preferred fixes are safe to take unseen
+    reads_whole_book: bool = False  # then its document may be a `Book`, and it reads nothing else of its context

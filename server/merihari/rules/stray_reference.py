@@ -144,7 +144,7 @@ def _finding(document: Document, excerpt: Excerpt, reference: Reference, target:
     term, block = excerpt.prose.written(*reference.term), document.blocks[target]
     at = document.source.find(term, block.start, block.end)
     span = (at, at + len(term)) if at >= 0 else block.span
-    where = document.syntax.place(document, span[0])
+    where = document.place(span[0], excerpt.block)
     if reference.points_back:
         message = _("The text says “{words}”, but “{term}” only comes later, at {place}.")
     else:
@@ -178,4 +178,5 @@ RULE = Rule(
     ),
     _check,
     concerns=("reference",),
+    reads_whole_book=True,
 )

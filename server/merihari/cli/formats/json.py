@@ -2,7 +2,7 @@
 
 import json
 
-from merihari.cli.results import CheckRun, FileResult
+from merihari.cli.results import CheckRun, FileResult, Position
 from merihari.cli.terminal import ACTIVE, emit
 from merihari.document.prose import Span
 from merihari.rules.finding import Finding
@@ -47,8 +47,14 @@ def _by(model: str | None) -> dict[str, object]:
 
 def _links(result: FileResult, finding: Finding) -> dict[str, object]:
     edits = fix.edits if result.has_lines and (fix := finding.preferred_fix) else ()
+    elsewhere = [
+        {"path": result.source.name_for(chapter.path), **Position.of(chapter.document, span[0])._asdict(), "span": span}
+        for span, _note, chapter in finding.related
+        if chapter
+    ]
     return {
-        "related": [related.span for related in finding.related],
+        "related": [related.span for related in finding.related_here],
+        **({"elsewhere": elsewhere} if elsewhere else {}),
         "edits": [{"span": (start, end), "text": text} for start, end, text in edits],
     }
 

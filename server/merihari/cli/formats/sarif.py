@@ -3,11 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from urllib.parse import quote
 
 from merihari import __version__
 from merihari.cli.formats.json import emit_json
-from merihari.cli.results import CheckRun, FileResult
+from merihari.cli.results import CheckRun, FileResult, Position
+from merihari.document.blocks import Document
+from merihari.document.book import Chapter
 from merihari.document.prose import Span
 from merihari.messages import _, translatable
 from merihari.rules import RULES
@@ -54,16 +57,16 @@ def _rule(code: str, summary: str, description: str) -> Object:
 
 
 def _entries(result: FileResult) -> Iterator[Object]:
-    path = from_repository(result.source.path)
-    artifact = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
+    artifact = _artifact(result.source.path)
 
-    def region(span: Span) -> Object:
-        start, end = map(result.position, span)
+    def region(span: Span, document: Document = result.document) -> Object:
+        start, end = (Position.of(document, offset) for offset in span)
         return {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column}
 
-    def locations(span: Span) -> list[Object]:
+    def locations(span: Span, chapter: Chapter | None = None) -> list[Object]:
         if result.has_lines:
-            return [{"physicalLocation": {"artifactLocation": artifact, "region": region(span)}}]
+            file, document = (_artifact(chapter.path), chapter.document) if chapter else (artifact, result.document)
+            return [{"physicalLocation": {"artifactLocation": file, "region": region(span, document)}}]
         place = {"name": result.place(span[0])}
         return [{"physicalLocation": {"artifactLocation": artifact}, "logicalLocations": [place]}]
 
@@ -79,11 +82,16 @@ def _entries(result: FileResult) -> Iterator[Object]:
 
     for finding in result.findings:
         yield entry(finding.code, finding.message, finding.span) | {
-            "relatedLocations": [location for related in finding.related for location in locations(related.span)],
+            "relatedLocations": [each for span, _note, file in finding.related for each in locations(span, file)],
             "fixes": [described(fix) for fix in finding.fixes if result.has_lines and not fix.on_request],
         }
     for each in result.highlights:
         yield entry("emphasis", f"{each.phrase} ({each.reason})", (each.start, each.end))
+
+
+def _artifact(file: Path) -> Object:
+    path = from_repository(file)
+    return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
 
 
 def _text(message: str) -> Object:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from merihari.document.blocks import Block, Document, Kind, Markers, readable
+from merihari.document.blocks import Block, Document, Include, Kind, Markers, readable
 from merihari.document.edits import Edit
 from merihari.document.ties import Tie
 from merihari.patterns import lazy_regex
 from merihari.syntaxes.asciidoc import blocks, ties
+from merihari.syntaxes.asciidoc.includes import includes
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
 
 _LEVEL = lazy_regex(r"^(?:([=#]{1,6})[ \t]|([=~^+-])\2++\n\Z)", re.MULTILINE)
@@ -31,6 +32,8 @@ class AsciiDoc(ScannedSyntax):
     hiding = ties.HIDING
     hides_passage = lazy_regex("if")
     levels_may_skip = False
+    include_words = ("include::",)
+    main_files = ("*.adoc", "*.asciidoc", "*.asc")
     closed = lazy_regex(rf"(?>(?!{blocks.DELIMITER}|{blocks.LEADS_ON}\Z)[^\n]*+\n)*+")
     can_be_bold = lazy_regex(r"(?>[^*`_#^~+\\\[\]{}<>/:]++|[/:](?![/:])|``[^*`]++``)++")
 
@@ -39,6 +42,9 @@ class AsciiDoc(ScannedSyntax):
 
     def seems_half_typed(self, text: str, start: int, closes: int) -> bool:
         return blocks.closes_at_an_opener(text, start, closes)
+
+    def includes(self, document: Document, text: str) -> Iterable[Include]:
+        return includes(text)
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
         return ties.ties(text, kind)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from merihari.document.blocks import Block, Document, Kind, ListItem
+from merihari.document.blocks import Block, Document, Include, Kind, ListItem, readable
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Span, trimmed
 from merihari.document.ties import Tie
@@ -11,6 +11,7 @@ from merihari.patterns import lazy_regex
 from merihari.syntaxes.latex import nesting
 from merihari.syntaxes.latex.blocks import HEADING, LEVELS, parse
 from merihari.syntaxes.latex.hidden import hidden
+from merihari.syntaxes.latex.includes import includes
 from merihari.syntaxes.latex.inline import read_inline
 from merihari.syntaxes.latex.nesting import COMMENT, GROUP, SKIPPED, VERBATIM
 from merihari.syntaxes.latex.ties import ties
@@ -29,6 +30,9 @@ _IN_A_LIST = lazy_regex(
 _LIST_EDGE = lazy_regex(r"\\(begin|end)\{(itemize|enumerate|description)\}")
 _ITEM = lazy_regex(r"^(\s*+)\\item\b")
 _EXCLUDED = lazy_regex(r"\\exclude(?:comment|version)\{([^{}]++)\}")
+_CLASS = lazy_regex(
+    r"^\ufeff?[ \t]*+\\document(?:class|style)\s*+(?:\[[^\]]*+\])?+\s*+\{(?!subfiles|standalone)", re.MULTILINE
+)
 _TITLE = lazy_regex(r"^[ \t]*+\\j?title(?:\[[^\]\n]*+\])?[ ]*+(?=\{)", re.MULTILINE)
 
 
@@ -46,6 +50,9 @@ class Latex(ScannedSyntax):
     closed = lazy_regex(rf"(?>[^\\%{{]++|{COMMENT}|{GROUP}|{VERBATIM}|(?!\\begin *\{{|{SKIPPED})\\.?)*+")
     can_be_bold = lazy_regex(r"(?>[^\\%${}#&^_]++|\\[%&$#_]|\$[^$%]++\$|\\(?:texttt|ref|eqref)\{[^{}%]*+\})++")
     displays_stay_in_paragraph = True
+    include_words = ("\\input", "\\include{", "\\include ", "\\includefrom", "\\import", "\\subfile", "\\subi")
+    main_files = ("*.tex", "*.ltx")
+    opens_a_work = _CLASS
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
         body = _body_start(text)
@@ -62,6 +69,12 @@ class Latex(ScannedSyntax):
 
     def parse(self, piece: str) -> Iterable[Block]:
         return parse(piece)
+
+    def includes(self, document: Document, text: str) -> Iterable[Include]:
+        return includes(document, text)
+
+    def is_never_included(self, source: str) -> bool:
+        return bool(_CLASS.search(source, 0, _body_start(readable(source))))
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
         return ties(text, kind)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from merihari.document.blocks import Block, BrokenEmphasis, Document, Kind, Markers, Part, Syntax
+from merihari.document.blocks import Block, BrokenEmphasis, Document, Include, Kind, Markers, Part, Syntax
 from merihari.document.prose import Span
 from merihari.document.ties import Tie
 from merihari.patterns import lazy_regex
@@ -14,9 +14,15 @@ from merihari.syntaxes.markdown.broken_bold import broken_bold
 from merihari.syntaxes.markdown.cutting import leaves_open
 from merihari.syntaxes.markdown.inline import CODE_SPAN
 from merihari.syntaxes.markdown.ties import HIDES_PASSAGE, hidden, ties
+from merihari.syntaxes.toctree import toctree_pages
 
 _BOLD_LINE_LEVEL = 7
 _HTML_HEADING = lazy_regex("<[hH]([1-6])")
+_INCLUDE = lazy_regex(
+    r"^(?:\{\{< *+include +\"?(?P<name>[^\"<>\n]+?\.[qR]?md)\"? *+>\}\}"
+    r"|(?P<fence>[`:]{3,}+)\{toctree\}.*+\n(?P<body>(?>(?!(?P=fence)).*+\n)*+))",
+    re.MULTILINE,
+)
 _NAMED = lazy_regex(r"(?:\\(?:begin|end)\{|</|\{\{?[<%][ /-]*+)[\w*-]*+")
 
 
@@ -31,6 +37,8 @@ class Markdown(Syntax):
     stays_between_units = lazy_regex(r"(?>\s*+\[[^\]\n]++\]:[^\n]*+)*+\s*+")  # definitions of links
     verbatim = CODE_SPAN
     hides_passage = HIDES_PASSAGE
+    include_words = ("{toctree}", "{{< include", "{{<include")
+    main_files = ("SUMMARY.md", "_quarto.yml", "_quarto.yaml", "index.md", "index.rst")
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
         return read_markdown(text)
@@ -40,6 +48,14 @@ class Markdown(Syntax):
         if _NAMED.findall(before) != _NAMED.findall(after) or leaves_open(before) or leaves_open(after):
             return None
         return super().read_part(document, edited, before, after)
+
+    def includes(self, document: Document, text: str) -> Iterator[Include]:
+        """Quarto's shortcode, and MyST's toctree."""
+        for found in _INCLUDE.finditer(text):
+            if name := found["name"]:
+                yield Include(found.span(), name, *(((name[1:],), ()) if name.startswith("/") else ((), (name,))))
+            else:
+                yield from toctree_pages(text, *found.span("body"))
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
         return ties(text, kind)

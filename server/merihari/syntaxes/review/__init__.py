@@ -38,6 +38,7 @@ class Review(ScannedSyntax):
     containers = ((r"^#@\+\+\+", r"^#@---"), (r"^//beginchild", r"^//endchild"), (r"^#@map", r"^#@end"))
     verbatim = lazy_regex(rf"@<(?:{blocks.CODE})>{blocks.ARGUMENT}")
     hiding = _HIDING
+    main_files = ("catalog.yml",)
     closes_section = lazy_regex(r"=++\[/")
     closed = lazy_regex(rf"(?>(?!{blocks.OPENER})[^\n]*+\n)*+")
     can_be_bold = lazy_regex(r"[^@{}\\]++")

@@ -1,10 +1,10 @@
 """reStructuredText, as docutils and Sphinx read it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from unicodedata import category
 
-from merihari.document.blocks import Block, Document, Kind, Markers, per_document, readable
+from merihari.document.blocks import Block, Document, Include, Kind, Markers, per_document, readable
 from merihari.document.edits import Edit
 from merihari.document.ties import Tie, ties_matching
 from merihari.patterns import lazy_regex
@@ -12,10 +12,15 @@ from merihari.syntaxes.rst.blocks import ADORNMENT, BORDER, LITERAL, parse, tabl
 from merihari.syntaxes.rst.ties import HIDING, TIES
 from merihari.syntaxes.scanner.inline import with_tight_lists
 from merihari.syntaxes.scanner.syntax import BOLD_LINE_LEVEL, ScannedSyntax, touches
+from merihari.syntaxes.toctree import toctree_pages
 
 _LEADS_ON = r"(?:\.\. _[^\n:]++|[^\n]*:):[ \t]*+\n"
 _LED_TO = lazy_regex(rf"{_LEADS_ON}\s*+(?=\S)")
 _REST_OF_A_REFERENCE = lazy_regex(r"[\w.+:-]{0,200}_(?!\w)")
+_INCLUDE = lazy_regex(
+    r"^([ \t]*+)\.\. ++(?:toctree|include) ?::[ \t]*+(?P<name>.*+)(?P<body>(?>\n(?>[ \t]*+\n)*+\1[ \t].*+)*+)",
+    re.MULTILINE,
+)
 _STYLE = lazy_regex(rf"^{ADORNMENT}[ \t]*+$", re.MULTILINE)
 
 
@@ -32,6 +37,8 @@ class Rst(ScannedSyntax):
     hiding = HIDING
     indent_continues = True
     levels_may_skip = False
+    include_words = ("toctree", "include::")
+    main_files = ("index.rst", "contents.rst", "index.md")
     closed = lazy_regex(rf"(?>(?!{BORDER}[ \t]*+\n|(?=[^\n]*+\n\Z){_LEADS_ON})[^\n]*+\n)*+")
     can_be_bold = lazy_regex(r"[^*`|_\\\[\]]++(?<!:)")
 
@@ -42,6 +49,15 @@ class Rst(ScannedSyntax):
 
     def parse(self, piece: str) -> Iterable[Block]:
         return with_tight_lists(piece, parse(piece))
+
+    def includes(self, document: Document, text: str) -> Iterator[Include]:
+        for directive in _INCLUDE.finditer(text):
+            if not (name := directive["name"].strip()):
+                yield from toctree_pages(text, *directive.span("body"))
+            elif name.endswith(self.suffixes):
+                names = () if directive["body"] else (name.lstrip("/"),)  # its options choose a part
+                from_main, from_here = (names, ()) if name.startswith("/") else ((), names)
+                yield Include(directive.span("name"), name, from_main, from_here, is_page=True)
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
         """Code only quotes references, though a directive may run it."""

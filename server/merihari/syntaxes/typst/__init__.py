@@ -1,8 +1,8 @@
 """Typst. Its code is not run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from merihari.document.blocks import Block, Document, Kind
+from merihari.document.blocks import Block, Document, Include, Kind
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Span
 from merihari.document.ties import Tie
@@ -17,6 +17,10 @@ from merihari.syntaxes.typst.ties import hidden, ties
 _LEVEL = lazy_regex(r"(=++)|#heading(?:\([^()]*?(?:level|depth): *+(\d))?")
 _TITLE = lazy_regex(r'(?:(?<![\w-])title: *+|#title)(?:"([^"\n]*+)"|(?=\[))')
 _COMMENT = lazy_regex(rf'(?P<kept>"[^"\n]*+"|{nesting.URL})|{nesting.LINE_COMMENT}|/\*[\s\S]*?\*/')
+_INCLUDE = lazy_regex(
+    rf"{nesting.RAW}|{nesting.URL}|{nesting.LINE_COMMENT}|/\*[\s\S]*?\*/|\\."
+    r'|(?:#|(?<=[:=({,])\s*+)(?P<include>include(?:[ (]*+"(?P<name>[^"\n]++)"(?![ ]*+\+)|[ (]++(?P<code>[^\n]++)))'
+)
 _IN_A_WORD = lazy_regex(IN_A_WORD * 2)
 
 
@@ -29,6 +33,9 @@ class Typst(ScannedSyntax):
     verbatim = lazy_regex(rf"{nesting.RAW}|{nesting.MATH}|\\.")
     indent_continues = True
     displays_stay_in_paragraph = True
+    include_words = ("include",)
+    main_files = ("*.typ",)
+    opens_a_work = lazy_regex(r"#set (?:document|page)\(|#show: *+(?:\w++ *+=> *+)?[\w.-]++\([^()]*?\btitle\b")
     closed = lazy_regex(rf"(?>{nesting.FLAT}|\n)*+")
     can_be_bold = lazy_regex(r"(?![-+=] |\d++\. )(?>[^\\#$`*_@<>\[\]/]++|/(?![/ ])|`[^`]++`|\$[^\s$][^$]*+\$)++(?<!/)")
 
@@ -42,6 +49,14 @@ class Typst(ScannedSyntax):
 
     def seems_half_typed(self, text: str, start: int, closes: int) -> bool:
         return nesting.closes_at_an_opener(text, start, closes)
+
+    def includes(self, document: Document, text: str) -> Iterator[Include]:
+        for found in _INCLUDE.finditer(text):
+            if name := found["name"]:
+                paths = ((name[1:],), ()) if name.startswith("/") else ((), (name,))
+                yield Include(found.span("include"), name, *paths)
+            elif found["code"] and found[0].startswith("#"):
+                yield Include(found.span("include"), found["code"].strip(), (), ())
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
         return ties(text, kind)

@@ -11,7 +11,7 @@ from merihari.cli.results import CheckRun, FileResult
 from merihari.cli.terminal import emit, visible
 from merihari.document.blocks import Kind
 from merihari.document.edits import Edit
-from merihari.document.redaction import without_invisible
+from merihari.document.redaction import Redaction, without_invisible
 from merihari.messages import _, language
 from merihari.rules import RULES
 from merihari.rules.finding import Finding, Fix
@@ -152,12 +152,24 @@ def _card(view: DocumentView, number: int, finding: Finding) -> Html:
     )
     rule = tag("p.rule", tag("code", finding.code), " ", _(RULES[finding.code].summary))
     new_order = first_fix.new_order if first_fix else ()
-    related = {document.block_at(each.span[0]) for each in finding.related} - {-1}
+    related = {document.block_at(each.span[0]) for each in finding.related_here} - {-1}
     blocks = sorted(new_order or {*finding.blocks, *related})
     before = tag("div.before", tag("h4", _("As written")), *_paragraphs(view, blocks, new_order))
     fixes = () if view.redaction.is_hidden(finding.span) else finding.fixes  # an edit may quote the text
     after = [_fixed(view, fix) for fix in fixes if fix.new_order or fix.edits]
-    return join(reason, rule, tag("div.orders", before, tag("div.after", *after) if after else ""))
+    return join(
+        reason, rule, *_elsewhere(finding), tag("div.orders", before, tag("div.after", *after) if after else "")
+    )
+
+
+def _elsewhere(finding: Finding) -> Iterator[Html]:
+    """The places in other chapters, each with its words."""
+    for span, note, chapter in finding.related:
+        if chapter and not (redaction := Redaction(chapter.document)).is_hidden(span):
+            document = redaction.document
+            place = _("{place} of {file}").format(place=document.syntax.place(document, span[0]), file=chapter.name)
+            words = _shortened(document.written(document.block_at(span[0])), _LONGEST_EDIT)
+            yield tag("p.rule", visible(f"{note} ({place}): "), tag("q", words, lang="ja"))
 
 
 def _fixed(view: DocumentView, fix: Fix) -> Html:

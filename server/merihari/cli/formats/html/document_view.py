@@ -80,10 +80,11 @@ class DocumentView:
 
     def message(self, finding: Finding) -> str:
         """Its rule's own words stand in for a reason that would quote hidden text."""
-        spans = [finding.span, *(each.span for each in finding.related)]
+        spans = [finding.span, *(each.span for each in finding.related_here)]
         blocks = {*finding.blocks, *(self.document.block_at(start) for start, _end in spans)}
         is_private = any(map(self.redaction.is_hidden, spans)) or self.redaction.is_revealed_by(finding.message, blocks)
-        return _(RULES[finding.code].summary) if is_private else finding.message
+        elsewhere = (Redaction(chapter.document).is_hidden(span) for span, _note, chapter in finding.related if chapter)
+        return _(RULES[finding.code].summary) if is_private or any(elsewhere) else finding.message
 
     def badges(self, blocks: range) -> Html:
         """A link to each finding about these blocks."""
@@ -133,7 +134,7 @@ class DocumentView:
                 yield _Annotation(each.start, each.end, "mark", "" if is_private else each.reason)
         for finding in self.result.findings:
             yield _Annotation(*finding.span, "u", self.message(finding))
-            for related in finding.related:
+            for related in finding.related_here:
                 yield _Annotation(*related.span, "u.counterpart", related.note)
 
 

@@ -25,5 +25,5 @@ def _row(view: DocumentView, point: Point, blocks: range) -> Html:
         words = view.words(point.block, point.extract.span)
         return tag("li", tag("a", words, href=link), view.badges(blocks), style=depth)
     heading = without_invisible(document.written(point.block)) if document.blocks[point.block].prose else "…"
-    length = tag("span.length", point.length(document), style=f"--share:{point.share(document):.1%}")
+    length = tag("span.length", point.length(), style=f"--share:{point.share:.1%}")
     return tag("li.section", tag("a", heading, href=link), view.badges(blocks), length, style=depth)
