@@ -10,6 +10,8 @@ _ENDS_A_PHRASE = frozenset({Tag.PARTICLE, Tag.AUXILIARY, Tag.CONJUNCTION})
 _CLINGS = frozenset({Tag.PARTICLE, Tag.AUXILIARY, Tag.SUFFIX})
 _OPENERS, _CLOSERS = "「『（(", "」』）)"
 
+IN_A_TERM = (Tag.NOUN, Tag.PROPER_NOUN, Tag.PREFIX, Tag.SUFFIX, Tag.ADJECTIVAL_NOUN, Tag.NUMBER)
+
 
 def word_at(words: Words, offset: int) -> int:
     """The index of the first word that starts at or after `offset`."""
@@ -51,3 +53,11 @@ def phrase_starts(words: Words, start: int, end: int) -> list[int]:
         if is_over and not depth and words.tags[index] not in _CLINGS and word not in f"、。！？{_CLOSERS}":
             starts.append(int(words.starts[index]))
     return starts
+
+
+def term_ending(words: Words, end: int) -> range:
+    """The words of the compound noun that ends there."""
+    first = last = int(words.starts.searchsorted(end))
+    while first and words.tags[first - 1] in IN_A_TERM:
+        first -= 1
+    return range(first, last)

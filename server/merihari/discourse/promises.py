@@ -22,7 +22,7 @@ _POINTS_BACK = lazy_regex(
     r"(?:[こそあ]の|[こそ]れら|以上|上記|前述|上述|先|上|先ほど|先程|前記|[こそ]うした|同じ)の?、? ?\Z"
 )
 _NOT_EXACT_AFTER = lazy_regex(
-    "[目め]|ずつ|づつ|以[上下内]|未満|ほど(?!あ|紹介|挙)|程度|[くぐ]らい|前後|[〜～~]|か[0-9０-９二三四五]|とも|すべて|全て|満点"
+    "[目め組]|[ァ-ヶ]|ずつ|づつ|以[上下内]|未満|ほど(?!あ|紹介|挙)|程度|[くぐ]らい|前後|[〜～~]|か[0-9０-９二三四五]|とも|すべて|全て|満点"
     "|(?:の[^、。]{0,12}?)?の?(?:うち|中|なか|内|いずれ|どれ|どちら|一つ|ひとつ|[1１]つ|ほか|他)"
 )
 _POINTS_AHEAD = lazy_regex(r"(?:次|つぎ|以下|下記|下|左記)(?:の|に(?:示す|挙げる|あげる|述べる))[^、。]{0,6}\Z")
@@ -45,8 +45,13 @@ _NAMES_THEM_BEFORE = lazy_regex(
 _NAMES_THEM_AFTER = lazy_regex(
     "どちらか|いずれか|[。:：][^。]{1,30}(?:[^こる]と|、|・)[^。、]{1,30}(?:です|である)。|[一1１ひ]と?つは|。うち"
 )
-_ONLY_PROMISES = lazy_regex("(?:の[^、。]{1,12}?)?[がをに]?(?:あ[るり]|ご?紹介|挙げ|分け|絞|です|だ|である|[。！])")
-_IN_HEADING = lazy_regex(r"(?:の[^、。\s]{1,14})?[！!？?]?$")
+_ONLY_PROMISES = lazy_regex("(?:の[^、。を]{1,12}?)?[がをに]?(?:あ[るり]|ご?紹介|挙げ|分け|絞|です|だ|である|[。！])")
+_IN_HEADING = lazy_regex(r"(?:の[^、。\sのを]{1,14})?[！!？?]?$")
+_POINTS = lazy_regex(
+    "理由|原因|要因|課題|問題|利点|欠点|長所|短所|特[徴長]|目的|狙い|ねらい|効果|対策|注意|要点|論点|観点|条件|教訓|お願い|コツ|ポイント"
+    "|メリット|手順|段階|工程|ステップ"
+)
+_LEADS_IN_ITSELF = lazy_regex("(?:次|つぎ|以下|下記)(?:の|に)")
 _LOOK_BACK = _SHORT_REST = 60
 
 
@@ -56,6 +61,7 @@ class Promise(NamedTuple):
     number: int
     leads_in: bool  # to the next block, since its own paragraph does not give the points
     is_plain: bool  # it ends its paragraph, and does nothing but promise
+    is_of_points: bool  # it counts reasons, steps or the like, and not things that some steps then use
 
 
 def promises_in(text: str, is_heading: bool) -> list[Promise]:
@@ -71,9 +77,12 @@ def promises_in(text: str, is_heading: bool) -> list[Promise]:
             points_ahead or (announces and not _NAMES_THEM_BEFORE.search(before))
         ):
             rest = text[end : end + 300].partition("。")[2]
-            leads_in = (rest.count("。") <= 1 or len(rest) <= _SHORT_REST) and not _NAMES_THEM_AFTER.search(text, end)
+            is_last_word = len(rest) <= _SHORT_REST or (points_ahead and rest.count("。") <= 1)
+            leads_in = is_last_word and not _NAMES_THEM_AFTER.search(text, end) and not _LEADS_IN_ITSELF.search(rest)
             is_plain = not rest and (points_ahead or is_heading or bool(_ONLY_PROMISES.match(text, end)))
-            promises.append(Promise(count.span(), count.span("number"), number, leads_in, is_plain))
+            sentence = before + text[count.start() : end + 20].partition("。")[0]
+            is_of_points = bool(_POINTS.search(sentence) and (points_ahead or _ONLY_PROMISES.match(text, end)))
+            promises.append(Promise(count.span(), count.span("number"), number, leads_in, is_plain, is_of_points))
     return promises
 
 

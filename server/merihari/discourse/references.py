@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from merihari.discourse.phrases import IN_A_TERM, term_ending
 from merihari.document.cache import cached_by_text
 from merihari.document.prose import Span
 from merihari.document.words import Tag, Words, tokenize
@@ -12,7 +13,7 @@ _WILL_TELL = "(?:述べる|触れる|ふれる|挙げる|示す|見る|(?:詳し
 _BACK = "前述|上述|先述|既述|上記|前記|前掲|先ほど|先程|さきほど"
 _AHEAD = "後述|下記|後掲|後記|後ほど|のちほど|後程"
 _REFERENCE = lazy_regex(
-    rf"(?<![一-鿿])(?:(?P<back>{_BACK})(?:の|(?:いた)?し(?:まし)?た|[でに]?{_TOLD})|(?P<told>先に|さきに|すでに|既に|上で|前に){_TOLD}"
+    rf"(?<![一-鿿])(?:(?P<back>{_BACK})(?:の|(?:いた)?し(?:まし)?た|[でに]?{_TOLD})|(?P<told>先に|さきに|すでに|既に|(?<!の)上で|前に){_TOLD}"
     rf"|(?P<ahead>{_AHEAD})(?:の|する|します|{_WILL_TELL})|(?P<will>後で|あとで|後に|のちに){_WILL_TELL})"
     "(?P<clause>の?(?:とおり|通り|ように)、?|が、)?"
 )
@@ -20,7 +21,7 @@ _ABOUT = lazy_regex("[」』]?(?:の詳細|の詳しい[^、。]{1,4})?(?:につ
 _MAY_REFER = lazy_regex("述|[上下前後]記|[前後]掲|[先後きち](?:ほど|程)|[にで](?:[述触挙示説紹解見取詳ごお]|ふれ|あげ)")
 _COUNT = lazy_regex("[0-9０-９二三四五六七八九]つの")
 _QUOTED = lazy_regex("[「『]([^「」『』]{2,30})[」』]")
-_IN_A_TERM = (Tag.NOUN, Tag.PROPER_NOUN, Tag.PREFIX, Tag.SUFFIX, Tag.ADJECTIVAL_NOUN, Tag.NUMBER)
+_NOT_OF_THE_TERM = ("ごと", "毎", "等", "内", "中", "間", "以外", "自体")
 _LOOK_BACK = 20
 
 
@@ -30,6 +31,7 @@ class Reference(NamedTuple):
     term: Span
     parts: tuple[str, ...]  # the nouns of the term
     is_subject: bool  # of a clause, as in 前述のとおり、Xは
+    is_name: bool  # of a person or a place, which the text may well have mentioned in passing
 
 
 @cached_by_text
@@ -39,7 +41,7 @@ def references_in(text: str, atoms: tuple[str, ...]) -> list[Reference]:
         words = tokenize(text, atoms)
         about = _ABOUT.search(text, max(match.start() - _LOOK_BACK, 0), match.start())
         if about and (match["clause"] or text[match.end() : match.end() + 1] in "。）)"):
-            term = _term_ending(words, about.start())
+            term = term_ending(words, about.start())
         elif quoted := _QUOTED.match(text, match.end()):
             term = _words_in(words, *quoted.span(1))
         else:
@@ -58,6 +60,7 @@ def references_in(text: str, atoms: tuple[str, ...]) -> list[Reference]:
                     span,
                     parts,
                     bool(match["clause"]) and span[0] > match.start(),
+                    all(words.tags[at] == Tag.PROPER_NOUN for at in term),
                 )
             )
     return found
@@ -70,13 +73,6 @@ def _words_in(words: Words, start: int, end: int) -> range:
 def _term_starting(words: Words, start: int) -> range:
     first = int(words.starts.searchsorted(start))
     first = last = first + (first < len(words) and words.tags[first] == Tag.ADJECTIVE)
-    while last < len(words) and (words.tags[last] in _IN_A_TERM or words.surface(last) in "・-"):
+    while last < len(words) and (words.tags[last] in IN_A_TERM or words.surface(last) in "・-"):
         last += 1
-    return range(first, last)
-
-
-def _term_ending(words: Words, end: int) -> range:
-    first = last = int(words.starts.searchsorted(end))
-    while first and words.tags[first - 1] in _IN_A_TERM:
-        first -= 1
-    return range(first, last)
+    return range(first, last - (last > first + 1 and words.surface(last - 1) in _NOT_OF_THE_TERM))

@@ -164,7 +164,8 @@ class Document:
 
     def is_whole(self) -> bool:
         """Whether it is known to hold all that it may refer to by label."""
-        return bool(self.syntax.opens_a_work and self.syntax.opens_a_work.search(self.source))
+        opening, words = self.syntax.opens_a_work, self.syntax.include_words
+        return bool(opening and opening.search(self.source)) and not any(word in self.source for word in words)
 
     def place(self, offset: int, seen_from: int) -> str:
         """As a message about block `seen_from` names it."""
@@ -310,6 +311,10 @@ class Syntax(ABC):
     include_words: ClassVar[tuple[str, ...]] = ()  # a text with none of these includes nothing
     main_files: ClassVar[tuple[str, ...]] = ()  # patterns for the names of files that may include one of these
     opens_a_work: ClassVar[re.Pattern[str] | None] = None  # a chapter seldom has it
+    # Its groups: `label`; `cites`, or `cites_each` for several; `may_cite`; and `caption`, which the renderer numbers.
+    labelling: ClassVar[re.Pattern[str] | None] = None
+    labels_are_local: ClassVar[bool] = False  # to their file
+    level_signs: ClassVar[re.Pattern[str] | None] = None  # its group `signs` has one for each level of a heading
 
     @abstractmethod
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
@@ -347,6 +352,17 @@ class Syntax(ABC):
     def heading_level(self, document: Document, heading: Block) -> int:
         """A section runs to the next heading whose number is no greater."""
         return 1
+
+    def has_marked_level(self, document: Document, heading: Block) -> bool:
+        """Whether its markup says so, and it does not merely look like a heading."""
+        return bool(self.relevel(document, heading, 0))
+
+    def relevel(self, document: Document, heading: Block, by: int) -> Edit | None:
+        """What adds this to its level. None if that cannot be done."""
+        found = self.level_signs and self.level_signs.search(document.source, heading.start, heading.end)
+        if not found or len(signs := found["signs"]) + by < 1:
+            return None
+        return Edit(*found.span("signs"), signs[0] * (len(signs) + by))
 
     def list_items(self, document: Document, block: Block) -> list[ListItem]:
         """The items of a list block, nested ones too. The default knows markers that open a line."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from merihari.document.blocks import Block, Document, Kind, readable
+from merihari.document.blocks import Block, Document, Kind, Syntax, readable
+from merihari.document.cache import cached_by_text
 from merihari.document.enclosures import enclosures
 from merihari.document.prose import Span
 from merihari.patterns import lazy_regex
@@ -42,6 +43,24 @@ def _hides_all_the_rest(document: Document, block: Block) -> bool:
     return bool(ends) and all(hides_what_follows(document.source[block.start : end]) for end in ends)
 
 
+def is_in_comment(document: Document, offset: int) -> bool:
+    """Or in markup that is hidden whole, as a passage that is switched off is."""
+    index = document.block_at(offset)
+    file, own = document.origin(index)
+    block, openers = file.blocks[own], tuple(opener for opener, _closer in file.syntax.comments)
+    offset += block.start - document.blocks[index].start
+    is_markup = block.kind in (Kind.MARKUP, Kind.MATTER)
+    return any(
+        start <= offset < end and (file.source.startswith(openers, start) or (is_markup and start == block.start))
+        for start, end in hidden_in(file, block)
+    )
+
+
 def hidden_in(document: Document, block: Block) -> list[Span]:
-    spans = document.syntax.hidden(readable(document.source[block.start : block.end]), block.kind)
+    spans = _hidden(document.source[block.start : block.end], document.syntax, block.kind)
     return [(block.start + start, min(block.start + end, block.end)) for start, end in spans]
+
+
+@cached_by_text
+def _hidden(source: str, syntax: Syntax, kind: Kind) -> list[Span]:
+    return list(syntax.hidden(readable(source), kind))

@@ -19,6 +19,7 @@ CODE = "numbering"
 _FARTHEST = 12  # blocks between two numbered paragraphs of one sequence
 _NEAR = 3  # and between two that both claim to be first
 _LONGEST_LEAD = 4  # characters before an ordinal that opens its paragraph, such as そして、
+_WIDEST_INDENT = 80
 _DEEPEST = 3  # sequences of one style that are open at once
 
 _UNNUMBERED_POINT = lazy_regex(rf"(?:^|[。\n])[\s*]*+{any_of('step.next', 'step.other')}")
@@ -101,15 +102,23 @@ def _is_a_second_point(document: Document, previous: Ordinal, each: Ordinal, lat
     # Old articles and rules all open with 一、.
     if each.number == 1 and not goes_on and (later or each.series == "一、" or each.label.start > _LONGEST_LEAD):
         return False
-    if len(document.blocks[each.block].prose) > 1 and not goes_on:
+    is_nested = previous.block == each.block and _column(document, previous) != _column(document, each)
+    if len(document.blocks[each.block].prose) > 1 and (is_nested or not goes_on):
         return False
     if each.series == WORDS:
-        if _is_named(_between(document, previous, each), each.number + 1):
+        between = _between(document, previous, each)
+        # この2つ目 speaks of the same point, and so does a passage that goes through them again.
+        if between.endswith(("この", "その")) or any(_is_named(between, each.number + step) for step in (-1, 1)):
             return False
         return each.tail == previous.tail or each.tail[0] != "の"
     texts = [one.label.prose.text for one in (previous, each)]
     is_heading_like = len(texts[1]) < 60 and _CONTINUED.search(texts[1])
     return not (is_heading_like or texts[1].startswith(texts[0]) or texts[0].startswith(texts[1]))
+
+
+def _column(document: Document, ordinal: Ordinal) -> int:
+    start = ordinal.label.span(document)[0]
+    return start - max(document.source.rfind(end, max(start - _WIDEST_INDENT, 0), start) for end in "\r\n")
 
 
 def _label_for(model: Ordinal, number: int) -> str:

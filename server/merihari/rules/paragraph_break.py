@@ -1,10 +1,12 @@
-"""A long paragraph turns to a new subject at a word that shows it. Any long paragraph can be broken on request."""
+"""A long paragraph turns to a new subject, or is a wall of text. Any long paragraph can be broken on request."""
 
 import re
 from collections.abc import Iterator
+from itertools import compress, count
 
 from merihari.discourse.lexicon import any_of
-from merihari.document.blocks import Block, Document, Kind
+from merihari.discourse.phrases import phrase_starts
+from merihari.document.blocks import Block, Document, Kind, per_block, per_document
 from merihari.document.breaks import break_before
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit
@@ -24,6 +26,8 @@ _SHORTEST_PART = 50
 _LONGEST_STEP = 110
 _FEW_SHARED_NOUNS = 0.15
 _NEARBY_WORDS = 120  # on each side of a boundary, whose nouns are compared
+_LONG_BY_HABIT, _TIMES_THE_USUAL, _FEWEST_OTHERS = 240, 1.8, 3
+_WALL_LETTERS, _WALL_SENTENCES = 270, 5
 _MOST_TRIES = 8  # each reads the paragraph again
 
 _TURN = lazy_regex(
@@ -42,6 +46,8 @@ _SHIFTS = lazy_regex(
     "一方|他方|また、|しかし|ところが|では、|それでは|なお、|ちなみに|さらに|最後に|第[二三四2-4]に|このように"
 )
 _HOLDS_ON = lazy_regex("[こそ][のれこう]|つまり|すなわち|なぜなら|というの|だから|たとえば|例えば|ただし|と[、い言]")
+_JAPANESE = lazy_regex("[ぁ-ゖァ-ー一-鿿]")
+_ENDS_ITS_LINE = lazy_regex(r"[。．！？](?:[ \\]*+|<br ?/?>)[\r\n]")
 
 _BREAK = translatable("Break the paragraph here")
 _NOT_LONG = translatable("There is no paragraph here long enough to break.")
@@ -60,12 +66,18 @@ def break_paragraph(document: Document, offset: int) -> tuple[Edit, ...]:
     """Break the paragraph at `offset` at its best sentence boundary, or raise RefusedError."""
     if not can_break(document, offset):
         raise RefusedError(_(_NOT_LONG))
-    index = document.block_at(offset)
+    if not (best := _best_break(document, document.block_at(offset))):
+        raise RefusedError(_(_NO_PLACE))
+    return (best[1],)
+
+
+def _best_break(document: Document, index: int) -> tuple[int, Edit] | None:
+    """With the position in its prose."""
     words = words_of(document.blocks[index].prose[0])
     for word in sorted(words.sentences[1:-1].tolist(), key=lambda word: -_merit(words, word))[:_MOST_TRIES]:
-        if edit := break_before(document, index, int(words.starts[word])):
-            return (edit,)
-    raise RefusedError(_(_NO_PLACE))
+        if edit := break_before(document, index, position := int(words.starts[word])):
+            return position, edit
+    return None
 
 
 def _is_long(block: Block, characters: int) -> bool:
@@ -117,30 +129,62 @@ def _is_next_subject(words: Words, word: int, turn: re.Match[str]) -> bool:
 
 def _check(context: Context) -> Iterator[Finding]:
     document = context.document
-    for index, block in enumerate(document.blocks):
-        if not _is_long(block, _LONG):
-            continue
-        prose = block.prose[0]
-        for start, end in _turns(prose.text, prose.atoms):
-            if edit := break_before(document, index, start):
-                word, length = prose.written(start, end), len(prose.text)
-                yield Finding(
-                    CODE,
-                    block.source_span(start, end),
-                    _("This paragraph of {length} characters turns to a new subject at “{word}”.").format(
-                        length=length, word=word
-                    ),
-                    (index,),
-                    (Fingerprint.of(CODE, prose.shown(start)),),
-                    fixes=(Fix(_(_BREAK), (edit,)),),
-                )
-                break
+    lengths = _lengths(document)
+    for index in compress(count(), map(_LONG.__le__, lengths)):
+        if finding := _at_a_turn(document, index) or _as_a_wall(document, index):
+            yield finding
+
+
+@per_block
+def _lengths(document: Document, block: Block) -> int:
+    """Of a paragraph, unless it is a line of speech."""
+    return len(block.prose[0].text) if block.kind is Kind.PARAGRAPH and block.prose[0].text[0] != "「" else 0
+
+
+def _at_a_turn(document: Document, index: int) -> Finding | None:
+    prose = document.blocks[index].prose[0]
+    for start, end in _turns(prose.text, prose.atoms):
+        if edit := break_before(document, index, start):
+            message = _("This paragraph of {length} characters turns to a new subject at “{word}”.")
+            message = message.format(length=len(prose.text), word=prose.written(start, end))
+            return _finding(document, index, (start, end), message, edit)
+    return None
+
+
+def _as_a_wall(document: Document, index: int) -> Finding | None:
+    block, usual = document.blocks[index], _usual_length(document)
+    text = block.prose[0].text
+    if usual > _LONG_BY_HABIT or len(text) < usual * _TIMES_THE_USUAL or len(_JAPANESE.findall(text)) < _WALL_LETTERS:
+        return None
+    words, lines = words_of(block.prose[0]), _ENDS_ITS_LINE.findall(document.source, block.start, block.end)
+    # Many sites keep such line breaks, and then it does not look like a wall.
+    if len(words.sentences) <= _WALL_SENTENCES or len(lines) > 1 or not (best := _best_break(document, index)):
+        return None
+    message = _("This paragraph has {length} characters, where most of the others have at most {usual}.")
+    end = next(iter(phrase_starts(words, best[0], len(text))), len(text))
+    return _finding(document, index, (best[0], end), message.format(length=len(text), usual=usual), best[1])
+
+
+@per_document
+def _usual_length(document: Document) -> int:
+    """Nine in ten are no longer, apart from the longest. A few paragraphs show no habit."""
+    lengths = sorted(filter(None, _lengths(document)))[:-1]
+    return lengths[len(lengths) * 9 // 10] if len(lengths) >= _FEWEST_OTHERS else _LONG
+
+
+def _finding(document: Document, index: int, words: Span, message: str, edit: Edit) -> Finding:
+    block = document.blocks[index]
+    fingerprint = Fingerprint.of(CODE, block.prose[0].shown(words[0]))
+    return Finding(CODE, block.source_span(*words), message, (index,), (fingerprint,), fixes=(Fix(_(_BREAK), (edit,)),))
 
 
 RULE = Rule(
     CODE,
-    translatable("A long paragraph changes subject"),
-    translatable("A long paragraph turns to a new subject at a word such as ところで. The fix breaks it there."),
+    translatable("A paragraph is too long"),
+    translatable(
+        "A long paragraph turns to a new subject at a word such as ところで, "
+        "or is far longer than the others. The fix breaks it."
+    ),
     _check,
     concerns=("length",),
     dismiss=translatable("Keep it as one paragraph"),

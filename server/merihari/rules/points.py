@@ -3,17 +3,21 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from merihari.discourse.lexicon import any_of
-from merihari.discourse.ordinals import WORDS, Ordinal, ordinals
+from merihari.discourse.ordinals import WORDS, Ordinal, ordinals, steps_in
+from merihari.discourse.promises import counts_in
 from merihari.document.blocks import Document, Kind, per_document
 from merihari.document.excerpts import Excerpt
 from merihari.document.prose import Span
+from merihari.document.words import words_of
 from merihari.patterns import lazy_regex
 from merihari.rules.outline import headings, parents
 
 _FARTHEST = 12  # blocks from one point to the next
+_LONGEST_ASIDE = 80  # characters between a promise and its first point
 _MOST_BLOCKS = 80  # of one enumeration
 _ILLUSTRATIONS = frozenset({Kind.CODE, Kind.IMAGE, Kind.MATH, Kind.TABLE, Kind.QUOTE, Kind.LINK, Kind.MARKUP})
 _SHOWS_NOTHING = frozenset({Kind.MARKUP, Kind.NOTE, Kind.EDGE, Kind.MATTER})
@@ -32,6 +36,12 @@ _SUBJECT = lazy_regex("(?<=[^ぁ-ゖ])は|[：:](?![/0-9０-９])")
 _AND = lazy_regex("(?<=[^ぁ-ゖ])[、，]")
 _COUNTS_ITSELF = lazy_regex("(?:もう)?(?:[0-9０-９一二三四五]|ひと|ふた)[つ点]")
 _CLOSES = lazy_regex("以上|ぜひ|是非|幸いです|いかが|参考に|よろしく|みてください")
+_POINTS_AHEAD = lazy_regex("(?:次|以下)の点")
+_IN_ORDER = lazy_regex("first(?: next| other)*(?: next| other| last)")
+_ADDS_A_POINT = lazy_regex(
+    f"(?<=。)(?:{any_of('connective.addition')}|そして|それから|その[後あ]|最終的に)|、(?:次に|最後に|続いて|さらに|そして)"
+)
+_CLOSES_POINTS = lazy_regex("以上|この[よ二三四2-4]|これら|いずれ|どれも|どちらも|ご[意不質]")
 _UNNUMBERED_POINT = lazy_regex(
     f"(?:^|。)(?:そして、?)?(?:{any_of('step.last', 'step.next', 'step.other')}|最後の|残る"
     f"|(?P<weak>{any_of('connective.addition')}|そして))"
@@ -46,6 +56,10 @@ class Points(NamedTuple):
     most: int
     blocks: tuple[int, ...]
     is_open: bool  # nothing follows, so the writer may be about to add one
+    other_counts: frozenset[int] = frozenset()
+
+    def allows(self, number: int) -> bool:
+        return self.fewest <= number <= self.most or number in self.other_counts
 
 
 def list_after(document: Document, index: int) -> Points | None:
@@ -71,7 +85,12 @@ def list_after(document: Document, index: int) -> Points | None:
     texts = [document.source[slice(*span)] for span in spans]
     subjects = {_SUBJECT.split(text, 1)[0] for text in texts}
     extras = sum(len(_AND.findall(_SUBJECT.split(text, 1)[0])) for text in texts if "。" not in text)
-    return Points(spans, min(len(spans) - asides, len(subjects)), len(spans) + extras, tuple(lists), is_open)
+    # What is counted may be the parts into which the items are divided.
+    levels = [item.level == items[0][1].level for _at, item in items]
+    leaves = sum(not is_outer or following for is_outer, following in pairwise([*levels, True]))
+    counts = counts_in(" ".join(prose.text for at in lists for prose in blocks[at].prose))
+    others = frozenset({leaves, *(len(spans) + count - 1 for count in counts)}) if len(spans) > 1 else frozenset()
+    return Points(spans, min(len(spans) - asides, len(subjects)), len(spans) + extras, tuple(lists), is_open, others)
 
 
 def _goes_on_after_prose(document: Document, last: int) -> bool:
@@ -89,12 +108,21 @@ def ordinals_after(document: Document, promise: Excerpt) -> Points | None:
     if first == len(every) or every[first].number != 1 or every[first].block > promise.block + 2:
         return None
     found = [every[first]]
+    if len(_said_between(document, promise, found[0].label)) > _LONGEST_ASIDE:
+        return None
     is_heading = document.blocks[found[0].block].kind is Kind.HEADING
     if is_heading or parents(document)[found[0].block] not in (parents(document)[promise.block], promise.block):
         return None
     for each in every[first + 1 : first + _MOST_BLOCKS]:
         if each.series == found[0].series:
-            if each.number == 1 or each.block > found[-1].block + _FARTHEST:
+            if each.number == 1 or _POINTS_AHEAD.search(
+                _said_between(document, found[-1].label, each.label)[-_LONGEST_ASIDE:]
+            ):
+                break
+            if (
+                each.block > found[-1].block + _FARTHEST
+                and parents(document)[each.block] != parents(document)[found[0].block]
+            ):
                 break
             found.append(each)
     if len(found) < 2:
@@ -103,7 +131,44 @@ def ordinals_after(document: Document, promise: Excerpt) -> Points | None:
     unnumbered = _unnumbered_after(document, found[-1]) if found[0].series == WORDS else 0
     spans, blocks = tuple(each.label.span(document) for each in found), tuple(each.block for each in found)
     is_open = _ends_the_text(document, blocks[-1]) and not found[-1].label.prose.text.startswith("最後")
-    return Points(spans, count, len(found) + unnumbered, blocks, is_open)
+    return Points(spans, count, max(len(found), found[-1].number) + unnumbered, blocks, is_open)
+
+
+def _said_between(document: Document, earlier: Excerpt, later: Excerpt) -> str:
+    """From the end of one's sentence to the other."""
+    if earlier.prose is later.prose:
+        return earlier.prose.text[earlier.end : later.start].partition("。")[2]
+    runs = (prose.text for block in document.blocks[earlier.block + 1 : later.block] for prose in block.prose)
+    return earlier.prose.text[earlier.end :].partition("。")[2] + "".join(runs) + later.prose.text[: later.start]
+
+
+def steps_after(document: Document, promise: Excerpt) -> Points | None:
+    """まず, 次に and 最後に, if they start with the very next sentence."""
+    steps, unmarked = [], 0
+    for index in range(promise.block, min(promise.block + _FARTHEST * 2, len(document.blocks))):
+        block = document.blocks[index]
+        if block.kind is Kind.HEADING:
+            break
+        if block.kind is not Kind.PARAGRAPH:
+            continue
+        prose, words = block.prose[0], words_of(block.prose[0])
+        start = promise.end if index == promise.block else 0
+        sentences = words.starts[words.sentences[:-1]].tolist()
+        own = [each for each in steps_in(words, prose.atoms, sentences) if each.phrase.start >= start]
+        steps += [(Excerpt(index, prose, each.phrase.start, each.phrase.end), each) for each in own]
+        # A point may also open with また, or open a paragraph with no word at all.
+        unmarked += len(_ADDS_A_POINT.findall(prose.text, start)) + (
+            index > promise.block and not own and not _CLOSES_POINTS.match(prose.text)
+        )
+        is_over = any(each.phrase.kind == "last" for each in own)
+        if is_over or (index == promise.block and len(own) > 1) or not (steps or index == promise.block):
+            break
+    kinds = " ".join(step.phrase.kind for _words, step in steps)
+    if not _IN_ORDER.fullmatch(kinds) or _said_between(document, promise, steps[0][0]):
+        return None
+    spans, blocks = tuple(each.span(document) for each, _step in steps), tuple(each.block for each, _step in steps)
+    is_open = not kinds.endswith("last") and _ends_the_text(document, blocks[-1])
+    return Points(spans, len(steps), len(steps) + unmarked, blocks, is_open)
 
 
 def _unnumbered_after(document: Document, last: Ordinal) -> int:

@@ -8,7 +8,7 @@ from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
 from merihari.document.excerpts import Excerpt
 from merihari.messages import _, language, translatable
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
-from merihari.rules.points import Points, list_after, ordinals_after, subheadings_after
+from merihari.rules.points import Points, list_after, ordinals_after, steps_after, subheadings_after
 from merihari.rules.rule import Context, Rule
 
 CODE = "promised-count"
@@ -21,7 +21,7 @@ def _check(context: Context) -> Iterator[Finding]:
     for index, (promise,) in nonempty(_promises(document)):
         prose = document.blocks[index].prose[0]
         excerpt = Excerpt(index, prose, *promise.words)
-        if (points := _points(document, excerpt, promise)) and counts_in(prose.text).isdisjoint(_counts(points)):
+        if (points := _points(document, excerpt, promise)) and not any(map(points.allows, counts_in(prose.text))):
             yield _finding(document, excerpt, promise, points)
 
 
@@ -33,21 +33,19 @@ def _promises(document: Document, block: Block) -> list[Promise]:
     return promises_in(block.prose[0].text, block.kind is Kind.HEADING)[-1:]
 
 
-def _counts(points: Points) -> range:
-    return range(points.fewest, points.most + 1)
-
-
 def _points(document: Document, excerpt: Excerpt, promise: Promise) -> Points | None:
     """Those that break the promise. Any reading that keeps it is taken to be the right one."""
     listed = list_after(document, excerpt.block)
     readings = [ordinals_after(document, excerpt)]
+    if promise.is_of_points:
+        readings.append(steps_after(document, excerpt))
     if promise.leads_in:
         readings += [
             listed,
             subheadings_after(document, listed.blocks[-1] if listed else excerpt.block, promise.is_plain),
         ]
     found = [points for points in readings if points]
-    if not found or any(promise.number in _counts(points) for points in found):
+    if not found or any(points.allows(promise.number) for points in found):
         return None
     points, given = found[0], len(found[0].spans)
     widest = 1 if document.blocks[points.blocks[0]].kind is Kind.HEADING else _WIDEST_SLIP

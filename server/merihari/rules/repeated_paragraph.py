@@ -19,9 +19,11 @@ from merihari.rules.rule import Context, Rule
 CODE = "repeated-paragraph"
 
 _SHORTEST = 35  # characters
+_SHORTEST_IN_ANOTHER_SECTION = 70
+_SHORTEST_FAR_OFF = 100
 _LONGEST_LEAD_IN = 80
 _FARTHEST_SECTIONS = 20  # blocks
-_ALIKE = 0.43
+_ALIKE, _PASTED = 0.62, 0.95
 _ALIKE_NEIGHBOURS = 0.4
 
 _EXHIBITS = frozenset({Kind.CODE, Kind.IMAGE, Kind.TABLE, Kind.MATH, Kind.EDGE, Kind.MARKUP})
@@ -86,14 +88,18 @@ def _is_on_purpose(document: Document, earlier: int, later: int, alike: float) -
     text, section = document.blocks[later].prose[0].text, parents(document)[later]
     in_two_sections = parents(document)[earlier] != section
     recaps = in_two_sections and _IS_PAST.search(text) and not _IS_PAST.search(document.blocks[earlier].prose[0].text)
-    # Far apart under different headings, each is written to be read without the other.
-    if recaps or _REFERS_BACK.match(text) or (in_two_sections and later - earlier > _FARTHEST_SECTIONS):
+    if recaps or _REFERS_BACK.match(text) or (in_two_sections and len(text) < _SHORTEST_IN_ANOTHER_SECTION):
+        return True
+    # Far apart, each is written to be read without the other, unless it was pasted into another chapter.
+    is_pasted = document.origin(earlier)[0] is not document.origin(later)[0] and len(text) >= _SHORTEST_FAR_OFF
+    if later - earlier > _FARTHEST_SECTIONS and (alike < _PASTED or (in_two_sections and not is_pasted)):
         return True
     sums_up = _SUMS_UP.match(text) or (in_two_sections and _SUMMARY.search(document.shown(section)))
     explains_its_own = all(_is_beside_an_exhibit(document, index) for index in (earlier, later))
     if (sums_up or explains_its_own) and alike < ALMOST_THE_SAME:
         return True
-    return in_two_sections and (bool(_NOTICE.match(text)) or _are_in_parallel(document, earlier, later))
+    follow_code = all(document.blocks[index - 1].kind is Kind.CODE for index in (earlier, later))
+    return in_two_sections and (bool(_NOTICE.match(text)) or follow_code or _are_in_parallel(document, earlier, later))
 
 
 def _is_beside_an_exhibit(document: Document, index: int) -> bool:

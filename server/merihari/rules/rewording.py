@@ -1,5 +1,6 @@
 """Whether two alike paragraphs say the same thing, or fill one frame with different things."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from merihari.document.cache import cached_by_text
@@ -7,7 +8,7 @@ from merihari.document.words import Tag, Words, tokenize
 from merihari.patterns import lazy_regex
 from merihari.rules.near_copies import likeness
 
-_LEAST_LENGTH_RATIO = 0.7
+_LEAST_LENGTH_RATIO = 0.85
 _LEAST_SHARED_NOUNS = 4
 _MOST_CHANGED_NOUNS = 0.3  # of all that the two have
 ALMOST_THE_SAME = 0.85
@@ -18,8 +19,9 @@ _NOT_KANA = lazy_regex("[^ぁ-ゖ]+")
 _SUBJECT = lazy_regex("(?:[^、。はも]{1,5}、)?[^、。はも]{1,20}[はも]")
 _COMPARES = lazy_regex("^また、|^さらに、|同様|同じく|同じように|一方で?、|逆に|反対に|に対して?、")
 _CLEFT = lazy_regex(".*のは")  # 最初に驚いたのは has no subject yet
-_TOO = lazy_regex("[^、。は]{1,10}も、")
-_FIGURE = lazy_regex("[0-9][-0-9.]*")
+_TOO = lazy_regex("[^、。は]{1,10}も、|他方|一方|逆に|反対に")
+# A figure, a quoted word, or the name that opens an entry.
+_FILLS_A_SLOT = lazy_regex(r"[0-9][-0-9.]*|「[^「」]*+」|\A[^、。]{1,12}?(?=[-：:\s])")
 
 
 class _Said(NamedTuple):
@@ -31,6 +33,8 @@ class _Said(NamedTuple):
 @cached_by_text
 def is_rewording(earlier: str, earlier_atoms: tuple[str, ...], later: str, later_atoms: tuple[str, ...]) -> bool:
     """A writer who rewords keeps the nouns and changes the grammar. One who draws a parallel does the opposite."""
+    if min(len(earlier), len(later)) < max(len(earlier), len(later)) * _LEAST_LENGTH_RATIO:
+        return False
     one, other = _said(earlier, earlier_atoms), _said(later, later_atoms)
     lost, new = _lacking(one, other), _lacking(other, one)
     if earlier_atoms != later_atoms or (other.names - one.names and one.names - other.names):
@@ -46,8 +50,6 @@ def is_rewording(earlier: str, earlier_atoms: tuple[str, ...], later: str, later
 def _run_alike(one: Words, other: Words, alike: float) -> bool:
     """From start to end. A lone sentence on one subject is often like another without repeating it."""
     shorter, longer = sorted((one.text, other.text), key=len)
-    if len(shorter) < len(longer) * _LEAST_LENGTH_RATIO:
-        return False
     if len(one.sentences) == len(other.sentences) == 2:
         return alike >= _ALIKE_SENTENCES
     third = len(shorter) // 3
@@ -58,7 +60,7 @@ def _run_alike(one: Words, other: Words, alike: float) -> bool:
 def _draws_a_parallel(one: _Said, other: _Said, lost: list[int], new: list[int]) -> bool:
     earlier, later = one.words.text, other.words.text
     frames = likeness(_NOT_KANA.sub("", earlier), _NOT_KANA.sub("", later))
-    figures = [set(_FIGURE.findall(text)) for text in (earlier, later)]
+    figures = [Counter(_FILLS_A_SLOT.findall(text)) for text in (earlier, later)]
     adds_a_name = any(other.words.keys[word] in other.names for word in new)
     if (
         adds_a_name

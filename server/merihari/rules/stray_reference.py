@@ -1,11 +1,10 @@
 """前述 or 後述 points the wrong way."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, islice
-from typing import NamedTuple
+from itertools import islice
 
+from merihari.discourse.definitions import definitions
 from merihari.discourse.references import Reference, references_in
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
 from merihari.document.excerpts import Excerpt
@@ -16,10 +15,11 @@ from merihari.patterns import lazy_regex
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 from merihari.rules.outline import parents
 from merihari.rules.rule import Context, Rule
+from merihari.rules.running_text import running_text
 
 CODE = "stray-reference"
 
-_REACH = 20_000  # characters that are searched on each side, so that time stays linear
+_REACH = 20_000  # characters. Further off, only a definition counts
 _SHORTEST_TERM = 2
 _DISTINCT = 6  # characters of a term of one word
 _MOST_USES = 5
@@ -35,8 +35,9 @@ _GENERIC = lazy_regex(
 _ELSEWHERE = lazy_regex(
     "[前次別他][のな]?(?:章|回|記事|巻|ページ)|第?[0-9０-９一二三四五六七八九十]+[章巻回部]|以前の|続編|別稿"
 )
-_DEFINES = lazy_regex(
-    "[」』]|(?:とは|という|と呼|と言|といい|です|である|だ。|について|を(?:導入|採用|設け|紹介|説明|提案|始め)|は、|[:：])"
+_OF_A_NAME = lazy_regex("[A-Za-z]の")  # then it is that thing's, and not a term of its own
+_BRINGS_IN = lazy_regex(
+    "[」』]|とは|と呼|という|と言|といい|です|である|だ。|について|を(?:導入|採用|設け|紹介|説明|提案|始め)|は、|[:：]"
 )
 _POINTS_IN_TIME = lazy_regex("(?:先|さき|後|のち)(?:ほど|程)")
 _POINTS_NEARBY = lazy_regex("[上下]記")
@@ -46,13 +47,6 @@ _NUMBERED = lazy_regex(
 )
 _FIGURES = frozenset({Kind.IMAGE, Kind.TABLE, Kind.MATH})
 _SHOWS_THINGS = frozenset({Kind.IMAGE, Kind.CODE, Kind.TABLE, Kind.MATH, Kind.LINK})
-
-
-class _Text(NamedTuple):
-    """All that the document says, code and tables too, in one string."""
-
-    whole: str
-    starts: list[int]  # of each block
 
 
 def _check(context: Context) -> Iterator[Finding]:
@@ -70,44 +64,45 @@ def _references(document: Document, block: Block) -> list[tuple[Prose, Reference
     return [(run, reference) for run in runs for reference in references_in(run.text, run.atoms)]
 
 
-@per_block
-def _pieces(document: Document, block: Block) -> str:
-    is_plain = block.kind is Kind.PARAGRAPH and not block.prose[0].atoms
-    return (block.prose[0].text if is_plain else document.source[block.start : block.end]) + "\n"
-
-
-@per_document
-def _text(document: Document) -> _Text:
-    pieces = _pieces(document)
-    return _Text("".join(pieces), [0, *accumulate(map(len, pieces))])
-
-
 def _only_on_the_other_side(document: Document, excerpt: Excerpt, reference: Reference) -> int | None:
     """The block that brings the term in, if the side that the words point to has nothing like it."""
-    own, text = excerpt.prose.text, _text(document)
+    own, text = excerpt.prose.text, running_text(document)
     term, parts = own[slice(*reference.term)], [part for part in reference.parts if not _GENERIC.fullmatch(part)]
     parts = parts or ([term] if len(reference.parts) > 1 else [])
-    if len(term) < _SHORTEST_TERM or not parts or _may_point_elsewhere(document, excerpt, reference):
+    if len(term) < _SHORTEST_TERM or not parts:
         return None
     start, end = text.starts[excerpt.block : excerpt.block + 2]
-    low = max(start - _REACH, 0)
-    before, after = text.whole[low:start], text.whole[end : end + _REACH]
     if reference.points_back:
-        meant, other, base = before + own[: min(excerpt.start, reference.term[0])], after, end
+        rest, meant, other = own[: min(excerpt.start, reference.term[0])], (0, start), (end, len(text.whole))
+        is_there, near = text.whole.rfind(term, *meant) >= 0, text.whole[max(start - _REACH, 0) : start]
     else:
-        meant, other, base = own[max(excerpt.end, reference.term[1]) :] + after, before, low
-    if term in meant or (at := other.find(term)) < 0 or references_in(other[max(at - 12, 0) : at + len(term)], ()):
+        rest, meant, other = own[max(excerpt.end, reference.term[1]) :], (end, len(text.whole)), (0, start)
+        is_there, near = text.whole.find(term, *meant) >= 0, text.whole[end : end + _REACH]
+    if is_there or term in rest or (at := text.whole.find(term, *other)) < 0:
         return None
-    meant = f"{meant}\n{document.title * reference.points_back}".lower()
-    if all(echoes := [part.lower() in meant for part in parts]):
+    if references_in(text.whole[max(at - 12, 0) : at + len(term)], ()) or _may_point_elsewhere(
+        document, excerpt, reference
+    ):
         return None
     # A paraphrase may share a word with what it stands for, or be an everyday word.
-    is_distinct = not any(echoes) and not reference.is_subject and (len(reference.parts) > 1 or len(term) >= _DISTINCT)
-    for use in islice(re.finditer(re.escape(term), other), _MOST_USES):
-        target = bisect_right(text.starts, base + use.start()) - 1
-        if document.blocks[target].kind is Kind.HEADING or _DEFINES.match(other, use.end()):
+    near = f"{rest}\n{near}\n{document.title * reference.points_back}".lower()
+    echoes = [part.lower() in near for part in parts]
+    is_distinct = not reference.is_name and (len(reference.parts) > 1 or len(term) >= _DISTINCT)
+    for use in islice(re.compile(re.escape(term)).finditer(text.whole, *other), _MOST_USES):
+        target = text.block_at(use.start())
+        if any(each.term == term for _prose, each in definitions(document)[target]):
             return target
-    return bisect_right(text.starts, base + at) - 1 if is_distinct else None
+        kind = document.blocks[target].kind
+        if all(echoes) or abs(use.start() - start) > _REACH or kind is Kind.LINK:
+            continue
+        if kind is Kind.HEADING and 2 * len(term) > len(document.shown(target)):
+            return target
+        is_unheard_of = (
+            not any(echoes) and not reference.is_subject and not _OF_A_NAME.match(text.whole, use.start() - 2)
+        )
+        if is_distinct and (is_unheard_of or _BRINGS_IN.match(text.whole, use.end())):
+            return target
+    return None
 
 
 def _may_point_elsewhere(document: Document, excerpt: Excerpt, reference: Reference) -> bool:

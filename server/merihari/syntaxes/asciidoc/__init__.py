@@ -34,6 +34,13 @@ class AsciiDoc(ScannedSyntax):
     levels_may_skip = False
     include_words = ("include::",)
     main_files = ("*.adoc", "*.asciidoc", "*.asc")
+    # A section has an id of its own accord, which starts with _, and may be cited by its title.
+    labelling = lazy_regex(
+        r"^//.*+|`[^`\n]*+`|\[(?:\[|(?:\w*+#|id=\"?))(?P<label>[\w:-]++)|anchor:(?P<label2>[\w:-]++)"
+        r"|(?:<<|xref:)(?:(?P<cites>[a-z][a-z0-9_:-]*+)|(?:[^\s#<>]*+#)?(?P<may_cite>[\w:-]++))(?=>>|,|\[)",
+        re.MULTILINE,
+    )
+    level_signs = lazy_regex(r"(?<![^\r\n\ufeff])(?P<signs>={1,6}+)(?=[ \t]++\S)")
     closed = lazy_regex(rf"(?>(?!{blocks.DELIMITER}|{blocks.LEADS_ON}\Z)[^\n]*+\n)*+")
     can_be_bold = lazy_regex(r"(?>[^*`_#^~+\\\[\]{}<>/:]++|[/:](?![/:])|``[^*`]++``)++")
 

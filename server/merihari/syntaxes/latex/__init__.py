@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from merihari.document.blocks import Block, Document, Include, Kind, ListItem, readable
 from merihari.document.cache import cached_by_text
+from merihari.document.edits import Edit
 from merihari.document.prose import Span, trimmed
 from merihari.document.ties import Tie
 from merihari.patterns import lazy_regex
@@ -53,6 +54,12 @@ class Latex(ScannedSyntax):
     include_words = ("\\input", "\\include{", "\\include ", "\\includefrom", "\\import", "\\subfile", "\\subi")
     main_files = ("*.tex", "*.ltx")
     opens_a_work = _CLASS
+    labelling = lazy_regex(
+        rf"{COMMENT}|{VERBATIM}|\\(?:(?:label|ref|eqref|pageref|[cCv]ref|autoref) *+\{{[^{{}}]*[\\#]"
+        r"|label *+\{(?P<label>[^{}]{1,200}+)\}|(?:eq|page|auto|v)?ref\*? *+\{(?P<cites>[^{}]{1,200}+)\}"
+        r"|[cC]ref\*?\{(?P<cites_each>[^{}]{1,200}+)\}|[A-Za-z]*[rR]ef\{(?P<may_cite>[^{}]{1,200}+)\}"
+        r"|(?P<caption>caption)(?=[ ]*+[\[{])|[^A-Za-z])"
+    )
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
         body = _body_start(text)
@@ -93,6 +100,17 @@ class Latex(ScannedSyntax):
     def heading_level(self, document: Document, heading: Block) -> int:
         command = _HEADING.match(document.source, heading.start)
         return 1 + (LEVELS.index(command["level"]) if command else len(LEVELS))
+
+    def has_marked_level(self, document: Document, heading: Block) -> bool:
+        """A run-in heading may stand under any other, and an unnumbered one is chosen for its size."""
+        command = _HEADING.match(document.source, heading.start)
+        return bool(command and "paragraph" not in command["level"] and document.source[command.end("level")] != "*")
+
+    def relevel(self, document: Document, heading: Block, by: int) -> Edit | None:
+        command = _HEADING.match(document.source, heading.start)
+        if not command or (level := LEVELS.index(command["level"]) + by) < 0:
+            return None
+        return Edit(*command.span("level"), LEVELS[level])
 
     def list_items(self, document: Document, block: Block) -> list[ListItem]:
         items, depth = [], 0

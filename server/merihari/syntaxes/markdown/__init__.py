@@ -39,6 +39,14 @@ class Markdown(Syntax):
     hides_passage = HIDES_PASSAGE
     include_words = ("{toctree}", "{{< include", "{{<include")
     main_files = ("SUMMARY.md", "_quarto.yml", "_quarto.yaml", "index.md", "index.rst")
+    # Quarto's and pandoc-crossref's.
+    labelling = lazy_regex(
+        r"(?:[{ ]#|label: *+[\"']?|\{\w++[ ,]++)(?P<label>(?:fig|tbl|lst|eq|sec)[:-][\w:-]++)"
+        r"|(?<!`)`[^`\n]++`|(?<![\w/])@(?P<cites>(?:fig|tbl)[:-][\w-]*\w)",
+        re.ASCII,
+    )
+    opens_a_work = lazy_regex(r"\A\ufeff?---\s++(?>(?!---).++\s++)*?title:")
+    level_signs = lazy_regex(r"(?<![^\s\ufeff])(?P<signs>#{1,6}+)(?=[ \t])")
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:
         return read_markdown(text)

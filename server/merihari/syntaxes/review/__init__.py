@@ -39,6 +39,13 @@ class Review(ScannedSyntax):
     verbatim = lazy_regex(rf"@<(?:{blocks.CODE})>{blocks.ARGUMENT}")
     hiding = _HIDING
     main_files = ("catalog.yml",)
+    labelling = lazy_regex(
+        rf"^#@.*+|@<(?:{blocks.CODE})>{blocks.ARGUMENT}|@<(?:img|imgref|table|list|eq)>\{{(?P<cites>[^|{{}}\n]++)\}}"
+        r"|^//(?:image|graph|table|imgtable|list|listnum|texequation|program|terminal|output)\[(?P<label>[^\]\n?]++)\]",
+        re.MULTILINE,
+    )
+    labels_are_local = True
+    level_signs = lazy_regex(r"(?<![^\r\n\ufeff])(?P<signs>=++)(?=[\s{])")
     closes_section = lazy_regex(r"=++\[/")
     closed = lazy_regex(rf"(?>(?!{blocks.OPENER})[^\n]*+\n)*+")
     can_be_bold = lazy_regex(r"[^@{}\\]++")

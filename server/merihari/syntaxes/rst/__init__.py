@@ -39,6 +39,10 @@ class Rst(ScannedSyntax):
     levels_may_skip = False
     include_words = ("toctree", "include::")
     main_files = ("index.rst", "contents.rst", "index.md")
+    labelling = lazy_regex(
+        rf"{LITERAL}|\.\. _(?P<label>[^\n:]++):|:name:[ ]++(?P<label2>.*\S)"
+        r"|:numref:`(?:[^`<]*+<)?(?P<cites>[^`<>]++)|:ref:`(?:[^`<]*+<)?(?P<may_cite>[^`<>]++)"
+    )
     closed = lazy_regex(rf"(?>(?!{BORDER}[ \t]*+\n|(?=[^\n]*+\n\Z){_LEADS_ON})[^\n]*+\n)*+")
     can_be_bold = lazy_regex(r"[^*`|_\\\[\]]++(?<!:)")
 
@@ -65,6 +69,9 @@ class Rst(ScannedSyntax):
 
     def heading_level(self, document: Document, heading: Block) -> int:
         return _levels(document).get(_style(document, heading), BOLD_LINE_LEVEL)
+
+    def has_marked_level(self, document: Document, heading: Block) -> bool:
+        return bool(_style(document, heading))
 
     def bold_markers(self, source: str, start: int, end: int) -> tuple[str, str] | None:
         if touches("*`|_\\[]<>:", source, start, end) or _REST_OF_A_REFERENCE.match(source, end):

@@ -35,6 +35,12 @@ class Typst(ScannedSyntax):
     displays_stay_in_paragraph = True
     include_words = ("include",)
     main_files = ("*.typ",)
+    # Without a prefix, @name may be a work in the bibliography.
+    labelling = lazy_regex(
+        rf"{nesting.RAW}|{nesting.URL}|{nesting.LINE_COMMENT}|\\.|ref\(<(?P<may_cite>[\w:.-]++)>|<(?P<label>[\w:.-]++)>"
+        r"|@(?:(?P<cites>(?:fig|img|tab|tbl|table|sec|chap|eq)[:-][\w:.-]*\w)|(?P<may_cite2>[\w:.-]*\w))"
+    )
+    level_signs = lazy_regex(r"(?<![^\s\ufeff])(?P<signs>=++)(?=\s)")
     opens_a_work = lazy_regex(r"#set (?:document|page)\(|#show: *+(?:\w++ *+=> *+)?[\w.-]++\([^()]*?\btitle\b")
     closed = lazy_regex(rf"(?>{nesting.FLAT}|\n)*+")
     can_be_bold = lazy_regex(r"(?![-+=] |\d++\. )(?>[^\\#$`*_@<>\[\]/]++|/(?![/ ])|`[^`]++`|\$[^\s$][^$]*+\$)++(?<!/)")
