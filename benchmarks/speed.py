@@ -27,6 +27,7 @@ from speed_client import ENVIRONMENT, MERIHARI, Server, cap_memory
 TEXTLINT_PACKAGES = ("textlint@15.8.0", "textlint-rule-preset-ja-technical-writing@12.0.2")
 TEXTLINT_HOME = Path(__file__).parents[1] / ".cache/textlint"
 NOTE = 3_000  # characters
+CHAPTERS = 50
 URI = "untitled:draft"
 SENTENCE = "この点は、後の章で改めて詳しく説明します。"
 SLIP = "## 箱{n}\n\n次に、{n}番の箱を閉じます。\n\nまず、{n}番の箱を開けます。\n\n最後に、封をします。\n\n"
@@ -134,6 +135,29 @@ def outline(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
     )
 
 
+@table_command
+def book(text: str, sizes: Sizes, scratch: Path) -> Iterator[Row]:
+    """A book of 50 chapters against the same files apart, on the command line and in the editor."""
+    yield RATIO_HEADER
+    paragraphs = text.split("\n\n")
+    step = -(-len(paragraphs) // CHAPTERS)
+    chapters = {f"{at:05}.md": "\n\n".join(paragraphs[at : at + step]) for at in range(0, len(paragraphs), step)}
+    listed = {"SUMMARY.md": "".join(f"- [{name}]({name})\n" for name in chapters)}
+    apart, joined = scratch / "apart", scratch / "joined"
+    for folder, files in ((apart, chapters), (joined, chapters | listed)):
+        folder.mkdir()
+        for name, source in files.items():
+            (folder / name).write_text(source, "utf-8")
+    rounds = [(_check(joined), _check(apart)) for _ in range(sizes.runs)]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    yield _ratio(f"`check`, {len(chapters)} chapters of {sizes.book:,} characters in all", ours, "Apart", theirs, 1.2)
+    name = max(chapters, key=lambda name: len(_paragraph_lines(chapters[name])))
+    inside, alone = (_session(chapters[name], sizes, (folder / name).as_uri()) for folder in (joined, apart))
+    yield _ratio("Keystroke to fresh highlights on screen, in a chapter", inside.screen, "Alone", alone.screen, 1.2)
+    waits = (each.findings + TYPING_PAUSE for each in (inside, alone))
+    yield _ratio("Keystroke to fresh findings, with the pause", next(waits), "Alone", next(waits), 1.2)
+
+
 def _fresh_rows(text: str, sizes: Sizes) -> float:
     line, times = random.Random(0).choice(_paragraph_lines(text)), []
     with Server() as server:
@@ -160,7 +184,7 @@ class Session(NamedTuple):
     closed: float
 
 
-def _session(text: str, sizes: Sizes) -> Session:
+def _session(text: str, sizes: Sizes, uri: str = URI) -> Session:
     """Opens the text, and types a sentence into each of some paragraphs."""
     lines, openings = random.Random(0).sample(_paragraph_lines(text), sizes.paragraphs), []
     on_screen, everywhere, findings = [], [], []
@@ -169,26 +193,26 @@ def _session(text: str, sizes: Sizes) -> Session:
         server.await_diagnostics("untitled:first")
         for run in range(sizes.runs):
             if run:
-                server.close(URI)
+                server.close(uri)
                 time.sleep(1)
-            openings.append(_seconds(lambda: (server.open(URI, text), server.tokens_around(URI, 0))))
+            openings.append(_seconds(lambda: (server.open(uri, text), server.tokens_around(uri, 0))))
         # A book's first findings come in steps, but its outline waits for them all.
-        server.request("merihari/outline", {"uri": URI})
+        server.request("merihari/outline", {"uri": uri})
         for number, line in enumerate(lines):
             for column, character in enumerate(SENTENCE[: sizes.keys]):
                 start = time.perf_counter()
-                server.edit(URI, line, column, column, character)
+                server.edit(uri, line, column, column, character)
                 if number % 2:
-                    server.tokens(URI)
+                    server.tokens(uri)
                 else:
-                    server.tokens_around(URI, line)
+                    server.tokens_around(uri, line)
                 (everywhere if number % 2 else on_screen).append(time.perf_counter() - start)
                 if column % 7 == 6:
-                    server.await_diagnostics(URI)
+                    server.await_diagnostics(uri)
                     findings.append(time.perf_counter() - start - TYPING_PAUSE)
                 time.sleep(0.1)
         memory = server.megabytes()
-        server.close(URI)
+        server.close(uri)
         time.sleep(sizes.rest)
         return Session(*map(statistics.median, (openings, on_screen, everywhere, findings)), memory, server.megabytes())
 

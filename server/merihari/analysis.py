@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 from merihari.document.blocks import Document, Kind, Markers, Syntax
 from merihari.document.book import Book
 from merihari.document.cache import Caches, caches_in_use
-from merihari.document.coverage import Unread, unread
+from merihari.document.coverage import Unread, passed_over, unread
 from merihari.document.edits import Edit, apply
 from merihari.document.moves import move_blocks
 from merihari.document.prose import Span
@@ -45,6 +45,7 @@ if TYPE_CHECKING:
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+_TITLE_PAGE = 200  # characters
 _WORTH_READING_FIRST = 20_000  # characters outside the screen; with more, its first highlights are provisional
 
 
@@ -165,9 +166,10 @@ class Version:
 
     @_with_caches
     def unread(self) -> Unread | None:
-        """A main file may only name its chapters, and one of those may only hold macros."""
+        """A main file may hold only a title page, and a file that it includes only macros."""
         found = unread(self.document())
-        return None if found and found.offset is None and self._has_prose_elsewhere() else found
+        is_slight = found and self._has_prose_elsewhere() and sum(passed_over(self.document())) < _TITLE_PAGE
+        return None if is_slight else found
 
     @_with_caches
     def document(self) -> Document:

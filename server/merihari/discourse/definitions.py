@@ -35,7 +35,7 @@ _ASKS = lazy_regex(
 _LOOK_BACK = 16
 _INITIAL = lazy_regex("[A-Za-z]+")
 _NOUNS_ONLY = lazy_regex("[一-鿿ァ-ー・]{2,}(?:[ぁ-ゖ]{1,2}[一-鿿ァ-ー・]+)?")
-_KNOWN = frozenset("AI API CD CPU CSS DB DVD EU GPU HTML HTTP ICT ID IP IT IoT OS PC PDF SNS TV UI URL USB".split())  # noqa: SIM905
+_KNOWN = frozenset("AI API CD CPU CSS DB DVD EU GDP GPU HTML HTTP ICT ID IP IT IoT OS PC PDF SNS TV UI URL USB".split())  # noqa: SIM905
 _EVERYDAY = lazy_regex(r"[ぁ-ゖ]+|[一-鿿ぁ-ゖ]{1,2}|[ァ-ー]{1,3}|.*\ufffc.*")
 
 Form = Literal["gloss", "is", "called", "heading"]

@@ -136,6 +136,10 @@ class Document:
     def line_starts(self) -> list[int]:
         return [0, *(match.end() for match in _LINE_END.finditer(self.source))]
 
+    @cached_property
+    def opens_a_work(self) -> bool:
+        return bool(self.syntax.work_opening and self.syntax.work_opening.search(self.source))
+
     def shown(self, index: int) -> str:
         """A block's prose, or its source if it has none."""
         block = self.blocks[index]
@@ -164,8 +168,7 @@ class Document:
 
     def is_whole(self) -> bool:
         """Whether it is known to hold all that it may refer to by label."""
-        opening, words = self.syntax.opens_a_work, self.syntax.include_words
-        return bool(opening and opening.search(self.source)) and not any(word in self.source for word in words)
+        return self.opens_a_work and not any(word in self.source for word in self.syntax.include_words)
 
     def place(self, offset: int, seen_from: int) -> str:
         """As a message about block `seen_from` names it."""
@@ -310,7 +313,7 @@ class Syntax(ABC):
     # Books.
     include_words: ClassVar[tuple[str, ...]] = ()  # a text with none of these includes nothing
     main_files: ClassVar[tuple[str, ...]] = ()  # patterns for the names of files that may include one of these
-    opens_a_work: ClassVar[re.Pattern[str] | None] = None  # a chapter seldom has it
+    work_opening: ClassVar[re.Pattern[str] | None] = None  # a chapter seldom has it
     # Its groups: `label`; `cites`, or `cites_each` for several; `may_cite`; and `caption`, which the renderer numbers.
     labelling: ClassVar[re.Pattern[str] | None] = None
     labels_are_local: ClassVar[bool] = False  # to their file

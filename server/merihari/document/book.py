@@ -38,11 +38,11 @@ class Book(Document):
     stretches: Sequence[Stretch] = ()
     first_blocks: Sequence[int] = ()  # of each stretch, in the book
     shifts: Sequence[int] = ()  # from offsets in each stretch's file to those in the book
-    lacks_files: bool = False
+    has_every_file: bool = False
     caches: Caches = field(default_factory=Caches)
 
     @classmethod
-    def of(cls, stretches: Sequence[Stretch], lacks_files: bool, caches: Caches) -> "Book":
+    def of(cls, stretches: Sequence[Stretch], has_every_file: bool, caches: Caches) -> "Book":
         texts, first_blocks, shifts, length = [], [], [], 0
         blocks: list[Block] = []
         for chapter, own, *_rest in stretches:
@@ -56,7 +56,7 @@ class Book(Document):
             length += end - start + len(_SEAM)
         source, first = _SEAM.join(texts), stretches[0].chapter.document
         caches.make_room_for(source)
-        parts = stretches, first_blocks, shifts, lacks_files, caches
+        parts = stretches, first_blocks, shifts, has_every_file, caches
         return cls(source, first.syntax, tuple(blocks), first.title, False, *parts)
 
     @cached_property
@@ -90,7 +90,7 @@ class Book(Document):
         return [first for first, stretch in zip(self.first_blocks, self.stretches, strict=True) if stretch.opens_page]
 
     def is_whole(self) -> bool:
-        return not self.lacks_files
+        return self.has_every_file
 
     def place(self, offset: int, seen_from: int) -> str:
         chapter, (own, _end) = self.locate((offset, offset))

@@ -76,6 +76,7 @@ class Buffer:
     shown: Sequence[Finding] = ()  # those last published, shifted by the edits since
     shows_unread: bool = False  # as a diagnostic
     cursor: int | None = None  # where the last edit ended, unless it has been saved since
+    last_edit: int | None = None  # the same, saved or not
     # The hashes of the texts whose findings were all shown. Editors do not say which edit is an Undo.
     texts_shown: deque[int] = field(default_factory=lambda: deque(maxlen=_UNDO_STEPS))
     checked_to: int | None = 0  # how far the first check of its order has got. None once that has ended

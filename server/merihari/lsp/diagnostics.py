@@ -83,6 +83,12 @@ def _not_checked(lines: Lines, span: Span, reason: str) -> types.Diagnostic:
     return types.Diagnostic(lines.range(span), reason, severity, code=_NOT_CHECKED, source="merihari")
 
 
+def without_unwritten(document: Document, found: Sequence[Finding], last_edit: int | None) -> tuple[Finding, ...]:
+    """A section is empty until the writer has typed it, and they know that for as long as they stay there."""
+    at = None if last_edit is None else document.block_at(last_edit)
+    return tuple(each for each in found if not (each.waits_for_writer and at in each.blocks))
+
+
 def findings_to_show(
     document: Document, fresh: Sequence[Finding], shown: Sequence[Finding], cursor: int | None
 ) -> list[Finding]:

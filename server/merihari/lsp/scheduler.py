@@ -38,10 +38,11 @@ async def follow_books(ls: Session) -> None:
     ):
         if buffer.failure or (version is snapshot.analysis and skipped == snapshot.skipped):
             continue
-        with suppress(CancelledError):
+        with suppress(CancelledError, MerihariError):
             found = await asyncio.to_thread(version.findings, snapshot.checkpoint)
             snapshot.checkpoint()
             snapshot.analysis = version
+            found = diagnostics.without_unwritten(version.document(), found, buffer.last_edit)
             if (found, skipped) != (snapshot.found, snapshot.skipped):
                 analyse(ls, buffer, snapshot.revision)
     if len(settled) == len(ls.buffers):
@@ -112,7 +113,7 @@ async def _analyse_snapshot(ls: Session, buffer: Buffer, snapshot: Snapshot, del
             snapshot.checkpoint()
             found = await asyncio.to_thread(findings, snapshot.checkpoint)
             snapshot.checkpoint()
-            snapshot.found = tuple(found)
+            snapshot.found = found = diagnostics.without_unwritten(document, found, buffer.last_edit)
             is_undone = hash(snapshot.analysis.source) in buffer.texts_shown
             snapshot.findings = tuple(
                 diagnostics.findings_to_show(document, found, buffer.shown, None if is_undone else buffer.cursor)

@@ -47,6 +47,7 @@ def _did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
         else:
             edit = Edit(0, len(lines.text), change.text)
             buffer.cursor = narrowed(lines.text, edit).end + len(change.text) - len(lines.text)
+        buffer.last_edit = buffer.cursor
         buffer.shown = shifted_by_edit(buffer.shown, lines.text, edit)
         buffer.text.edit([edit])
         lines = lines.after(edit, buffer.text.current.source)

@@ -22,7 +22,7 @@ from merihari.rules.figures import (
     typed_citations,
 )
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
-from merihari.rules.outline import parents
+from merihari.rules.outline import headings, parents
 from merihari.rules.rule import Context, Rule
 
 CODE = "figure-reference"
@@ -59,6 +59,8 @@ def _absent_labels(document: Document) -> Iterator[Finding]:
     for citation in absent if len({each.key for each in absent}) <= _MOST_ABSENT else ():
         if is_in_comment(document, citation.span[0]) or _is_named_otherwise(document, citation.name, places):
             continue
+        if _letters(citation.name) in {_letters(document.shown(index)) for index in headings(document)}:
+            continue  # some tools make a label of each heading
         meant = _meant_label(document, citation)
         yield _finding(
             document,
@@ -68,6 +70,10 @@ def _absent_labels(document: Document) -> Iterator[Finding]:
             [Related(meant.span, _("This one is never cited"))] if meant else [],
             [Fix(_(_CHANGE).format(right=meant.name), (Edit(*citation.span, meant.name),), True)] if meant else [],
         )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def _is_named_otherwise(document: Document, name: str, besides: set[int]) -> bool:

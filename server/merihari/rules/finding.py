@@ -51,7 +51,7 @@ class Finding(NamedTuple):
     fixes: tuple[Fix, ...] = ()
     statistical: bool = False  # no words show it
     swap: Swap | None = None
-    waits_for_writer: bool = False  # it is no news while they are typing at its block or just below it
+    waits_for_writer: bool = False  # it is no news while they are typing in its block or just below it
     model: str | None = None  # the language model that gave it
 
     @property

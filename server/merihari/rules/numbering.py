@@ -110,7 +110,9 @@ def _is_a_second_point(document: Document, previous: Ordinal, each: Ordinal, lat
         # この2つ目 speaks of the same point, and so does a passage that goes through them again.
         if between.endswith(("この", "その")) or any(_is_named(between, each.number + step) for step in (-1, 1)):
             return False
-        return each.tail == previous.tail or each.tail[0] != "の"
+        # 一つ目の方法 may have a first drawback of its own.
+        naming = each.tail + previous.tail * (each.number == 1)
+        return each.tail == previous.tail or "の" not in naming
     texts = [one.label.prose.text for one in (previous, each)]
     is_heading_like = len(texts[1]) < 60 and _CONTINUED.search(texts[1])
     return not (is_heading_like or texts[1].startswith(texts[0]) or texts[0].startswith(texts[1]))

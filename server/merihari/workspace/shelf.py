@@ -107,10 +107,12 @@ class Shelf:
         stretches, kept = list(_stretches(main, chapters, 0)), self._books.get(main.real)
         if not stretches:
             return None
-        if not kept or (kept.stretches, kept.lacks_files) != (stretches, lacks_files):
+        # What seems to be the main file may be a chapter of one that was not found.
+        is_whole = not lacks_files and (main.path not in chapters or chapters[main.path].document.opens_a_work)
+        if not kept or (kept.stretches, kept.has_every_file) != (stretches, is_whole):
             caches = kept.caches if kept else Caches()
             caches.start_version()
-            kept = self._books[main.real] = Book.of(stretches, lacks_files, caches)
+            kept = self._books[main.real] = Book.of(stretches, is_whole, caches)
         return kept
 
     def drop_unused(self) -> None:

@@ -53,7 +53,7 @@ class Latex(ScannedSyntax):
     displays_stay_in_paragraph = True
     include_words = ("\\input", "\\include{", "\\include ", "\\includefrom", "\\import", "\\subfile", "\\subi")
     main_files = ("*.tex", "*.ltx")
-    opens_a_work = _CLASS
+    work_opening = _CLASS
     labelling = lazy_regex(
         rf"{COMMENT}|{VERBATIM}|\\(?:(?:label|ref|eqref|pageref|[cCv]ref|autoref) *+\{{[^{{}}]*[\\#]"
         r"|label *+\{(?P<label>[^{}]{1,200}+)\}|(?:eq|page|auto|v)?ref\*? *+\{(?P<cites>[^{}]{1,200}+)\}"

@@ -45,7 +45,7 @@ class Markdown(Syntax):
         r"|(?<!`)`[^`\n]++`|(?<![\w/])@(?P<cites>(?:fig|tbl)[:-][\w-]*\w)",
         re.ASCII,
     )
-    opens_a_work = lazy_regex(r"\A\ufeff?---\s++(?>(?!---).++\s++)*?title:")
+    work_opening = lazy_regex(r"\A\ufeff?---\s++(?>(?!---).++\s++)*?title:")
     level_signs = lazy_regex(r"(?<![^\s\ufeff])(?P<signs>#{1,6}+)(?=[ \t])")
 
     def read_blocks(self, text: str) -> tuple[list[Block], str]:

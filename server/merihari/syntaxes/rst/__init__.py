@@ -39,6 +39,7 @@ class Rst(ScannedSyntax):
     levels_may_skip = False
     include_words = ("toctree", "include::")
     main_files = ("index.rst", "contents.rst", "index.md")
+    work_opening = lazy_regex("toctree::")
     labelling = lazy_regex(
         rf"{LITERAL}|\.\. _(?P<label>[^\n:]++):|:name:[ ]++(?P<label2>.*\S)"
         r"|:numref:`(?:[^`<]*+<)?(?P<cites>[^`<>]++)|:ref:`(?:[^`<]*+<)?(?P<may_cite>[^`<>]++)"

@@ -41,7 +41,7 @@ class Typst(ScannedSyntax):
         r"|@(?:(?P<cites>(?:fig|img|tab|tbl|table|sec|chap|eq)[:-][\w:.-]*\w)|(?P<may_cite2>[\w:.-]*\w))"
     )
     level_signs = lazy_regex(r"(?<![^\s\ufeff])(?P<signs>=++)(?=\s)")
-    opens_a_work = lazy_regex(r"#set (?:document|page)\(|#show: *+(?:\w++ *+=> *+)?[\w.-]++\([^()]*?\btitle\b")
+    work_opening = lazy_regex(r"#set (?:document|page)\(|#show: *+(?:\w++ *+=> *+)?[\w.-]++\([^()]*?\btitle\b")
     closed = lazy_regex(rf"(?>{nesting.FLAT}|\n)*+")
     can_be_bold = lazy_regex(r"(?![-+=] |\d++\. )(?>[^\\#$`*_@<>\[\]/]++|/(?![/ ])|`[^`]++`|\$[^\s$][^$]*+\$)++(?<!/)")
 
