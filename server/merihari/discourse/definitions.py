@@ -29,16 +29,12 @@ _LEAD = lazy_regex(
 )
 _CALLED = lazy_regex("」? ?と(?:呼|よ)(?:ぶ|びます)(?:こと[にと](?:する|します))?[。）)]")
 _OBJECT = lazy_regex("を、?(?:[^、。]{1,6}(?:では|で|は)、?)? ?「?\\Z")
-_ASKS = lazy_regex(
-    r"[\W\d]*+(?:そもそも)?「?(?P<term>[^\s、。「」のはを][^、。「」はをのな（(]{1,24}?)」? ?(?:とは|って)(?:何か|なにか|何|なに)?[？?]?"
-)
 _LOOK_BACK = 16
 _INITIAL = lazy_regex("[A-Za-z]+")
 _NOUNS_ONLY = lazy_regex("[一-鿿ァ-ー・]{2,}(?:[ぁ-ゖ]{1,2}[一-鿿ァ-ー・]+)?")
-_KNOWN = frozenset("AI API CD CPU CSS DB DVD EU GDP GPU HTML HTTP ICT ID IP IT IoT OS PC PDF SNS TV UI URL USB".split())  # noqa: SIM905
 _EVERYDAY = lazy_regex(r"[ぁ-ゖ]+|[一-鿿ぁ-ゖ]{1,2}|[ァ-ー]{1,3}|.*\ufffc.*")
 
-Form = Literal["gloss", "is", "called", "heading"]
+Form = Literal["gloss", "is", "called"]
 
 
 class Definition(NamedTuple):
@@ -50,19 +46,15 @@ class Definition(NamedTuple):
 
 @per_block
 def definitions(document: Document, block: Block) -> list[tuple[Prose, Definition]]:
-    runs = block.prose if block.kind in (Kind.PARAGRAPH, Kind.LIST, Kind.HEADING) else ()
-    return [(run, each) for run in runs for each in _definitions_in(run.text, run.atoms, block.kind is Kind.HEADING)]
+    runs = block.prose if block.kind in (Kind.PARAGRAPH, Kind.LIST) else ()
+    return [(run, each) for run in runs for each in _definitions_in(run.text, run.atoms)]
 
 
-def _definitions_in(text: str, atoms: tuple[str, ...], is_heading: bool) -> list[Definition]:
-    if is_heading:
-        asks = _ASKS.fullmatch(text)
-        is_term = asks and not _EVERYDAY.fullmatch(asks["term"]) and asks["term"] not in _KNOWN
-        return [Definition(asks["term"], asks.span("term"), "heading")] if asks and is_term else []
+def _definitions_in(text: str, atoms: tuple[str, ...]) -> list[Definition]:
     if not _MAY_DEFINE.search(text):
         return []
     found = {each.span: each for each in (*_sentences(text, atoms), *_glosses(text, atoms))}
-    return sorted((each for each in found.values() if each.term not in _KNOWN), key=lambda each: each.span)
+    return sorted(found.values(), key=lambda each: each.span)
 
 
 def _sentences(text: str, atoms: tuple[str, ...]) -> Iterator[Definition]:

@@ -211,6 +211,14 @@ def _needs_no_citation(document: Document, figure: Figure) -> bool:
     )
     if is_in_comment(document, figure.span[0]) or any(_POINTS_AT_IT.search(block.prose[0].text) for block in beside):
         return True
+    # A writer who types the numbers of assigned captions may count them otherwise.
+    near = (
+        each
+        for each in typed_citations(document)
+        if each.number.kind == figure.kind and abs(each.block - figure.block) <= 2
+    )
+    if not typed_captions(document) and any(near):
+        return True
     section = parents(document)[figure.block]
     while section >= 0 and not _APPENDIX.search(document.shown(section)):
         section = parents(document)[section]

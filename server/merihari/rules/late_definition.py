@@ -1,10 +1,13 @@
 """A term is used well before it is explained, or is defined twice."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from merihari.discourse.definitions import Definition, definitions
+from merihari.discourse.lexicon import listed
 from merihari.discourse.phrases import compound_around
 from merihari.document.blocks import Document, Kind, nonempty
 from merihari.document.excerpts import Excerpt
@@ -12,6 +15,7 @@ from merihari.document.words import words_of
 from merihari.messages import _, translatable
 from merihari.patterns import lazy_regex
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
+from merihari.rules.near_copies import likeness
 from merihari.rules.outline import parents
 from merihari.rules.rule import Context, Rule
 from merihari.rules.running_text import running_text
@@ -19,16 +23,21 @@ from merihari.rules.running_text import running_text
 CODE = "late-definition"
 
 _PARAGRAPHS_APART, _WITH_A_HEADING = 5, 2
+_SHORTEST_ABBREVIATION = 3  # a shorter one is mostly a household word, or a symbol
+_MOST_DEFINITIONS = 3  # with more, the gloss is part of how this writer spells the term
 _MOST_USES = 30  # blocks. A reader who has got through so many knows the term
-_NEAR = 12  # blocks between two definitions
+_NEAR, _ALIKE = 2, 0.55  # blocks between two definitions, and their likeness
 
 _ANNOUNCES = lazy_regex(
     "(?:本|この|次|今)(?:稿|論文|研究|書|本|記事|章|節|項|講義|報告|回|ページ|ガイド|シリーズ)|以下|以降|後述|後で|あとで|後ほど|詳[し細]|参照"
     "|[章節]\\b|[章節][でにのを）)]|述べ|説明|解説|紹介|取り上げ|学[びぶん]|見てい[きく]|みてい[きく]|提案|前提"
 )
 _IS_EXPLAINED = lazy_regex(r" ?[（(「」』:：=＝]|と(?:いう|は|呼|よ[ばびぶ]|言|い[いわ])|は、|\Z")
-_FOLLOWS_ITS_GLOSS = lazy_regex(r"(?:[（(「『:：;；]|である|いわゆる|すなわち|つまり|[（(][^（()）]*[、,]) ?\Z")
+_FOLLOWS_ITS_GLOSS = lazy_regex(
+    r"(?:[（(「『:：;；]|[一-鿿ァ-ー]{3}(?=\Z)|である|いわゆる|すなわち|つまり|[（(][^（()）]*[、,]) ?\Z"
+)
 _IN_A_SERIES = lazy_regex(" ?[、・/／や]|など|等")
+_IN_A_QUOTATION = lazy_regex("[^「『｢]*[」』｣]")
 _ONLY_SUMS_UP = lazy_regex(r"[\W\d]*+(?:概要|要旨|要約|あらまし|目次|(?i:abstract|summary|tl;?dr))\W*+")
 _OPENS = lazy_regex(r"はじめに|始めに|まえがき|序[論章文]|緒[論言]|導入|目的|イントロ|(?i:introduction)")
 _LOOKS_BACK = lazy_regex("まとめ|おわりに|終わりに|結論|結び|むすび|あとがき|付録|補足|用語|参考|コラム")
@@ -41,16 +50,21 @@ class _Defined(NamedTuple):
 
 def _check(context: Context) -> Iterator[Finding]:
     document = context.document
-    earlier: dict[str, _Defined] = {}
+    by_term = defaultdict(list)
     for index, own in nonempty(definitions(document)):
-        for prose, definition in own:
-            defined = _Defined(Excerpt(index, prose, *definition.span), definition)
-            if (last := earlier.get(definition.term)) is None:
-                if use := _early_use(document, defined):
-                    yield _late(document, use, defined)
-            elif _is_defined_again(document, last, defined):
-                yield _twice(document, last.words, defined.words)
-            earlier[definition.term] = defined
+        for prose, how in own:
+            if how.form != "gloss" or not _is_familiar(how.term):
+                by_term[how.term].append(_Defined(Excerpt(index, prose, *how.span), how))
+    for every in by_term.values():
+        if use := _early_use(document, every[0]):
+            yield _late(document, use, every[0])
+        pairs = pairwise(every if len(every) <= _MOST_DEFINITIONS else ())
+        if again := next((pair for pair in pairs if _is_defined_again(document, *pair)), None):
+            yield _twice(document, again[0].words, again[1].words)
+
+
+def _is_familiar(abbreviation: str) -> bool:
+    return len(abbreviation) < _SHORTEST_ABBREVIATION or abbreviation in listed("familiar_abbreviation")
 
 
 def _early_use(document: Document, defined: _Defined) -> Excerpt | None:
@@ -58,7 +72,12 @@ def _early_use(document: Document, defined: _Defined) -> Excerpt | None:
     term, is_gloss = defined.how.term, defined.how.form == "gloss"
     if term in document.origin(defined.words.block)[0].title or term in document.title:
         return None
-    if not is_gloss and _LOOKS_BACK.search(_heading_above(document, defined.words.block)):
+    # A term that has a section of its own, or an entry in a glossary, is explained there by design.
+    heading, is_listed = (
+        _heading_above(document, defined.words.block),
+        document.blocks[defined.words.block].kind is Kind.LIST,
+    )
+    if not is_gloss and (is_listed or term in heading or _LOOKS_BACK.search(heading)):
         return None
     uses = []
     for count, index in enumerate(_blocks_with(document, term, defined.words.block)):
@@ -72,7 +91,7 @@ def _early_use(document: Document, defined: _Defined) -> Excerpt | None:
                 uses.append(use)
         if not block.prose and re.search(rf"{re.escape(term)} ?[（(）)]", document.shown(index)):
             return None  # in an abstract, a table or a note
-    if len(uses) < (1 if is_gloss else 2) or (len(uses) == 1 and _is_in_passing(uses[0])):
+    if not uses or (len(uses) == 1 and _is_in_passing(uses[0])):
         return None
     between = [block.kind for block in document.blocks[uses[0].block : defined.words.block + 1]]
     apart = _WITH_A_HEADING if Kind.HEADING in between else _PARAGRAPHS_APART
@@ -123,11 +142,17 @@ def _heading_above(document: Document, index: int) -> str:
 
 
 def _is_defined_again(document: Document, first: _Defined, second: _Defined) -> bool:
-    """Within one section. A later one may remind the reader, and a list may give each of a word's senses."""
-    blocks = first.words.block, second.words.block
-    are_paragraphs = all(document.blocks[index].kind is Kind.PARAGRAPH for index in blocks)
-    is_near = 0 < blocks[1] - blocks[0] <= _NEAR and parents(document)[blocks[0]] == parents(document)[blocks[1]] >= 0
-    return are_paragraphs and is_near and first.how.form == second.how.form
+    """In the same words, within one section. A gloss further on reminds the reader, and one in a title is quoted."""
+    one, other = first.words.block, second.words.block
+    if one == other or first.how.form != second.how.form or parents(document)[one] != parents(document)[other]:
+        return False
+    if any(document.blocks[index].kind is not Kind.PARAGRAPH for index in (one, other)):
+        return False
+    if not (first.how.whole and second.how.whole):
+        return first.how.form == "is" and likeness(first.words.sentence(), second.words.sentence()) >= _ALIKE
+    glosses = {each.words.prose.shown(*whole) for each in (first, second) if (whole := each.how.whole)}
+    is_quoted = any(_IN_A_QUOTATION.match(each.words.prose.text, each.words.end) for each in (first, second))
+    return other - one <= _NEAR and len(glosses) == 1 and not is_quoted
 
 
 def _late(document: Document, use: Excerpt, defined: _Defined) -> Finding:

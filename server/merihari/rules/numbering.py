@@ -147,7 +147,7 @@ def _is_there(document: Document, previous: Ordinal, wrong: Ordinal) -> bool:
         is_heading = document.blocks[wrong.block].kind is Kind.HEADING
         return bool(re.search(rf"{'^.{0,12}' * is_heading}{label}(?![{DIGITS}])", between, re.MULTILINE))
     opening = r"^[^\w\n]{1,8}" if document.blocks[wrong.block].kind is Kind.HEADING else r"(?:^|。)[^\w\n]{0,8}"
-    return bool(re.search(rf"{opening}{label}(?![0-9０-９])", between, re.MULTILINE))
+    return bool(re.search(rf"{opening}{label}(?:(?<=[)）])|(?![0-9０-９]))", between, re.MULTILINE))
 
 
 RULE = Rule(

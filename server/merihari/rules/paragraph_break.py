@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import compress, count
 
 from merihari.discourse.lexicon import any_of
 from merihari.discourse.phrases import phrase_starts
+from merihari.discourse.turns import break_scores, shared_nouns
 from merihari.document.blocks import Block, Document, Kind, per_block, per_document
 from merihari.document.breaks import break_before
 from merihari.document.cache import cached_by_text
 from merihari.document.edits import Edit
-from merihari.document.prose import Span
-from merihari.document.words import Tag, Words, tokenize, words_of
+from merihari.document.prose import Mark, Span
+from merihari.document.words import Words, tokenize, words_of
 from merihari.errors import RefusedError
 from merihari.messages import _, translatable
 from merihari.patterns import lazy_regex
@@ -25,9 +25,10 @@ _LONG_ON_REQUEST = 120
 _SHORTEST_PART = 50
 _LONGEST_STEP = 110
 _FEW_SHARED_NOUNS = 0.15
-_NEARBY_WORDS = 120  # on each side of a boundary, whose nouns are compared
 _LONG_BY_HABIT, _TIMES_THE_USUAL, _FEWEST_OTHERS = 240, 1.8, 3
-_WALL_LETTERS, _WALL_SENTENCES = 270, 5
+_WALL_LETTERS, _WALL_SENTENCES = 290, 5
+_LITERARY_SHARE = 0.1  # of the paragraphs
+_SHORTEST_PHRASE, _LONGEST_PHRASE = 6, 20
 _MOST_TRIES = 8  # each reads the paragraph again
 
 _TURN = lazy_regex(
@@ -42,10 +43,6 @@ _ANNOUNCES = lazy_regex(
 )
 _SEQUENCE = lazy_regex(f"(?:^|。)(?:{any_of('step.first')}|第[一1１]に)(?!.*。最後に)")
 _IN_A_SERIES = lazy_regex("、?第?[0-9０-９一二三四五六七八九]+[章節項]|、?[『「]")
-_SHIFTS = lazy_regex(
-    "一方|他方|また、|しかし|ところが|では、|それでは|なお、|ちなみに|さらに|最後に|第[二三四2-4]に|このように"
-)
-_HOLDS_ON = lazy_regex("[こそ][のれこう]|つまり|すなわち|なぜなら|というの|だから|たとえば|例えば|ただし|と[、い言]")
 _JAPANESE = lazy_regex("[ぁ-ゖァ-ー一-鿿]")
 _ENDS_ITS_LINE = lazy_regex(r"[。．！？](?:[ \\]*+|<br ?/?>)[\r\n]")
 
@@ -68,38 +65,17 @@ def break_paragraph(document: Document, offset: int) -> tuple[Edit, ...]:
         raise RefusedError(_(_NOT_LONG))
     if not (best := _best_break(document, document.block_at(offset))):
         raise RefusedError(_(_NO_PLACE))
-    return (best[1],)
+    return (best,)
 
 
-def _best_break(document: Document, index: int) -> tuple[int, Edit] | None:
-    """With the position in its prose."""
+def _best_break(document: Document, index: int) -> Edit | None:
     words = words_of(document.blocks[index].prose[0])
-    for word in sorted(words.sentences[1:-1].tolist(), key=lambda word: -_merit(words, word))[:_MOST_TRIES]:
-        if edit := break_before(document, index, position := int(words.starts[word])):
-            return position, edit
-    return None
+    positions = words.starts[words.sentences[1:-1]][(-break_scores(words)).argsort(kind="stable")]
+    return next(filter(None, (break_before(document, index, at) for at in positions[:_MOST_TRIES].tolist())), None)
 
 
 def _is_long(block: Block, characters: int) -> bool:
     return block.kind is Kind.PARAGRAPH and len(block.prose[0].text) >= characters
-
-
-def _merit(words: Words, word: int) -> float:
-    """The opening word says most, then how even the parts are and how few nouns they share."""
-    text, start = words.text, int(words.starts[word])
-    if turn := _TURN.match(text, start):
-        opening = 3.0 if turn["plain"] else 2.0  # ところで changes the subject, and 次に may only go on with it
-    else:
-        opening = 0.5 if _SHIFTS.match(text, start) else -0.5 if _HOLDS_ON.match(text, start) else 0
-    return opening + 2 * min(start, len(text) - start) / len(text) - _shared_nouns(words, word)
-
-
-def _shared_nouns(words: Words, word: int) -> float:
-    before, after = (
-        set(words.keys[side][words.tags[side] <= Tag.PROPER_NOUN].tolist())
-        for side in (slice(max(word - _NEARBY_WORDS, 0), word), slice(word, word + _NEARBY_WORDS))
-    )
-    return len(before & after) / max(min(len(before), len(after)), 1)
 
 
 @cached_by_text
@@ -123,22 +99,35 @@ def _is_next_subject(words: Words, word: int, turn: re.Match[str]) -> bool:
         text, max(start - _LONGEST_STEP, 0), start + _LONGEST_STEP
     ):
         return False
-    is_fresh = text.startswith("、", turn.end()) and _shared_nouns(words, word) <= _FEW_SHARED_NOUNS
+    is_fresh = text.startswith("、", turn.end()) and shared_nouns(words, word) <= _FEW_SHARED_NOUNS
     return is_fresh or bool(_ANNOUNCES.match(text, turn.end()))
 
 
 def _check(context: Context) -> Iterator[Finding]:
     document = context.document
-    lengths = _lengths(document)
-    for index in compress(count(), map(_LONG.__le__, lengths)):
+    long = [index for index, length in enumerate(_lengths(document)) if length >= _LONG]
+    for index in long if long and not _is_literary(document) else ():
         if finding := _at_a_turn(document, index) or _as_a_wall(document, index):
             yield finding
 
 
+def _is_literary(document: Document) -> bool:
+    """Where a paragraph's length is a matter of style: in text with ruby all through it, or with much speech."""
+    paragraphs = sum(block.kind is Kind.PARAGRAPH for block in document.blocks)
+    return sum(_are_literary(document)) >= max(paragraphs * _LITERARY_SHARE, _FEWEST_OTHERS)
+
+
+@per_block
+def _are_literary(document: Document, block: Block) -> bool:
+    if block.kind is not Kind.PARAGRAPH:
+        return False
+    text, marks = block.prose[0].text, block.prose[0].marks
+    return (text[0], text[-1]) == ("「", "」") or bool((marks & Mark.RUBY.value).any())
+
+
 @per_block
 def _lengths(document: Document, block: Block) -> int:
-    """Of a paragraph, unless it is a line of speech."""
-    return len(block.prose[0].text) if block.kind is Kind.PARAGRAPH and block.prose[0].text[0] != "「" else 0
+    return len(block.prose[0].text) if block.kind is Kind.PARAGRAPH else 0
 
 
 def _at_a_turn(document: Document, index: int) -> Finding | None:
@@ -147,7 +136,7 @@ def _at_a_turn(document: Document, index: int) -> Finding | None:
         if edit := break_before(document, index, start):
             message = _("This paragraph of {length} characters turns to a new subject at “{word}”.")
             message = message.format(length=len(prose.text), word=prose.written(start, end))
-            return _finding(document, index, (start, end), message, edit)
+            return _finding(document, index, (start, end), message, Fix(_(_BREAK), (edit,)))
     return None
 
 
@@ -161,8 +150,22 @@ def _as_a_wall(document: Document, index: int) -> Finding | None:
     if len(words.sentences) <= _WALL_SENTENCES or len(lines) > 1 or not (best := _best_break(document, index)):
         return None
     message = _("This paragraph has {length} characters, where most of the others have at most {usual}.")
-    end = next(iter(phrase_starts(words, best[0], len(text))), len(text))
-    return _finding(document, index, (best[0], end), message.format(length=len(text), usual=usual), best[1])
+    # No word shows where to break it, so the place is only a suggestion.
+    fix = Fix(_("Break it before “{words}”").format(words=_opening_at(document, index, best)), (best,), on_request=True)
+    return _finding(document, index, _first_phrase(words, 0), message.format(length=len(text), usual=usual), fix)
+
+
+def _opening_at(document: Document, index: int, edit: Edit) -> str:
+    block = document.blocks[index]
+    start = int(block.prose[0].starts.searchsorted(edit.end - block.start))
+    return block.prose[0].written(*_first_phrase(words_of(block.prose[0]), start))
+
+
+def _first_phrase(words: Words, start: int) -> Span:
+    ends = phrase_starts(words, start, min(start + _LONGEST_PHRASE, len(words.text)))
+    return start, next(
+        (end for end in ends if end - start >= _SHORTEST_PHRASE), min(start + _LONGEST_PHRASE, len(words.text))
+    )
 
 
 @per_document
@@ -172,10 +175,10 @@ def _usual_length(document: Document) -> int:
     return lengths[len(lengths) * 9 // 10] if len(lengths) >= _FEWEST_OTHERS else _LONG
 
 
-def _finding(document: Document, index: int, words: Span, message: str, edit: Edit) -> Finding:
+def _finding(document: Document, index: int, words: Span, message: str, fix: Fix) -> Finding:
     block = document.blocks[index]
     fingerprint = Fingerprint.of(CODE, block.prose[0].shown(words[0]))
-    return Finding(CODE, block.source_span(*words), message, (index,), (fingerprint,), fixes=(Fix(_(_BREAK), (edit,)),))
+    return Finding(CODE, block.source_span(*words), message, (index,), (fingerprint,), fixes=(fix,))
 
 
 RULE = Rule(

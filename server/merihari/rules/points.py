@@ -26,7 +26,7 @@ _ITEM_TEXT = lazy_regex(r"[^\r\n]*")
 _NOTE = lazy_regex(
     r"[\s*_]*+(?:[※＊†]|[（(]?(?:注意?|補足|備考|参考|例|(?i:note))\d?[\s*]*[:：)）]|なお、|ただし、|(?:など|(?i:etc)\.?|…+)\s*$)"
 )
-_OPEN_ENDED = lazy_regex(r"[\s*_]*+(?:その他|そのほか|[（(].*[）)]\s*$|.*(?:予定|任意|参考)[）)])")
+_OPEN_ENDED = lazy_regex(r"[\s*_]*+(?:[そこ]の(?:他|ほか)|[（(].*[）)]\s*$|.*(?:予定|任意|参考)[）)])")
 _ASIDE = lazy_regex(
     "まとめ|おわりに|終わりに|最後に|さいごに|はじめに|概要|結論|結び|むすび|参考|補足|おまけ|番外|余談|付録|コラム|追記|関連|注意|比較|練習|演習|図表|応用|違い|使い分け|選び方|ブックマーク|[0-9０-９二三四五]つの"
 )
@@ -43,7 +43,7 @@ _ADDS_A_POINT = lazy_regex(
 )
 _CLOSES_POINTS = lazy_regex("以上|この[よ二三四2-4]|これら|いずれ|どれも|どちらも|ご[意不質]")
 _UNNUMBERED_POINT = lazy_regex(
-    f"(?:^|。)(?:そして、?)?(?:{any_of('step.last', 'step.next', 'step.other')}|最後の|残る"
+    f"(?:^|。)(?:そして、?)?(?:{any_of('step.last', 'step.next', 'step.other')}|最後の|残る|第[三四五3-5]"
     f"|(?P<weak>{any_of('connective.addition')}|そして))"
 )
 
@@ -116,7 +116,7 @@ def ordinals_after(document: Document, promise: Excerpt) -> Points | None:
     for each in every[first + 1 : first + _MOST_BLOCKS]:
         if each.series == found[0].series:
             if each.number == 1 or _POINTS_AHEAD.search(
-                _said_between(document, found[-1].label, each.label)[-_LONGEST_ASIDE:]
+                document.source, found[-1].label.span(document)[1], each.label.span(document)[0]
             ):
                 break
             if (

@@ -13,7 +13,7 @@ from merihari.patterns import lazy_regex
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
 from merihari.rules.near_copies import Sketched, likeness, near_copies
 from merihari.rules.outline import parents
-from merihari.rules.rewording import ALMOST_THE_SAME, is_rewording
+from merihari.rules.rewording import is_rewording
 from merihari.rules.rule import Context, Rule
 
 CODE = "repeated-paragraph"
@@ -94,29 +94,31 @@ def _is_on_purpose(document: Document, earlier: int, later: int, alike: float) -
     is_pasted = document.origin(earlier)[0] is not document.origin(later)[0] and len(text) >= _SHORTEST_FAR_OFF
     if later - earlier > _FARTHEST_SECTIONS and (alike < _PASTED or (in_two_sections and not is_pasted)):
         return True
+    if section == later - 1 and alike < _PASTED:  # a section may open by taking up what was said
+        return True
     sums_up = _SUMS_UP.match(text) or (in_two_sections and _SUMMARY.search(document.shown(section)))
     explains_its_own = all(_is_beside_an_exhibit(document, index) for index in (earlier, later))
-    if (sums_up or explains_its_own) and alike < ALMOST_THE_SAME:
+    if (sums_up or explains_its_own) and alike < _PASTED:
         return True
     follow_code = all(document.blocks[index - 1].kind is Kind.CODE for index in (earlier, later))
-    return in_two_sections and (bool(_NOTICE.match(text)) or follow_code or _are_in_parallel(document, earlier, later))
+    if in_two_sections and (_NOTICE.match(text) or follow_code):
+        return True
+    return (in_two_sections or later - earlier > 2) and _are_in_parallel(document, earlier, later, in_two_sections)
 
 
 def _is_beside_an_exhibit(document: Document, index: int) -> bool:
     return any(block.kind in _EXHIBITS for block in document.blocks[max(index - 1, 0) : index + 2])
 
 
-def _are_in_parallel(document: Document, earlier: int, later: int) -> bool:
-    """Whether their surroundings are alike too."""
+def _are_in_parallel(document: Document, earlier: int, later: int, in_two_sections: bool) -> bool:
+    """Whether their surroundings are alike too. Within a section, the very same paragraph was pasted along."""
     blocks = document.blocks
     for step in (-1, 1):
         if earlier + step >= 0 and later + step < len(blocks):
             one, other = blocks[earlier + step], blocks[later + step]
-            if (
-                one.kind is other.kind
-                and likeness(*(document.source[each.start : each.end][:500] for each in (one, other)))
-                >= _ALIKE_NEIGHBOURS
-            ):
+            alike = likeness(*(document.source[each.start : each.end][:500] for each in (one, other)))
+            is_pasted = alike == 1 and one.kind is Kind.PARAGRAPH and not in_two_sections
+            if one.kind is other.kind and alike >= _ALIKE_NEIGHBOURS and not is_pasted:
                 return True
     return False
 

@@ -11,7 +11,7 @@ from merihari.rules.near_copies import likeness
 _LEAST_LENGTH_RATIO = 0.85
 _LEAST_SHARED_NOUNS = 4
 _MOST_CHANGED_NOUNS = 0.3  # of all that the two have
-ALMOST_THE_SAME = 0.85
+_ALMOST_THE_SAME = 0.85
 _ALIKE_SENTENCES, _ALIKE_ENDS = 0.75, 0.15
 _SAME_FRAME, _ALIKE_FRAME = 0.8, 0.5
 
@@ -39,7 +39,7 @@ def is_rewording(earlier: str, earlier_atoms: tuple[str, ...], later: str, later
     lost, new = _lacking(one, other), _lacking(other, one)
     if earlier_atoms != later_atoms or (other.names - one.names and one.names - other.names):
         return False
-    if (alike := likeness(earlier, later)) < ALMOST_THE_SAME:
+    if (alike := likeness(earlier, later)) < _ALMOST_THE_SAME:
         changed = (len(lost) + len(new)) / max(len(one.nouns) + len(other.nouns), 1)
         keeps_nouns = changed <= _MOST_CHANGED_NOUNS and len(other.nouns) - len(new) >= _LEAST_SHARED_NOUNS
         if later_atoms or not (keeps_nouns and _run_alike(one.words, other.words, alike)):

@@ -1,13 +1,14 @@
 """A section is empty, a level of heading is skipped, or the closing section sits under a topic."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
 from merihari.document.blocks import Document, Kind, per_chapter
 from merihari.document.edits import Edit
 from merihari.document.enclosures import enclosures
+from merihari.document.prose import Mark
 from merihari.messages import _, ngettext, translatable
 from merihari.patterns import lazy_regex
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
@@ -26,7 +27,7 @@ _BACK_MATTER = lazy_regex(
     rf"{_NUMBER}(?:参考|参照|文献|引用|関連[記リ]|謝辞|脚注|注釈|出典|索引|目次|付録|リンク|(?i:references?|toc|contents|bibliography))"
 )
 # A divider, a name of code that shares the next one's text, or a line that says all that it has to.
-_NEEDS_NO_TEXT = lazy_regex(r"\A[\W_]*+\Z|[:：] ?\S|[。！!]\Z")
+_NEEDS_NO_TEXT = lazy_regex(r"\A(?:[\W_]*+\Z|\W{3})|[:：] ?\S|[。！!]\Z")
 
 
 def _check(context: Context) -> Iterator[Finding]:
@@ -64,14 +65,16 @@ def _empty(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
         if other == one + 1 and levels[other] <= levels[one] and document.touches_next(one)
     ]
     for index in empty if len(empty) <= max(len(sections) * _MOST_EMPTY, 1) else ():
-        text = document.blocks[index].prose[0].text
+        text, marks = document.blocks[index].prose[0].text, document.blocks[index].prose[0].marks
+        if (marks & Mark.LINK.value).all():
+            continue
         if text != document.origin(index)[0].title and not _BACK_MATTER.match(text) and not _NEEDS_NO_TEXT.search(text):
             message = _("The section “{heading}” is empty.").format(heading=document.written(index))
             yield _finding(document, index, message)._replace(waits_for_writer=True)
 
 
 def _skipped(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
-    """A writer who never uses the level between has chosen the headings for their size."""
+    """A writer who never uses the level between has chosen it for its size, as for a label that keeps coming."""
     levels, above, known = headings(document), parents(document), set(sections)
     steps: dict[tuple[int, int], list[int]] = defaultdict(list)
     for index in sections:
@@ -79,6 +82,9 @@ def _skipped(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
             steps[levels[above[index]], levels[index]].append(index)
     for (outer, inner), found in steps.items():
         if inner > outer + 1 and (outer, outer + 1) in steps:
+            texts = Counter(document.shown(index) for index in sections if levels[index] == inner)
+            if any(texts[document.shown(index)] > 1 for index in found):
+                continue
             for _file, group in groupby(found, lambda index: document.origin(index)[0]):
                 own = list(group)
                 message = ngettext(

@@ -34,7 +34,7 @@ class AsciiDoc(ScannedSyntax):
     levels_may_skip = False
     include_words = ("include::",)
     main_files = ("*.adoc", "*.asciidoc", "*.asc")
-    work_opening = lazy_regex(r"\A\ufeff?(?>\s++|//.*+)*+(?:= |.++\s++==+\s)")
+    work_opening = lazy_regex(r"^:(?:doctype|toc):", re.MULTILINE)
     # A section has an id of its own accord, which starts with _, and may be cited by its title.
     labelling = lazy_regex(
         r"^//.*+|`[^`\n]*+`|\[(?:\[|(?:\w*+#|id=\"?))(?P<label>[\w:-]++)|anchor:(?P<label2>[\w:-]++)"
