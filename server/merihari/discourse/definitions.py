@@ -10,7 +10,7 @@ from merihari.document.prose import Prose, Span
 from merihari.document.words import Tag, Words, tokenize
 from merihari.patterns import lazy_regex
 
-_ABBREVIATION = r"(?<![A-Za-z0-9._/+-])(?:[A-Z][a-z]?[A-Z][A-Z0-9]{0,4}+)(?![A-Za-z0-9._/+-])"
+_ABBREVIATION = r"(?<![A-Za-z0-9._/+-])(?:[A-Z][a-z]?[A-Z]{1,5}+[0-9]?)(?![A-Za-z0-9._/+-])"
 _MAY_DEFINE = lazy_regex("とは|と[呼よ]|[A-Z0-9] ?[（(）)]|[（(]以下")
 _GLOSS_AFTER = lazy_regex(rf"(?P<term>{_ABBREVIATION}) ?(?P<gloss>[（(](?P<meaning>[^（()）。]{{3,70}})[）)])")
 _GLOSS_BEFORE = lazy_regex(

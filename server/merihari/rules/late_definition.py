@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from merihari.discourse.definitions import Definition, definitions
 from merihari.discourse.lexicon import listed
-from merihari.discourse.phrases import compound_around
+from merihari.discourse.phrases import compound_around, word_at
 from merihari.document.blocks import Document, Kind, nonempty
 from merihari.document.excerpts import Excerpt
-from merihari.document.words import words_of
+from merihari.document.words import Tag, words_of
 from merihari.messages import _, translatable
 from merihari.patterns import lazy_regex
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
@@ -25,14 +25,16 @@ CODE = "late-definition"
 _PARAGRAPHS_APART, _WITH_A_HEADING = 5, 2
 _SHORTEST_ABBREVIATION = 3  # a shorter one is mostly a household word, or a symbol
 _MOST_DEFINITIONS = 3  # with more, the gloss is part of how this writer spells the term
+_SHORTEST_COMPOUND = 3
+_SECTIONS_FOR_ONE_USE = 4
 _MOST_USES = 30  # blocks. A reader who has got through so many knows the term
-_NEAR, _ALIKE = 2, 0.55  # blocks between two definitions, and their likeness
+_NEAR, _ALIKE = 2, 0.7  # blocks between two definitions, and their likeness
 
 _ANNOUNCES = lazy_regex(
     "(?:本|この|次|今)(?:稿|論文|研究|書|本|記事|章|節|項|講義|報告|回|ページ|ガイド|シリーズ)|以下|以降|後述|後で|あとで|後ほど|詳[し細]|参照"
     "|[章節]\\b|[章節][でにのを）)]|述べ|説明|解説|紹介|取り上げ|学[びぶん]|見てい[きく]|みてい[きく]|提案|前提"
 )
-_IS_EXPLAINED = lazy_regex(r" ?[（(「」』:：=＝]|と(?:いう|は|呼|よ[ばびぶ]|言|い[いわ])|は、|\Z")
+_IS_EXPLAINED = lazy_regex(r"[一-鿿ァ-ー]{0,6} ?[（(]|[「」』:：=＝]|と(?:いう|は|呼|よ[ばびぶ]|言|い[いわ])|は、|\Z")
 _FOLLOWS_ITS_GLOSS = lazy_regex(
     r"(?:[（(「『:：;；]|[一-鿿ァ-ー]{3}(?=\Z)|である|いわゆる|すなわち|つまり|[（(][^（()）]*[、,]) ?\Z"
 )
@@ -87,15 +89,25 @@ def _early_use(document: Document, defined: _Defined) -> Excerpt | None:
         for use in _uses_in(document, index, term):
             if _is_introduced(use):
                 return None
-            if block.kind is Kind.PARAGRAPH and not _only_announces(document, use, is_gloss):
+            if block.kind is Kind.PARAGRAPH and not (_is_in_passing(use) or _only_announces(document, use, is_gloss)):
                 uses.append(use)
         if not block.prose and re.search(rf"{re.escape(term)} ?[（(）)]", document.shown(index)):
             return None  # in an abstract, a table or a note
-    if not uses or (len(uses) == 1 and _is_in_passing(uses[0])):
-        return None
+    return uses[0] if uses and _comes_too_late(document, uses, defined) else None
+
+
+def _comes_too_late(document: Document, uses: Sequence[Excerpt], defined: _Defined) -> bool:
+    """Letters tell the reader nothing. A word tells them something, and one mention may only look ahead."""
     between = [block.kind for block in document.blocks[uses[0].block : defined.words.block + 1]]
-    apart = _WITH_A_HEADING if Kind.HEADING in between else _PARAGRAPHS_APART
-    return uses[0] if between.count(Kind.PARAGRAPH) > apart else None
+    if between.count(Kind.PARAGRAPH) <= (_WITH_A_HEADING if Kind.HEADING in between else _PARAGRAPHS_APART):
+        return False
+    if defined.how.form == "gloss":
+        return True
+    words = words_of(defined.words.prose)
+    tags = words.tags[word_at(words, defined.words.start) : word_at(words, defined.words.end)].tolist()
+    is_technical = len(tags) > 1 and Tag.PROPER_NOUN not in tags and len(defined.how.term) >= _SHORTEST_COMPOUND
+    sections = _SECTIONS_FOR_ONE_USE if len({use.block for use in uses}) == 1 else 1
+    return is_technical and defined.how.form == "is" and between.count(Kind.HEADING) >= sections
 
 
 def _blocks_with(document: Document, term: str, stop: int) -> Iterator[int]:

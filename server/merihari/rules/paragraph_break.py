@@ -23,16 +23,17 @@ CODE = "paragraph-break"
 _LONG = 300  # characters
 _LONG_ON_REQUEST = 120
 _SHORTEST_PART = 50
-_LONGEST_STEP = 110
+_LONGEST_STEP = 200
 _FEW_SHARED_NOUNS = 0.15
 _LONG_BY_HABIT, _TIMES_THE_USUAL, _FEWEST_OTHERS = 240, 1.8, 3
-_WALL_LETTERS, _WALL_SENTENCES = 290, 5
+_WALL, _TIMES_FOR_A_SHORTER_WALL = 400, 3
+_WALL_LETTERS, _WALL_SENTENCES = 290, 7
 _LITERARY_SHARE = 0.1  # of the paragraphs
 _SHORTEST_PHRASE, _LONGEST_PHRASE = 6, 20
 _MOST_TRIES = 8  # each reads the paragraph again
 
 _TURN = lazy_regex(
-    "(?P<plain>(?:ところで|さて(?=、))(?!、?(?:そ[のうこれ]|こ[のう]))|それはさておき|それはそうと|そういえば(?=、)"
+    "(?P<plain>(?:ところで|さて(?=、))(?!、?(?:そ[のうこれ]|こ[のうれ]))|それはさておき|それはそうと|そういえば(?=、)"
     "|閑話休題|余談(?:です|だ|になります|になる|ながら)[がけ]?"
     "|話(?:題)?(?:は|が|を)(?:少し|ちょっと|まったく|全く|がらりと)?(?:変わ|変え|かわ|かえ|転じ|戻)[ぁ-ゖ]{0,6}|話変わって)"
     "|(?:次|つぎ)に(?![はも])|続いて|つづいて|次は"
@@ -41,7 +42,8 @@ _ANNOUNCES = lazy_regex(
     "[^。]{0,40}?(?:について|に関して|の話|に移|に目を|を見て|をみて|を考え|を説明|を紹介|を取り上げ|を述べ|を検討"
     ")|[^。]{0,20}(?:です|だ|である)(?:。|が、)"
 )
-_SEQUENCE = lazy_regex(f"(?:^|。)(?:{any_of('step.first')}|第[一1１]に)(?!.*。最後に)")
+_FIRST_STEP = lazy_regex(f"(?:^|。)[^。]{{0,20}}?(?:{any_of('step.first')}|第[一1１]に)")
+_LAST_STEP = lazy_regex("。(?:そして、?)?最後に")
 _IN_A_SERIES = lazy_regex("、?第?[0-9０-９一二三四五六七八九]+[章節項]|、?[『「]")
 _JAPANESE = lazy_regex("[ぁ-ゖァ-ー一-鿿]")
 _ENDS_ITS_LINE = lazy_regex(r"[。．！？](?:[ \\]*+|<br ?/?>)[\r\n]")
@@ -95,9 +97,8 @@ def _turns(text: str, atoms: tuple[str, ...]) -> list[Span]:
 def _is_next_subject(words: Words, word: int, turn: re.Match[str]) -> bool:
     """次に may also bring in the next of a few short steps, or the next event."""
     text, start = words.text, turn.start()
-    if _IN_A_SERIES.match(text, turn.end()) or _SEQUENCE.search(
-        text, max(start - _LONGEST_STEP, 0), start + _LONGEST_STEP
-    ):
+    is_a_step = _FIRST_STEP.search(text, max(start - _LONGEST_STEP, 0), start) or _LAST_STEP.search(text, start)
+    if is_a_step or _IN_A_SERIES.match(text, turn.end()):
         return False
     is_fresh = text.startswith("、", turn.end()) and shared_nouns(words, word) <= _FEW_SHARED_NOUNS
     return is_fresh or bool(_ANNOUNCES.match(text, turn.end()))
@@ -112,7 +113,7 @@ def _check(context: Context) -> Iterator[Finding]:
 
 
 def _is_literary(document: Document) -> bool:
-    """Where a paragraph's length is a matter of style: in text with ruby all through it, or with much speech."""
+    """Where a paragraph's length is a matter of style: in plain text with indents, or with much ruby or speech."""
     paragraphs = sum(block.kind is Kind.PARAGRAPH for block in document.blocks)
     return sum(_are_literary(document)) >= max(paragraphs * _LITERARY_SHARE, _FEWEST_OTHERS)
 
@@ -122,7 +123,8 @@ def _are_literary(document: Document, block: Block) -> bool:
     if block.kind is not Kind.PARAGRAPH:
         return False
     text, marks = block.prose[0].text, block.prose[0].marks
-    return (text[0], text[-1]) == ("「", "」") or bool((marks & Mark.RUBY.value).any())
+    is_set_as_in_print = document.syntax.line_break_ends_paragraph and document.source[block.start] == "\u3000"
+    return is_set_as_in_print or (text[0], text[-1]) == ("「", "」") or bool((marks & Mark.RUBY.value).any())
 
 
 @per_block
@@ -143,7 +145,8 @@ def _at_a_turn(document: Document, index: int) -> Finding | None:
 def _as_a_wall(document: Document, index: int) -> Finding | None:
     block, usual = document.blocks[index], _usual_length(document)
     text = block.prose[0].text
-    if usual > _LONG_BY_HABIT or len(text) < usual * _TIMES_THE_USUAL or len(_JAPANESE.findall(text)) < _WALL_LETTERS:
+    least = min(max(usual * _TIMES_THE_USUAL, _WALL), usual * _TIMES_FOR_A_SHORTER_WALL)
+    if usual > _LONG_BY_HABIT or len(text) < least or len(_JAPANESE.findall(text)) < _WALL_LETTERS:
         return None
     words, lines = words_of(block.prose[0]), _ENDS_ITS_LINE.findall(document.source, block.start, block.end)
     # Many sites keep such line breaks, and then it does not look like a wall.

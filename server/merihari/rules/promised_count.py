@@ -48,7 +48,8 @@ def _points(document: Document, excerpt: Excerpt, promise: Promise) -> Points | 
     if not found or any(points.allows(promise.number) for points in found):
         return None
     points, given = found[0], len(found[0].spans)
-    widest = 1 if document.blocks[points.blocks[0]].kind is Kind.HEADING else _WIDEST_SLIP
+    is_vague = document.blocks[points.blocks[0]].kind is Kind.HEADING or points.fewest < given
+    widest = 1 if is_vague else _WIDEST_SLIP
     is_unfinished = points.is_open and given <= promise.number
     return None if is_unfinished or given < 2 or abs(given - promise.number) > widest else points
 

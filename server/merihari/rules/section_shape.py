@@ -18,6 +18,7 @@ from merihari.rules.rule import Context, Rule
 CODE = "section-shape"
 
 _MOST_EMPTY = 1 / 4  # of a file's sections. With more, the draft is still a plan
+_MOST_SKIPS = 2  # sections that skip the same level
 
 _NUMBER = r"[\W\d]*+(?:第?[\d一二三四五六七八九十]++[章節]\W*+)?"
 _SUMS_UP = "まとめ|おわりに|終わりに|最後に|さいごに|結び|むすび|結論|あとがき"
@@ -74,7 +75,7 @@ def _empty(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
 
 
 def _skipped(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
-    """A writer who never uses the level between has chosen it for its size, as for a label that keeps coming."""
+    """A writer who skips a level by habit, or for a label that keeps coming, has chosen the heading for its size."""
     levels, above, known = headings(document), parents(document), set(sections)
     steps: dict[tuple[int, int], list[int]] = defaultdict(list)
     for index in sections:
@@ -82,17 +83,14 @@ def _skipped(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
             steps[levels[above[index]], levels[index]].append(index)
     for (outer, inner), found in steps.items():
         if inner > outer + 1 and (outer, outer + 1) in steps:
+            groups = [list(own) for _parent, own in groupby(found, above.__getitem__)]
             texts = Counter(document.shown(index) for index in sections if levels[index] == inner)
-            if any(texts[document.shown(index)] > 1 for index in found):
-                continue
-            for _file, group in groupby(found, lambda index: document.origin(index)[0]):
-                own = list(group)
-                message = ngettext(
-                    "This heading skips a level under “{parent}”.",
-                    "This heading skips a level under “{parent}”, as {count} do in all.",
-                    len(own),
-                ).format(parent=document.written(above[own[0]]), count=len(own))
-                yield _too_deep(document, own, message, outer + 1 - inner)
+            if len(groups) <= _MOST_SKIPS and all(texts[document.shown(index)] == 1 for index in found):
+                for own in groups:
+                    message = _("This heading skips a level under “{parent}”.")
+                    yield _too_deep(
+                        document, own, message.format(parent=document.written(above[own[0]])), outer + 1 - inner
+                    )
 
 
 def _nested_closing(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
