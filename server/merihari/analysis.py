@@ -271,7 +271,9 @@ class Version:
     def rows(self, skim: bool = False) -> list[tuple[int, Point]]:
         """Its outline, or its skim. Each row has a number that puts it in order among those of other chapters."""
         rows = self.points().skim() if skim else self.points().outline()
-        return in_book(self.book, self.path_in_book, rows) if self.book else list(enumerate(rows))
+        if not self.book:
+            return list(enumerate(rows))
+        return in_book(self.book, self.book.chapters[self.path_in_book].document, rows)
 
     def _revised_highlights(self, built_in: tuple[Highlight, ...], span: Span) -> tuple[Highlight, ...]:
         if not self.reading:

@@ -149,7 +149,11 @@ class Document:
         """The same for a message. See `Prose.written`."""
         return " ".join(run.written() for run in self.blocks[index].prose) or self.shown(index)
 
-    # A book answers the next six from its chapters.
+    # A book answers the next seven from its chapters.
+
+    def parts(self) -> Iterable[tuple["Document", range]]:
+        """Each run of its blocks that comes from one file, with that file."""
+        return [(self, range(len(self.blocks)))]
 
     def gather(self, function: Callable[["Document"], list[Result]]) -> list[Result]:
         """What a function that gives a result for each block of one file gives for these."""
@@ -159,8 +163,11 @@ class Document:
         """A block's own file, and its index there."""
         return self, index
 
-    def level_of(self, index: int) -> int:
-        return self.syntax.heading_level(self, self.blocks[index])
+    @cached_property
+    def levels(self) -> dict[int, int]:
+        """The level of each heading, by its block."""
+        headings = (pair for pair in enumerate(self.blocks) if pair[1].kind is Kind.HEADING)
+        return {index: self.syntax.heading_level(self, block) for index, block in headings}
 
     def page_starts(self) -> Sequence[int]:
         """The blocks at which every open section ends, since a page with levels of its own begins."""

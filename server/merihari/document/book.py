@@ -63,6 +63,10 @@ class Book(Document):
     def chapters(self) -> dict[Path, Chapter]:
         return {stretch.chapter.path: stretch.chapter for stretch in self.stretches}
 
+    def parts(self) -> Iterable[tuple[Document, range]]:
+        for first, stretch in zip(self.first_blocks, self.stretches, strict=True):
+            yield stretch.chapter.document, range(first, first + len(stretch.blocks))
+
     def gather(self, function: Callable[[Document], list[Result]]) -> list[Result]:
         parts = (function(each.chapter.document)[each.blocks.start : each.blocks.stop] for each in self.stretches)
         return list(chain.from_iterable(parts))
@@ -77,14 +81,14 @@ class Book(Document):
         at = self._stretch_of(max(self.block_at(span[1]), 0))
         return self.stretches[at].chapter, (span[0] - self.shifts[at], span[1] - self.shifts[at])
 
-    def blocks_of(self, path: Path) -> Iterable[int]:
-        """The index in the book of each of a chapter's blocks."""
-        own = (pair for pair in zip(self.first_blocks, self.stretches, strict=True) if pair[1].chapter.path == path)
-        return chain.from_iterable(range(first, first + len(stretch.blocks)) for first, stretch in own)
-
-    def level_of(self, index: int) -> int:
-        document, own = self.origin(index)
-        return max(document.level_of(own) + self.stretches[self._stretch_of(index)].level_offset, 1)
+    @cached_property
+    def levels(self) -> dict[int, int]:
+        return {
+            first + index - own.start: max(level + offset, 1) if offset else level
+            for first, (chapter, own, offset, _page) in zip(self.first_blocks, self.stretches, strict=True)
+            for index, level in chapter.document.levels.items()
+            if index in own
+        }
 
     def page_starts(self) -> Sequence[int]:
         return [first for first, stretch in zip(self.first_blocks, self.stretches, strict=True) if stretch.opens_page]

@@ -35,7 +35,7 @@ def outline(document: Document) -> list[Entry]:
         if block.kind is Kind.PARAGRAPH:
             open_sections[-1][1].children.append(Entry(unit_from(document, index).blocks, False))
         elif block.kind is Kind.HEADING:
-            close(level := document.level_of(index), index)
+            close(level := document.levels[index], index)
             section = Entry(range(index, end), True)
             open_sections[-1][1].children.append(section)
             open_sections.append((level, section))
@@ -58,9 +58,9 @@ def title_heading(document: Document) -> int | None:
     first = next((index for index, block in enumerate(blocks) if block.kind in (Kind.HEADING, Kind.PARAGRAPH)), None)
     if first is None or blocks[first].kind is not Kind.HEADING:
         return None
-    level = document.level_of(first)
+    level = document.levels[first]
     later = (index for index in range(first + 1, len(blocks)) if blocks[index].kind is Kind.HEADING)
-    peer = next((index for index in later if document.level_of(index) <= level), None)
+    peer = next((index for index in later if document.levels[index] <= level), None)
     is_named = bool(document.title) and document.title in document.shown(first)
     is_stated = blocks[0].kind is Kind.MATTER and document.title in document.source[: blocks[0].end]
     return first if peer is None or (is_named and (is_stated or peer == first + 1)) else None

@@ -5,12 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from operator import attrgetter
-from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
-from merihari.document.book import Book
 from merihari.document.cache import caches_in_use
 from merihari.document.outline import Entry, outline, walk
 from merihari.document.prose import Mark, Span
@@ -149,9 +147,10 @@ class Points:
         return len(words.sentences) == 2 and bool(is_bare)
 
 
-def in_book(book: Book, path: Path, rows: Sequence[Point]) -> list[tuple[int, Point]]:
+def in_book(book: Document, chapter: Document, rows: Sequence[Point]) -> list[tuple[int, Point]]:
     """A chapter's rows, with the depths and lengths that they have in its book, and the book's block for each."""
-    indices, headings, placed = list(book.blocks_of(path)), _heading_rows(book), []
+    indices = [index for file, blocks in book.parts() if file is chapter for index in blocks]
+    headings, placed = _heading_rows(book), []
     for row in rows:
         index = indices[row.blocks.start]
         if not (at := bisect_right(headings, index, key=attrgetter("block"))):
@@ -177,7 +176,7 @@ def _heading_rows(document: Document) -> list[Point]:
         for entry in entries:
             if entry.is_section:
                 index, block = entry.blocks.start, document.blocks[entry.blocks.start]
-                own = document.level_of(index)
+                own = document.levels[index]
                 level = own if level_above < own <= _DEEPEST_LEVEL else level_above + 1
                 words = without_invisible(document.written(index)) if block.prose else "…"
                 extract = Extract((0, block.end - block.start), (Piece(words, ""),))

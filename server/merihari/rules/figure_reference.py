@@ -22,7 +22,7 @@ from merihari.rules.figures import (
     typed_citations,
 )
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
-from merihari.rules.outline import headings, parents
+from merihari.rules.outline import parents
 from merihari.rules.rule import Context, Rule
 
 CODE = "figure-reference"
@@ -59,7 +59,7 @@ def _absent_labels(document: Document) -> Iterator[Finding]:
     for citation in absent if len({each.key for each in absent}) <= _MOST_ABSENT else ():
         if is_in_comment(document, citation.span[0]) or _is_named_otherwise(document, citation.name, places):
             continue
-        if _letters(citation.name) in {_letters(document.shown(index)) for index in headings(document)}:
+        if _letters(citation.name) in {_letters(document.shown(index)) for index in document.levels}:
             continue  # some tools make a label of each heading
         meant = _meant_label(document, citation)
         yield _finding(

@@ -3,15 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from merihari.discourse.definitions import Definition, definitions
-from merihari.discourse.lexicon import listed
-from merihari.discourse.phrases import compound_around, word_at
+from merihari.discourse.phrases import compound_around
 from merihari.document.blocks import Document, Kind, nonempty
 from merihari.document.excerpts import Excerpt
-from merihari.document.words import Tag, words_of
+from merihari.document.words import words_of
 from merihari.messages import _, translatable
 from merihari.patterns import lazy_regex
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
@@ -23,9 +22,7 @@ from merihari.rules.running_text import running_text
 CODE = "late-definition"
 
 _PARAGRAPHS_APART, _WITH_A_HEADING = 5, 2
-_SHORTEST_ABBREVIATION = 3  # a shorter one is mostly a household word, or a symbol
 _MOST_DEFINITIONS = 3  # with more, the gloss is part of how this writer spells the term
-_SHORTEST_COMPOUND = 3
 _SECTIONS_FOR_ONE_USE = 4
 _MOST_USES = 30  # blocks. A reader who has got through so many knows the term
 _NEAR, _ALIKE = 2, 0.7  # blocks between two definitions, and their likeness
@@ -55,7 +52,7 @@ def _check(context: Context) -> Iterator[Finding]:
     by_term = defaultdict(list)
     for index, own in nonempty(definitions(document)):
         for prose, how in own:
-            if how.form != "gloss" or not _is_familiar(how.term):
+            if how.is_technical:
                 by_term[how.term].append(_Defined(Excerpt(index, prose, *how.span), how))
     for every in by_term.values():
         if use := _early_use(document, every[0]):
@@ -63,10 +60,6 @@ def _check(context: Context) -> Iterator[Finding]:
         pairs = pairwise(every if len(every) <= _MOST_DEFINITIONS else ())
         if again := next((pair for pair in pairs if _is_defined_again(document, *pair)), None):
             yield _twice(document, again[0].words, again[1].words)
-
-
-def _is_familiar(abbreviation: str) -> bool:
-    return len(abbreviation) < _SHORTEST_ABBREVIATION or abbreviation in listed("familiar_abbreviation")
 
 
 def _early_use(document: Document, defined: _Defined) -> Excerpt | None:
@@ -101,20 +94,13 @@ def _comes_too_late(document: Document, uses: Sequence[Excerpt], defined: _Defin
     between = [block.kind for block in document.blocks[uses[0].block : defined.words.block + 1]]
     if between.count(Kind.PARAGRAPH) <= (_WITH_A_HEADING if Kind.HEADING in between else _PARAGRAPHS_APART):
         return False
-    if defined.how.form == "gloss":
-        return True
-    words = words_of(defined.words.prose)
-    tags = words.tags[word_at(words, defined.words.start) : word_at(words, defined.words.end)].tolist()
-    is_technical = len(tags) > 1 and Tag.PROPER_NOUN not in tags and len(defined.how.term) >= _SHORTEST_COMPOUND
-    sections = _SECTIONS_FOR_ONE_USE if len({use.block for use in uses}) == 1 else 1
-    return is_technical and defined.how.form == "is" and between.count(Kind.HEADING) >= sections
+    is_once = defined.how.form != "gloss" and len({use.block for use in uses}) == 1
+    return defined.how.form == "gloss" or between.count(Kind.HEADING) >= (_SECTIONS_FOR_ONE_USE if is_once else 1)
 
 
 def _blocks_with(document: Document, term: str, stop: int) -> Iterator[int]:
-    text, position = running_text(document), 0
-    while (found := text.whole.find(term, position, text.starts[stop])) >= 0:
-        yield (index := text.block_at(found))
-        position = text.starts[index + 1]
+    text = running_text(document)
+    return (index for index, _own in groupby(map(text.block_at, text.positions_of(term, 0, text.starts[stop]))))
 
 
 def _uses_in(document: Document, index: int, term: str) -> Iterator[Excerpt]:
@@ -144,9 +130,11 @@ def _only_announces(document: Document, use: Excerpt, is_gloss: bool) -> bool:
 
 
 def _is_in_passing(use: Excerpt) -> bool:
-    """As one example among others."""
+    """As one example among others, or in a quotation."""
     text = use.prose.text
-    return bool(_IN_A_SERIES.match(text, use.end)) or text[max(use.start - 1, 0) : use.start] in tuple("・/／や")
+    return bool(_IN_A_SERIES.match(text, use.end) or _IN_A_QUOTATION.match(text, use.end)) or text[
+        max(use.start - 1, 0) : use.start
+    ] in tuple("・/／や")
 
 
 def _heading_above(document: Document, index: int) -> str:
@@ -161,7 +149,7 @@ def _is_defined_again(document: Document, first: _Defined, second: _Defined) -> 
     if any(document.blocks[index].kind is not Kind.PARAGRAPH for index in (one, other)):
         return False
     if not (first.how.whole and second.how.whole):
-        return first.how.form == "is" and likeness(first.words.sentence(), second.words.sentence()) >= _ALIKE
+        return likeness(first.words.sentence(), second.words.sentence()) >= _ALIKE
     glosses = {each.words.prose.shown(*whole) for each in (first, second) if (whole := each.how.whole)}
     is_quoted = any(_IN_A_QUOTATION.match(each.words.prose.text, each.words.end) for each in (first, second))
     return other - one <= _NEAR and len(glosses) == 1 and not is_quoted

@@ -1,12 +1,6 @@
 """Which heading each block is under."""
 
-from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
-
-
-@per_document
-def headings(document: Document) -> dict[int, int]:
-    """The level of each heading, by its block."""
-    return {index: document.level_of(index) for index, _is in nonempty(_are_headings(document))}
+from merihari.document.blocks import Document, per_document
 
 
 @per_document
@@ -14,7 +8,7 @@ def parents(document: Document) -> list[int]:
     """For each block, the index of the nearest heading above it that outranks it, or -1."""
     found: list[int] = []
     above: list[tuple[int, int]] = []
-    levels, pages = headings(document), set(document.page_starts())
+    levels, pages = document.levels, set(document.page_starts())
     for index in sorted(pages.union(levels)):
         found += [above[-1][1] if above else -1] * (index - len(found))
         while above and (index in pages or above[-1][0] >= levels[index]):
@@ -23,8 +17,3 @@ def parents(document: Document) -> list[int]:
         if index in levels:
             above.append((levels[index], index))
     return found + [above[-1][1] if above else -1] * (len(document.blocks) - len(found))
-
-
-@per_block
-def _are_headings(document: Document, block: Block) -> bool:
-    return block.kind is Kind.HEADING

@@ -14,7 +14,7 @@ from merihari.document.excerpts import Excerpt
 from merihari.document.prose import Span
 from merihari.document.words import words_of
 from merihari.patterns import lazy_regex
-from merihari.rules.outline import headings, parents
+from merihari.rules.outline import parents
 
 _FARTHEST = 12  # blocks from one point to the next
 _LONGEST_ASIDE = 80  # characters between a promise and its first point
@@ -245,7 +245,7 @@ def _numbered_headings(document: Document) -> dict[int, Ordinal]:
 
 def _is_last_heading(document: Document, index: int) -> bool:
     document, index = document.origin(index)
-    return index == max(headings(document))
+    return index == max(document.levels)
 
 
 def _ends_the_text(document: Document, index: int) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from merihari.discourse.ordinals import ordinals
-from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
+from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_chapter
 from merihari.document.deletions import delete_copy
 from merihari.document.units import unit_from
 from merihari.messages import _, translatable
@@ -44,7 +44,7 @@ _ORIGINAL = translatable("The earlier paragraph")
 
 def _check(context: Context) -> Iterator[Finding]:
     document = context.document
-    statements = {at: each for at, each in nonempty(_statements(document)) if not _leads_in(document, at, each.text)}
+    statements = dict(nonempty(_statements(document)))
     indices, texts = list(statements), list(statements.values())
     copies = [(indices[one], indices[other], alike) for one, other, alike in near_copies(texts, _ALIKE)]
     copies = [copy for copy in copies if _say_the_same(document, *copy[:2])]
@@ -67,8 +67,14 @@ def _repeated_points(document: Document) -> Iterator[Finding]:
                 yield _finding(document, earlier, index)
 
 
+@per_chapter
+def _statements(document: Document) -> list[Sketched | None]:
+    sketches = enumerate(_sketches(document))
+    return [each if each and not _leads_in(document, at, each.text) else None for at, each in sketches]
+
+
 @per_block
-def _statements(document: Document, block: Block) -> Sketched | None:
+def _sketches(document: Document, block: Block) -> Sketched | None:
     """The text of a paragraph that is whole, long enough and no quotation."""
     if block.kind is not Kind.PARAGRAPH or len(text := block.prose[0].text) < _SHORTEST:
         return None

@@ -1,18 +1,18 @@
 """A section is empty, a level of heading is skipped, or the closing section sits under a topic."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from merihari.document.blocks import Document, Kind, per_chapter
+from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
 from merihari.document.edits import Edit
 from merihari.document.enclosures import enclosures
 from merihari.document.prose import Mark
 from merihari.messages import _, ngettext, translatable
 from merihari.patterns import lazy_regex
 from merihari.rules.finding import Finding, Fingerprint, Fix, Related
-from merihari.rules.outline import headings, parents
+from merihari.rules.outline import parents
 from merihari.rules.rule import Context, Rule
 
 CODE = "section-shape"
@@ -33,59 +33,61 @@ _NEEDS_NO_TEXT = lazy_regex(r"\A(?:[\W_]*+\Z|\W{3})|[:：] ?\S|[。！!]\Z")
 
 def _check(context: Context) -> Iterator[Finding]:
     document = context.document
-    are_sections = _are_sections(document)
-    sections = [index for index in headings(document) if are_sections[index]]
-    pages = document.page_starts()
-    for _file, own in groupby(sections, lambda index: document.origin(index)[0]):
-        yield from _empty(document, list(own))
+    sections, pages = [index for index, _title in nonempty(_titles(document))], document.page_starts()
+    yield from _empty(document, sections)
     yield from _skipped(document, sections)
-    for _page, own in groupby(sections, lambda index: bisect_right(pages, index)):
-        yield from _nested_closing(document, list(own))
+    for start, stop in pairwise([0, *pages, len(document.blocks)]):
+        yield from _nested_closing(document, sections[bisect_left(sections, start) : bisect_left(sections, stop)])
 
 
-@per_chapter
-def _are_sections(document: Document) -> list[bool]:
-    """A line that only looks like a heading may be a label or a subtitle, and one in a box is the box's title."""
-    found = [False] * len(document.blocks)
-    for index in headings(document):
-        block = document.blocks[index]
-        found[index] = bool(block.prose) and document.syntax.has_marked_level(document, block)
-    for first, last, *_rest in enclosures(document) if any(found) else ():
-        is_box = document.blocks[first].kind in (Kind.EDGE, Kind.MARKUP) and "merihari-" not in document.shown(first)
-        if is_box and sum(found[first:last]) < sum(found) / 2:
-            found[first:last] = [False] * (last - first)
-    return found
+@per_block
+def _titles(document: Document, block: Block) -> str:
+    """Of a section's heading. A line that only looks like one may be a label or a subtitle."""
+    is_marked = block.kind is Kind.HEADING and block.prose and document.syntax.has_marked_level(document, block)
+    return block.prose[0].shown() if is_marked else ""
+
+
+def _is_in_a_box(document: Document, index: int) -> bool:
+    """Then it is the box's title, at whatever level looks best. A wrapper around most of the file is no box."""
+    file, own = document.origin(index)
+    around = (each for each in enclosures(file) if each.first_block <= own < each.last_block)
+    boxes = (each for each in around if file.blocks[each.first_block].kind in (Kind.EDGE, Kind.MARKUP))
+    return any(
+        2 * (last - first) < len(file.blocks) and opener != "merihari-disable" for first, last, opener, _at in boxes
+    )
 
 
 def _empty(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
     """The last heading of a file is still to be written under."""
-    levels = headings(document)
+    levels = document.levels
     empty = [
         one
         for one, other in pairwise(sections)
         if other == one + 1 and levels[other] <= levels[one] and document.touches_next(one)
     ]
-    for index in empty if len(empty) <= max(len(sections) * _MOST_EMPTY, 1) else ():
-        text, marks = document.blocks[index].prose[0].text, document.blocks[index].prose[0].marks
-        if (marks & Mark.LINK.value).all():
-            continue
-        if text != document.origin(index)[0].title and not _BACK_MATTER.match(text) and not _NEEDS_NO_TEXT.search(text):
-            message = _("The section “{heading}” is empty.").format(heading=document.written(index))
-            yield _finding(document, index, message)._replace(waits_for_writer=True)
+    for file, group in groupby(empty, lambda index: document.origin(index)[0]):
+        own = list(group)
+        for index in own if len(own) <= max(len(file.levels) * _MOST_EMPTY, 1) else ():
+            title, is_link = _titles(document)[index], (document.blocks[index].prose[0].marks & Mark.LINK.value).all()
+            needs_no_text = is_link or title == file.title or _BACK_MATTER.match(title) or _NEEDS_NO_TEXT.search(title)
+            if not needs_no_text and not _is_in_a_box(document, index) and not _is_in_a_box(document, index + 1):
+                message = _("The section “{heading}” is empty.").format(heading=document.written(index))
+                yield _finding(document, index, message)._replace(waits_for_writer=True)
 
 
 def _skipped(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
     """A writer who skips a level by habit, or for a label that keeps coming, has chosen the heading for its size."""
-    levels, above, known = headings(document), parents(document), set(sections)
+    levels, above, known = document.levels, parents(document), set(sections)
     steps: dict[tuple[int, int], list[int]] = defaultdict(list)
     for index in sections:
         if above[index] in known:
             steps[levels[above[index]], levels[index]].append(index)
-    for (outer, inner), found in steps.items():
+    for (outer, inner), every in steps.items():
         if inner > outer + 1 and (outer, outer + 1) in steps:
+            found = [at for at in every if not _is_in_a_box(document, at) and not _is_in_a_box(document, above[at])]
             groups = [list(own) for _parent, own in groupby(found, above.__getitem__)]
-            texts = Counter(document.shown(index) for index in sections if levels[index] == inner)
-            if len(groups) <= _MOST_SKIPS and all(texts[document.shown(index)] == 1 for index in found):
+            texts = Counter(_titles(document)[index] for index in sections if levels[index] == inner)
+            if len(groups) <= _MOST_SKIPS and all(texts[_titles(document)[index]] == 1 for index in found):
                 for own in groups:
                     message = _("This heading skips a level under “{parent}”.")
                     yield _too_deep(
@@ -94,15 +96,16 @@ def _skipped(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
 
 
 def _nested_closing(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
-    above, levels = parents(document), headings(document)
-    body = [index for index in sections if not _BACK_MATTER.match(document.shown(index))]
-    if not body or not _CLOSING.fullmatch(document.shown(index := body[-1])) or (parent := above[index]) not in body:
+    above, titles = parents(document), _titles(document)
+    index = next((at for at in reversed(sections) if not _BACK_MATTER.match(titles[at])), None)
+    if index is None or not _CLOSING.fullmatch(titles[index]) or (parent := above[index]) not in sections:
         return
-    topics = [at for at in body if above[at] == above[parent] and document.shown(at) != document.title]
-    if parent in topics[1:] and not any(_ANY_SUMMARY.search(document.shown(at)) for at in body[:-1]):
+    topics = [at for at in sections if above[at] == above[parent] and titles[at] != document.title]
+    is_the_only_one = not any(_ANY_SUMMARY.search(titles[at]) for at in sections if at < index)
+    if parent in topics[1:] and is_the_only_one and not any(_is_in_a_box(document, at) for at in (index, parent)):
         message = _("“{heading}” closes the whole text, but stands under “{parent}”.")
         message = message.format(heading=document.written(index), parent=document.written(parent))
-        yield _too_deep(document, [index], message, levels[parent] - levels[index])
+        yield _too_deep(document, [index], message, document.levels[parent] - document.levels[index])
 
 
 def _too_deep(document: Document, found: Sequence[int], message: str, by: int) -> Finding:
@@ -115,8 +118,8 @@ def _too_deep(document: Document, found: Sequence[int], message: str, by: int) -
 
 
 def _with_subheadings(document: Document, index: int) -> list[int]:
-    later, above = (at for at in headings(document) if at > index), parents(document)
-    return [index, *(at for at in takewhile(lambda at: above[at] >= index, later) if _are_sections(document)[at])]
+    later, above = (at for at in document.levels if at > index), parents(document)
+    return [index, *(at for at in takewhile(lambda at: above[at] >= index, later) if _titles(document)[at])]
 
 
 def _relevelled(document: Document, index: int, by: int) -> Edit | None:

@@ -1,6 +1,5 @@
 """前述 or 後述 points the wrong way."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -74,33 +73,32 @@ def _only_on_the_other_side(document: Document, excerpt: Excerpt, reference: Ref
     start, end = text.starts[excerpt.block : excerpt.block + 2]
     if reference.points_back:
         rest, meant, other = own[: min(excerpt.start, reference.term[0])], (0, start), (end, len(text.whole))
-        is_there, near = text.whole.rfind(term, *meant) >= 0, text.whole[max(start - _REACH, 0) : start]
+        near = text.whole[max(start - _REACH, 0) : start]
     else:
         rest, meant, other = own[max(excerpt.end, reference.term[1]) :], (end, len(text.whole)), (0, start)
-        is_there, near = text.whole.find(term, *meant) >= 0, text.whole[end : end + _REACH]
-    if is_there or term in rest or (at := text.whole.find(term, *other)) < 0:
+        near = text.whole[end : end + _REACH]
+    if term in rest or term in near or next(text.positions_of(term, *meant), None) is not None:
         return None
-    if references_in(text.whole[max(at - 12, 0) : at + len(term)], ()) or _may_point_elsewhere(
-        document, excerpt, reference
-    ):
+    if not (uses := list(islice(text.positions_of(term, *other), _MOST_USES))):
+        return None
+    is_pointed_at_too = references_in(text.whole[max(uses[0] - 12, 0) : uses[0] + len(term)], ())
+    if is_pointed_at_too or _may_point_elsewhere(document, excerpt, reference):
         return None
     # A paraphrase may share a word with what it stands for, or be an everyday word.
     near = f"{rest}\n{near}\n{document.title * reference.points_back}".lower()
     echoes = [part.lower() in near for part in parts]
     is_distinct = not reference.is_name and (len(reference.parts) > 1 or len(term) >= _DISTINCT)
-    for use in islice(re.compile(re.escape(term)).finditer(text.whole, *other), _MOST_USES):
-        target = text.block_at(use.start())
+    for use in uses:
+        target = text.block_at(use)
         if any(each.term == term for _prose, each in definitions(document)[target]):
             return target
         kind = document.blocks[target].kind
-        if all(echoes) or abs(use.start() - start) > _REACH or kind is Kind.LINK:
+        if all(echoes) or abs(use - start) > _REACH or kind is Kind.LINK:
             continue
         if kind is Kind.HEADING and 2 * len(term) > len(document.shown(target)):
             return target
-        is_unheard_of = (
-            not any(echoes) and not reference.is_subject and not _OF_A_NAME.match(text.whole, use.start() - 2)
-        )
-        if is_distinct and (is_unheard_of or _BRINGS_IN.match(text.whole, use.end())):
+        is_unheard_of = not any(echoes) and not reference.is_subject and not _OF_A_NAME.match(text.whole, use - 2)
+        if is_distinct and (is_unheard_of or _BRINGS_IN.match(text.whole, use + len(term))):
             return target
     return None
 
@@ -131,7 +129,7 @@ def _may_point_elsewhere(document: Document, excerpt: Excerpt, reference: Refere
 def _is_a_chapter(document: Document) -> bool:
     """Whether all of it stands under one numbered heading."""
     above = parents(document)
-    tops = [index for index, block in enumerate(document.blocks) if block.kind is Kind.HEADING and above[index] < 0]
+    tops = [index for index in document.levels if above[index] < 0]
     return len(tops) == 1 and bool(_NUMBERED.match(document.shown(tops[0])))
 
 
