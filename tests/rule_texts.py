@@ -47,6 +47,25 @@ SLIPS = {
         "前述の",
         "これより後",
     ),
+    "figure-reference": (
+        draft("月別の件数を表2に示します。", "表1　月別の件数", "どの月も、前の年を上回りました。"),
+        "表2",
+        "ありません",
+    ),
+    "late-definition": (
+        draft(
+            "評価にはAHTを使いました。",
+            *(f"{name}の窓口でも受け付けます。" for name in ("本館", "分館", "駅前", "港町", "北口")),
+            "平均処理時間（AHT）は十二分でした。",
+        ),
+        "AHT",
+        "説明",
+    ),
+    "section-shape": (
+        draft("## 本館", BETWEEN, "### 一階", CLOSING, "## 分館", "駅の北口にあります。", "#### 二階", "閲覧室です。"),
+        "#### 二階",
+        "飛んでいます",
+    ),
     "paragraph-break": (draft(WALK + OVEN), "ところで", "話題が変わっています"),
     "broken-bold": (draft("これは**「重要」**です。"), "**「重要」**", "太字にならず"),
     "crowded-bold": (
@@ -55,6 +74,7 @@ SLIPS = {
         "強調が4か所あり",
     ),
 }
+KEEP_THE_WORDS = ("paragraph-break", "section-shape", "broken-bold")  # so their fixes are preferred
 
 
 def findings(source, code=None, syntax="markdown"):

@@ -4,7 +4,7 @@ import pytest
 from lsprotocol import types
 
 from lsp.texts import FIRST, LAST, MISORDERED, NEXT, OPENING, paragraphs
-from rule_texts import OVEN, SLIPS, WALK
+from rule_texts import KEEP_THE_WORDS, OVEN, SLIPS, WALK
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -23,7 +23,7 @@ async def test_a_finding_is_shown_and_its_fix_cures_it(editor, code):
     tab = editor.open(SLIPS[code][0])
     diagnostic, (fix, *_) = await quick_fixes(tab)
     assert diagnostic.code == code
-    assert bool(fix.is_preferred) == (code in ("paragraph-break", "broken-bold"))
+    assert bool(fix.is_preferred) == (code in KEEP_THE_WORDS)
     await editor.run(fix)
     assert tab.text != SLIPS[code][0]
     await tab.diagnostics(0)

@@ -7,13 +7,16 @@ import pytest
 
 from merihari.messages import in_language
 from merihari.rules import RULES
-from rule_texts import BETWEEN, CLOSING, OVEN, REPEATED, SLIPS, WALK, draft, findings, fixed
+from rule_texts import BETWEEN, CLOSING, KEEP_THE_WORDS, OVEN, REPEATED, SLIPS, WALK, draft, findings, fixed
 
 REWORDED = "図書館の閲覧室は、試験の前になると朝から満席で、席を取れなかった生徒は廊下で待っています。"
 POINTS = ("第一に、建物が古くなりました。", "第二に、駅から遠いことです。", "第三に、家賃が上がります。")
 FILLER = tuple(f"{name}の窓口でも受け付けます。" for name in ("本館", "分館", "駅前", "港町", "北口", "南口"))
 DEFINITION = "利用者番号とは、カードの裏にある八桁の数字のことです。"
 OPENING = "今年から制度が変わります。"
+STEPS = ("まず、本人確認を行えないことです。", "次に、定型文が足りないことです。", "最後に、検索が遅いことです。")
+WALL = WALK + OVEN.removeprefix("ところで、")
+LONG_NOTE = WALK + "帰りには、かならず駅前の店で新聞を買います。" * 5
 
 
 @pytest.mark.parametrize("code", SLIPS)
@@ -31,7 +34,7 @@ def test_its_fix_cures_it_and_is_preferred_only_if_it_keeps_the_writers_words(co
     source = SLIPS[code][0]
     (finding,) = findings(source)
     assert findings(fixed(source, finding), code) == []
-    assert bool(finding.preferred_fix) == (code in ("paragraph-break", "broken-bold"))
+    assert bool(finding.preferred_fix) == (code in KEEP_THE_WORDS)
 
 
 @pytest.mark.parametrize("code", SLIPS)
@@ -40,7 +43,7 @@ def test_a_comment_silences_it_by_name(code):
 
 
 @pytest.mark.parametrize("syntax", ["plain", "latex", "review", "rst", "asciidoc", "typst"])
-@pytest.mark.parametrize("code", [code for code in SLIPS if "bold" not in code])
+@pytest.mark.parametrize("code", [code for code in SLIPS if "bold" not in code and code != "section-shape"])
 def test_it_works_in_every_syntax(code, syntax):
     assert len(findings(SLIPS[code][0], code, syntax)) == 1
 
@@ -56,6 +59,12 @@ def test_it_works_in_every_syntax(code, syntax):
         ("repeated-paragraph", (REPEATED, BETWEEN, REWORDED, CLOSING)),
         ("stray-reference", (DEFINITION, *FILLER, "申し込みには、後述する利用者番号が要ります。", CLOSING)),
         ("paragraph-break", (WALK + OVEN.replace("ところで", "さて"),)),
+        ("paragraph-break", (OPENING, WALL, BETWEEN, CLOSING)),
+        ("promised-count", ("課題は三つあります。", *STEPS[:2], "## 費用", BETWEEN)),
+        ("promised-count", ("課題は二つあります。" + "".join(STEPS),)),
+        ("promised-count", ("課題は四つあります。", *STEPS, CLOSING)),
+        ("repeated-paragraph", (REPEATED, DEFINITION + BETWEEN, CLOSING, OPENING, REPEATED)),
+        ("stray-reference", (OPENING, "発話を数えます。", "前述の発話窓ごとに調べます。", "発話窓とは、前後の発話をまとめたものです。")),
     ],
 )  # fmt: skip
 def test_it_speaks(code, blocks):
@@ -88,6 +97,21 @@ def test_it_speaks(code, blocks):
         ("repeated-paragraph", (REPEATED, BETWEEN, "すでに述べたとおり、" + REPEATED)),
         ("promised-count", ("## 係", "三つの係がどう動くかを見ていきます。", "### 朝", BETWEEN, "### 夜", "## 結び")),
         ("paragraph-break", (WALK[:52] + OVEN[:52],)),
+        ("paragraph-break", (LONG_NOTE, WALL, LONG_NOTE, OPENING, LONG_NOTE)),
+        ("paragraph-break", (OPENING, WALL.replace("。", "。\n"), BETWEEN, CLOSING)),
+        ("paragraph-break", ("「おはよう」", "「早いね」", WALL, "「行こうか」", OPENING)),
+        ("promised-count", ("課題は三つあります。", *STEPS, CLOSING)),
+        ("promised-count", ("課題は三つあります。", *STEPS[:2])),
+        ("promised-count", ("課題は三つあります。", *STEPS[:2], "検索も遅いままです。", "## 費用", BETWEEN)),
+        ("promised-count", ("課題は三つあります。" + "".join(STEPS[:2]) + "また、検索も遅いです。", CLOSING)),
+        ("promised-count", ("卵が三つあります。", "まず、殻を割ります。", "次に、よく混ぜます。", "## 焼く", BETWEEN)),
+        ("promised-count", ("方式は次の4つです。", "- 定時\n  - 毎日\n  - 毎週\n- 随時\n  - 手動\n  - 自動", CLOSING)),
+        ("promised-count", ("次の点で、二段階モデルに勝ります。", "- 速い\n- 安い\n- 軽い", CLOSING)),
+        ("numbering", ("## 1)準備", OPENING, "## 2)3次元の測量", BETWEEN, "## 3)報告", CLOSING)),
+        ("numbering", (*POINTS[:2], "この第二の点は、前からの課題です。", CLOSING)),
+        ("repeated-paragraph", ("調布は長さ5丈2尺、広さ2尺4寸で1端となし、正丁2名分の調とする決まりでした。", BETWEEN,
+                                "調布は長さ4丈2尺、広さ2尺4寸で1端となし、正丁1名分の調とする決まりでした。")),
+        ("stray-reference", (OPENING, "文筆の上で示した態度は立派です。", "子に対する態度について述べます。")),
         ("promised-count", ("持ち物は次の3点です。", "- 水筒、帽子：全員\n- 雨具：当番", CLOSING)),
         ("promised-count", ("次の2つの案を比べました。", "- A案は速い\n- A案は高い\n- B案は安い", CLOSING)),
         ("stray-reference", ("佐藤様", "お世話になっております。", "先ほどの利用者番号は誤りでした。", DEFINITION)),
