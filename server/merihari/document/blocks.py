@@ -293,6 +293,9 @@ class TranscribedFile(Protocol):
 
     def can_highlight(self, span: Span) -> bool: ...
 
+    def trackable(self, remarks: Sequence[Remark]) -> list[Remark]:
+        """Those whose edits `reviewed` makes as tracked changes. Of two that overlap, only the first."""
+
     def reviewed(self, remarks: Sequence[Remark], highlights: Sequence[Span]) -> bytes:
         """A copy of the file with these comments and highlights."""
 

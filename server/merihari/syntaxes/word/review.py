@@ -1,35 +1,33 @@
-"""Comments and highlights, put into a Word file as an editor would. Nothing that it holds is changed or lost."""
+"""Comments, highlights and tracked changes, put into a Word file as an editor would. Nothing that it holds is lost."""
 
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
-from datetime import UTC, datetime
-from itertools import chain, count
+from itertools import chain, compress, count
 
 from docx.enum.text import WD_COLOR_INDEX
 from docx.oxml.parser import OxmlElement
 
 from merihari.document.blocks import Remark
 from merihari.document.prose import Span
+from merihari.messages import ngettext
 from merihari.patterns import lazy_regex
+from merihari.syntaxes.word.changes import Change, Move, TextChange
 from merihari.syntaxes.word.elements import outermost, value_of
 from merihari.syntaxes.word.notation import without_marks
 from merihari.syntaxes.word.package import Element, W, WordFile
 from merihari.syntaxes.word.paragraphs import comment_text
+from merihari.syntaxes.word.planning import plan
+from merihari.syntaxes.word.revisions import Reviser
+from merihari.syntaxes.word.safety import is_sealed
+from merihari.syntaxes.word.signature import AUTHOR, signature
+from merihari.syntaxes.word.splitting import split_runs
 from merihari.syntaxes.word.transcript import Anchor, Transcript, transcribe
 
-AUTHOR = "Merihari"
-
-_KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
 _NOT_XML = lazy_regex("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-# Content controls that may hold only one run, and those whose content Word replaces from elsewhere in the file.
-_SEALED = [
-    f"{{*}}{name}" for name in ("text", "comboBox", "dropDownList", "date", "picture", "checkbox", "dataBinding")
-]
 _QUOTED = 24  # characters
 
 
 class WordDraft:
-    """A `TranscribedFile`. Reviewing it changes its XML, and leaves its text as it is."""
+    """A `TranscribedFile`. Reviewing it changes its XML, so it is done once."""
 
     def __init__(self, word_file: WordFile) -> None:
         self._file = word_file
@@ -37,29 +35,40 @@ class WordDraft:
         self.text = self._transcript.text
 
     def can_highlight(self, span: Span) -> bool:
-        return not any(_is_sealed(anchor.nodes[0]) for anchor in self._transcript.within(span))
+        return not any(is_sealed(anchor.nodes[0]) for anchor in self._transcript.within(span))
+
+    def trackable(self, remarks: Sequence[Remark]) -> list[Remark]:
+        return list(compress(remarks, self._plans(remarks)))
 
     def reviewed(self, remarks: Sequence[Remark], highlights: Sequence[Span]) -> bytes:
         parts = self._file.body, self._file.comments
         taken = chain.from_iterable(part.xpath("//@*[local-name()='id']") for part in parts)
         numbers = _unused({int(number) for number in taken if number.isdecimal()})
-        edges = {edge for span in (*highlights, *(each.span for each in remarks)) for edge in span}
-        _split_runs(self._transcript, edges, numbers)
+        plans = self._plans(remarks)
+        changes = list(chain.from_iterable(plans))
+        edited = (change.extent for change in changes if isinstance(change, TextChange))
+        edges = {edge for span in (*highlights, *(each.span for each in remarks), *edited) for edge in span}
+        split_runs(self._transcript, edges, numbers)
         for span in highlights:
             self._add_highlight(span)
-        self._add_comments(remarks, numbers)
+        self._add_comments(remarks, plans, numbers)
+        # Last, so that text is moved with its highlights and comments.
+        Reviser(self._file, self._transcript, numbers).track(changes)
         return self._file.saved()
 
+    def _plans(self, remarks: Sequence[Remark]) -> list[list[Change]]:
+        return plan(self._file, self._transcript, [each.edits for each in remarks])
+
     def _add_highlight(self, span: Span) -> None:
-        for node in (node for anchor in self._transcript.within(span) for node in anchor.nodes if not _is_sealed(node)):
+        for node in (node for anchor in self._transcript.within(span) for node in anchor.nodes if not is_sealed(node)):
             run = next(node.iterancestors(f"{W}r", f"{W}p"))
             if run.tag == f"{W}r" and value_of(run, "rPr/highlight") in (None, "none"):
                 _highlight(run)
 
-    def _add_comments(self, remarks: Sequence[Remark], numbers: Iterator[str]) -> None:
+    def _add_comments(self, remarks: Sequence[Remark], plans: list[list[Change]], numbers: Iterator[str]) -> None:
         ours = self._file.comments.iterfind(f"*[@{W}author='{AUTHOR}']")
-        earlier = {each.get(f"{W}id"): comment_text(each) for each in ours}
-        for span, text in remarks:
+        earlier = {each.get(f"{W}id"): each for each in ours}
+        for (span, text, _), changes in zip(remarks, plans, strict=True):
             anchors = self._transcript.within(span)
             if anchors and not any(map(_is_in_sealed_paragraph, (anchors[0], anchors[-1]))):
                 first, last = (_child_of_paragraph(node) for node in (anchors[0].nodes[0], anchors[-1].nodes[-1]))
@@ -67,9 +76,29 @@ class WordDraft:
                 first = last = _nearest_place(self._file, self._transcript, span[0])
                 text = _with_quotation(self.text[slice(*span)], text) if anchors else text
             text = _NOT_XML.sub("\ufffd", without_marks(text))
-            said = (earlier.get(each.get(f"{W}id")) for each in last.getparent().iter(f"{W}commentReference"))
-            if text.replace("\n", "") not in said:  # the draft may be a copy that was reviewed before
-                _comment(self._file, first, last, text, next(numbers))
+            # The draft may be a copy that was reviewed before.
+            nearby = (earlier.get(each.get(f"{W}id")) for each in last.getparent().iter(f"{W}commentReference"))
+            comment = next((each for each in nearby if each is not None and _says(each, text)), None)
+            if comment is None:
+                comment = _comment(self._file, first, last, text, next(numbers))
+            if changes and len(comment) == len(text.split("\n")):
+                _add_line(comment, _tracked_note(changes))
+
+
+def _says(comment: Element, text: str) -> bool:
+    """With or without a last line about its tracked change."""
+    lines = list(map(comment_text, comment))
+    return text.replace("\n", "") in ("".join(lines), "".join(lines[:-1]))
+
+
+def _tracked_note(changes: list[Change]) -> str:
+    """The writer must know how many to accept."""
+    places = sum(2 if isinstance(change, Move) else 1 for change in changes)
+    return ngettext(
+        "This suggestion is also a tracked change, in {count:,} place.",
+        "This suggestion is also a tracked change, in {count:,} places.",
+        places,
+    ).format(count=places)
 
 
 def _unused(taken: set[int]) -> Iterator[str]:
@@ -77,18 +106,8 @@ def _unused(taken: set[int]) -> Iterator[str]:
     return (str(number) for number in count() if number not in taken)
 
 
-def _is_sealed(node: Element) -> bool:
-    properties = (each for control in node.iterancestors(f"{W}sdt") for each in control.iterchildren(f"{W}sdtPr"))
-    return any(next(each.iterchildren(*_SEALED), None) is not None and not _repeats(each) for each in properties)
-
-
-def _repeats(properties: Element) -> bool:
-    """A repeating section is bound to a list of records, and not to text."""
-    return properties.find("{*}repeatingSection") is not None
-
-
 def _is_in_sealed_paragraph(anchor: Anchor) -> bool:
-    return _is_sealed(_child_of_paragraph(anchor.nodes[0]))
+    return is_sealed(_child_of_paragraph(anchor.nodes[0]))
 
 
 def _highlight(run: Element) -> None:
@@ -96,38 +115,6 @@ def _highlight(run: Element) -> None:
     # The schema wants Word's later extensions, and then a tracked change, last. python-docx knows of neither.
     properties = run.find(f"{W}rPr")
     properties[:] = sorted(properties, key=lambda each: (each.tag == f"{W}rPrChange", not str(each.tag).startswith(W)))
-
-
-def _split_runs(transcript: Transcript, offsets: set[int], numbers: Iterator[str]) -> None:
-    """The transcript's anchors are split with them."""
-    for offset in sorted(offsets, reverse=True):
-        for start, end, (node, *_) in transcript.within((offset, offset + 1)):
-            if _is_sealed(node):
-                continue
-            if node.tag == f"{W}t" and offset > start:
-                rest = _split_text(node, offset - start)
-                at = transcript.first_after(offset)
-                transcript.anchors[at : at + 1] = Anchor(start, offset, (node,)), Anchor(offset, end, (rest,))
-                node = rest
-            _split_before(node, numbers)
-
-
-def _split_text(node: Element, length: int) -> Element:
-    node.set(_KEEP_SPACES, "preserve")
-    node.addnext(rest := deepcopy(node))
-    node.text, rest.text = node.text[:length], node.text[length:]
-    return rest
-
-
-def _split_before(node: Element, numbers: Iterator[str]) -> None:
-    run, previous = node.getparent(), node.getprevious()
-    if run.tag != f"{W}r" or previous is None or previous.tag == f"{W}rPr":
-        return
-    rest = run.makeelement(run.tag, run.attrib)
-    run.addnext(rest)
-    rest.extend([*map(deepcopy, run.findall(f"{W}rPr")), node, *node.itersiblings()])
-    for change in rest.iterfind(f"{W}rPr/{W}rPrChange"):
-        change.set(f"{W}id", next(numbers))
 
 
 def _child_of_paragraph(node: Element) -> Element:
@@ -141,7 +128,7 @@ def _nearest_place(word_file: WordFile, transcript: Transcript, offset: int) -> 
     for anchor in chain(transcript.anchors[at : at + 1], reversed(transcript.anchors[:at]), transcript.anchors[at:]):
         if not _is_in_sealed_paragraph(anchor):
             return _child_of_paragraph(anchor.nodes[0])
-    paragraph = next((each for each in outermost(word_file.body, (f"{W}p",)) if not _is_sealed(each)), None)
+    paragraph = next((each for each in outermost(word_file.body, (f"{W}p",)) if not is_sealed(each)), None)
     if paragraph is None:
         word_file.body.insert(0, paragraph := OxmlElement("w:p"))
     paragraph.append(run := OxmlElement("w:r"))
@@ -153,19 +140,23 @@ def _with_quotation(words: str, text: str) -> str:
     return f"「{shown[:_QUOTED]}{'…' * (len(shown) > _QUOTED)}」\n{text}"
 
 
-def _comment(word_file: WordFile, first: Element, last: Element, text: str, number: str) -> None:
+def _comment(word_file: WordFile, first: Element, last: Element, text: str, number: str) -> Element:
     identity = {f"{W}id": number}
-    signature = {f"{W}author": AUTHOR, f"{W}initials": AUTHOR[0], f"{W}date": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"}
-    comment: Element = OxmlElement("w:comment", identity | signature)
+    comment: Element = OxmlElement("w:comment", signature(number) | {f"{W}initials": AUTHOR[0]})
     for line in text.split("\n"):
-        paragraph = comment.add_p()
-        paragraph.style = "CommentText"
-        if len(comment) == 1:
-            paragraph.add_r().append(OxmlElement("w:annotationRef"))
-        paragraph.add_r().text = line
+        _add_line(comment, line)
     word_file.comments.append(comment)
     reference = OxmlElement("w:r")
     reference.append(OxmlElement("w:commentReference", identity))
     first.addprevious(OxmlElement("w:commentRangeStart", identity))
     last.addnext(reference)
     last.addnext(OxmlElement("w:commentRangeEnd", identity))
+    return comment
+
+
+def _add_line(comment: Element, line: str) -> None:
+    paragraph = comment.add_p()
+    paragraph.style = "CommentText"
+    if len(comment) == 1:
+        paragraph.add_r().append(OxmlElement("w:annotationRef"))
+    paragraph.add_r().text = line

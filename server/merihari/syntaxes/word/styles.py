@@ -40,11 +40,16 @@ class Styles:
     def heading_level(self, paragraph: Element) -> int | None:
         """The title's is 1. A style that is based on a heading's is one too, unless it says that it is body text."""
         for each in self._with_styles(paragraph):
-            if named := _HEADING.fullmatch((value_of(each, "name") or "").lower()):
-                return int(named[1] or 0) + 1
+            if named := _named_level(each):
+                return named
             if (level := value_of(each, "pPr/outlineLvl") or "").isdecimal():
                 return int(level) + 2 if int(level) < _LEVELS else None
         return None
+
+    def heading_style(self, level: int) -> str | None:
+        """The id of Word's own style for headings of this level, if the document has it."""
+        styles = (each for each in self._styles.values() if each.get(f"{W}type") == "paragraph")
+        return next((each.get(f"{W}styleId") for each in styles if _named_level(each) == level), None)
 
     def next_item(self, paragraph: Element) -> str | None:
         """The marker of a list's item, as Markdown writes it. Word counts for the writer, so no number is skipped."""
@@ -107,6 +112,11 @@ class Styles:
                 name = value_of(found[name], "basedOn")
             self._lineages[identifier] = list(found.values())
         return self._lineages[identifier]
+
+
+def _named_level(style: Element) -> int | None:
+    named = _HEADING.fullmatch((value_of(style, "name") or "").lower())
+    return int(named[1] or 0) + 1 if named else None
 
 
 def _run_properties(owner: Element) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from merihari.document.blocks import Kind
 from merihari.document.prose import Span
 from merihari.syntaxes.word.notation import BOLD, LINK, STRUCK, STYLED, VERBATIM
-from merihari.syntaxes.word.package import Element, WordFile
+from merihari.syntaxes.word.package import Element, W, WordFile
 from merihari.syntaxes.word.paragraphs import Paragraph, paragraphs_of
 from merihari.syntaxes.word.runs import PAGE_BREAK, Piece
 from merihari.syntaxes.word.typed import with_typed_structure
@@ -20,10 +20,23 @@ class Anchor(NamedTuple):
     end: int
     nodes: tuple[Element, ...]
 
+    @property
+    def paragraph(self) -> Element:
+        return next(self.nodes[0].iterancestors(f"{W}p"))
+
+
+class Entry(NamedTuple):
+    """Where a paragraph stands in the transcript, from its lead on."""
+
+    start: int
+    end: int
+    kind: Kind
+
 
 class Transcript(NamedTuple):
     text: str
     anchors: list[Anchor]
+    entries: list[Entry]
 
     def first_after(self, offset: int) -> int:
         """The index of the anchor that holds the offset, or else of the next."""
@@ -33,16 +46,22 @@ class Transcript(NamedTuple):
         stop = bisect_left(self.anchors, span[1], key=lambda anchor: anchor.start)
         return self.anchors[self.first_after(span[0]) : stop]
 
+    def entry_at(self, offset: int) -> int:
+        """The index of the last entry that starts at or before the offset."""
+        return bisect_right(self.entries, offset, key=lambda entry: entry.start) - 1
+
 
 def transcribe(word_file: WordFile) -> Transcript:
-    texts, anchors, offset = [], [], 0
+    texts, anchors, entries, offset = [], [], [], 0
     for paragraph in with_typed_structure(paragraphs_of(word_file)):
+        start = offset
         for text, _, nodes in (Piece(paragraph.lead), *_marked(paragraph), Piece("\n\n")):
             if nodes and text:
                 anchors.append(Anchor(offset, offset + len(text), nodes))
             texts.append(text)
             offset += len(text)
-    return Transcript("".join(texts), anchors)
+        entries.append(Entry(start, offset - len("\n\n"), paragraph.kind))
+    return Transcript("".join(texts), anchors, entries)
 
 
 def _marked(paragraph: Paragraph) -> Iterator[Piece]:

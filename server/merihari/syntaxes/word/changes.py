@@ -1,0 +1,58 @@
+"""The changes to a Word file that can be tracked. Each has an extent in the transcript, which no other may touch."""
+
+from typing import NamedTuple, TypeAlias
+
+from merihari.document.prose import Span
+from merihari.syntaxes.word.package import Element
+
+
+class TextChange(NamedTuple):
+    """The text of the extent, which may be empty, gives way to other text in the same paragraph."""
+
+    extent: Span
+    text: str
+    follows: bool = False  # new text that replaces nothing goes after the words before it, and not before the next
+    properties: Element | None = None  # of such text: its neighbour's, as they were before any highlight
+    starts_paragraph: bool = False
+
+
+class StyleChange(NamedTuple):
+    extent: Span
+    paragraph: Element
+    style: str
+
+
+class Removal(NamedTuple):
+    """Whole paragraphs are deleted.
+
+    The last mark of a body or a cell, or before a table, cannot go. Then the mark of the paragraph above goes instead.
+    """
+
+    extent: Span
+    paragraphs: list[Element]
+    above: Element | None = None  # whose mark goes
+
+
+class Destination(NamedTuple):
+    paragraph: Element
+    follows: bool  # what is moved goes after it, and not before
+    ends_text: bool = False  # no paragraph comes next, so its mark must stay last
+
+
+class Move(NamedTuple):
+    extent: Span  # with all that it passes
+    removal: Removal
+    destination: Destination
+    arriving: list[Element]  # the removal's paragraphs, with the empty ones on the side that needs them there
+
+
+Change: TypeAlias = TextChange | StyleChange | Removal | Move
+
+
+class UntrackableError(Exception):
+    """The fix gets its comment alone."""
+
+
+def require(is_safe: object) -> None:
+    if not is_safe:
+        raise UntrackableError

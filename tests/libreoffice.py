@@ -1,0 +1,61 @@
+"""Deciding a file's tracked changes in the real LibreOffice, through a Basic macro. It starts once for all the files."""
+
+import subprocess
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+ALL = -1
+
+_MACRO = """
+Sub Decide(source, target, accepted)
+  Dim hidden(0) As New com.sun.star.beans.PropertyValue, saving(0) As New com.sun.star.beans.PropertyValue
+  hidden(0).Name = "Hidden" : hidden(0).Value = True
+  saving(0).Name = "FilterName" : saving(0).Value = "MS Word 2007 XML"
+  document = StarDesktop.loadComponentFromURL(source, "_blank", 0, hidden())
+  frame = document.CurrentController.Frame
+  dispatcher = createUnoService("com.sun.star.frame.DispatchHelper")
+  If accepted < 0 Then dispatcher.executeDispatch(frame, ".uno:AcceptAllTrackedChanges", "", 0, Array())
+  For number = 1 To accepted
+    document.CurrentController.ViewCursor.gotoRange(document.Redlines.createEnumeration().nextElement().RedlineStart, False)
+    dispatcher.executeDispatch(frame, ".uno:AcceptTrackedChange", "", 0, Array())
+  Next
+  dispatcher.executeDispatch(frame, ".uno:RejectAllTrackedChanges", "", 0, Array())
+  document.storeToURL(target, saving())
+  document.close(True)
+End Sub
+
+Sub Main
+  On Error Resume Next ' or else it waits for a dialog to be closed
+{calls}
+  StarDesktop.terminate()
+End Sub
+"""
+_LIBRARY = 'xmlns:library="http://openoffice.org/2000/library" library:name="Standard"'
+_FILES = {
+    "registrymodifications.xcu": '<oor:items xmlns:oor="http://openoffice.org/2001/registry">'
+    '<item oor:path="/org.openoffice.Setup/Office"><prop oor:name="ooSetupInstCompleted"><value>true</value></prop></item>'
+    "</oor:items>",
+    "basic/script.xlc": '<library:libraries xmlns:library="http://openoffice.org/2000/library">'
+    '<library:library library:name="Standard" library:link="false"/></library:libraries>',
+    "basic/Standard/script.xlb": f'<library:library {_LIBRARY}><library:element library:name="Changes"/></library:library>',
+    "basic/Standard/Changes.xba": '<script:module xmlns:script="http://openoffice.org/2000/script" '
+    'script:name="Changes" script:language="StarBasic">{macro}</script:module>',
+}
+
+
+def decided(jobs, folder):
+    """For each file and number, a file with that many of its first changes accepted, or `ALL`, and the rest rejected."""
+    folder = Path(folder).absolute()
+    targets = [folder / f"decided-{number}.docx" for number in range(len(jobs))]
+    calls = (
+        f'Decide("{Path(source).absolute().as_uri()}", "{target.as_uri()}", {accepted})'
+        for (source, accepted), target in zip(jobs, targets, strict=True)
+    )
+    macro = escape(_MACRO.format(calls="\n".join(calls)))
+    for name, text in _FILES.items():
+        (path := folder / "profile/user" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text.format(macro=macro), "utf-8")
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--norestore", "macro:///Standard.Changes.Main"]
+    subprocess.run(command, check=True, capture_output=True, timeout=60 + 10 * len(jobs))
+    return targets
