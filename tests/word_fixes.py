@@ -1,7 +1,9 @@
 """Fixes to Word documents for the tests, and deciding tracked changes as the standard describes it."""
 
 import io
+from contextlib import suppress
 from copy import deepcopy
+from itertools import pairwise
 from typing import NamedTuple
 
 import docx
@@ -12,7 +14,8 @@ from merihari.document.breaks import break_before
 from merihari.document.deletions import delete_copy
 from merihari.document.edits import Edit
 from merihari.document.moves import move_blocks, reorder_units
-from merihari.document.units import unit_from
+from merihari.document.units import unit_from, units
+from merihari.errors import RefusedError
 from merihari.syntaxes.word import Word
 from merihari.syntaxes.word.review import WordDraft
 from word_files import field, from_xml, grid, opened, paragraph, row, run, table
@@ -31,7 +34,6 @@ DATA = grid(row("米", "一合"), row("水", "二合"))
 INDENT = '<w:ind w:left="400"/>'
 NOTE = '<w:r><w:footnoteReference w:id="1"/></w:r>'
 _LETTERS = {qn("w:br"): "\n", qn("w:tab"): "\t"}
-_COMING, _GOING = (qn("w:ins"), qn("w:moveTo")), (qn("w:del"), qn("w:moveFrom"))
 
 
 def styled(name, text):
@@ -109,17 +111,17 @@ def revisions(body):
 
 def decide(body, is_accepted):
     """A copy with Merihari's changes accepted or rejected. Joined paragraphs keep the last one's mark, as in Word."""
-    body, dropped = deepcopy(body), _GOING if is_accepted else _COMING
+    body, dropped = deepcopy(body), qn("w:del" if is_accepted else "w:ins")
     for each in revisions(body):
         parent = each.getparent()
         if each.tag == qn("w:pPrChange") and not is_accepted:
             parent[:] = [*each[0], *parent.findall(qn("w:rPr"))]
-        elif each.tag in dropped and parent.tag == qn("w:rPr"):
+        elif each.tag == dropped and parent.tag == qn("w:rPr"):
             joined = parent.getparent().getparent()
             joined.set("joined", "")
         else:
             at = parent.index(each)
-            parent[at : at + 1] = [] if each.tag in (*dropped, qn("w:pPrChange")) else list(each)
+            parent[at : at + 1] = [] if each.tag in (dropped, qn("w:pPrChange")) else list(each)
     for joined in body.xpath(".//w:p[@joined]"):
         following = next(joined.itersiblings(*map(qn, ("w:p", "w:tbl", "w:sdt"))))
         assert following.tag == qn("w:p")
@@ -144,6 +146,39 @@ def looks(body):
     return found
 
 
+def random_draft(chooser):
+    """Paragraphs of several layouts, among spaces, headings, lists, tables and what cannot be carried."""
+
+    def prose():
+        words = [f"{chooser.randrange(10**6)}番の", chooser.choice(["米", "Pad Thai", run("麺", "<w:b/>")])]
+        extra = chooser.choice([""] * 8 + [field(" DOCPROPERTY a ", "品"), '<w:proofErr w:type="gramEnd"/>'])
+        return paragraph(*words, extra, "です。汁も付けます。", properties=chooser.choice(["", "", "", INDENT]))
+
+    def cell():
+        return table("".join(prose() for _ in range(3))) + SPACE
+
+    kinds = [prose] * 8 + [cell, *(lambda each=each: each for each in (SPACE, SPACE, _TOPIC, _ITEMS, DATA + SPACE))]
+    return [prose(), *(chooser.choice(kinds)() for _ in range(24))]
+
+
+def random_fixes(chooser, document):
+    """Of each kind that rules make."""
+    found, every = [], units(document)
+    for unit, following in pairwise(every):
+        index, place = unit.first_block, chooser.choice(every[max(every.index(unit) - 3, 0) :][:7])
+        block = document.blocks[index]
+        start, end = block.source_span(at := chooser.randrange(8), at + 2)
+        found += [(Edit(start, end, "二つ"),), (Edit(end, end, "（注）"),), (Edit(start, end, ""),)]
+        found.append((break_before(document, index, block.prose[0].text.index("汁")),))
+        found += [(delete_copy(document, index, index),)] * bool(index)
+        with suppress(RefusedError):
+            found += [reorder_units(document, [unit, following], [1, 0])] * 3
+        with suppress(RefusedError):
+            found += [move_blocks(document, unit.blocks, chooser.choice([place.first_block, place.last_block + 1]))] * 3
+    found = [edits for edits in found if all(edits)]
+    return chooser.sample(found, min(len(found), 20))
+
+
 class Case(NamedTuple):
     draft: list[str]
     fix: object
@@ -153,6 +188,7 @@ class Case(NamedTuple):
 _ITEMS = styled("ListBullet", "研ぎます。") + styled("ListBullet", "浸します。")
 _TOPIC = styled("Heading2", "献立")
 _RICH = paragraph("昼は", run("麺", "<w:b/>"), "を", "<w:r><w:br/></w:r>", "ゆでます。", properties=INDENT)
+_SPACED = paragraph("昼は Pad Thai を作ります。")
 _CUT = [paragraph("品は三つです。"), paragraph("汁も付けます。")]
 _GLOSS = "（平均処理時間）"
 CASES = {
@@ -168,6 +204,9 @@ CASES = {
     "a swap at the end": Case([C, A, B], swap("朝", "昼"), [C, B, A]),
     "a swap of spaced paragraphs at the end": Case([A, SPACE, B], swap("朝", "昼"), [B, SPACE, A]),
     "a swap in a cell": Case([D, table(A + B), C], swap("朝", "昼"), [D, table(B + A), C]),
+    "a swap above a heading, which LibreOffice knows for a move": Case(
+        [A, _SPACED, _TOPIC, C], swap("朝", "昼"), [_SPACED, A, _TOPIC, C]
+    ),
     "a move up": Case([A, B, C, D], move("夕", before="朝"), [C, A, B, D]),
     "a move down": Case([A, _RICH, C, D, LONG], move("昼", after="夜"), [A, C, D, _RICH, LONG]),
     "a move to the end": Case([A, B, C], move("朝", after="夕"), [B, C, A]),
@@ -181,7 +220,7 @@ CASES = {
         move("昼", before="夜"),
         [A, SPACE, SPACE, _TOPIC, C, SPACE, B, SPACE, D],
     ),
-    "a move past Word's own bookmark": Case(
+    "a move with Word's own bookmark": Case(
         [paragraph("朝は米を", bookmark("_GoBack"), "炊きます。"), B, C, D], move("朝", after="夕"), [B, C, A, D]
     ),
     "a deletion": Case([A, _RICH, C], delete("昼"), [A, C]),
@@ -197,6 +236,9 @@ CASES = {
         [paragraph("　品は三つです。 汁も付けます。", properties=INDENT)],
         part("汁"),
         [paragraph(text, properties=INDENT) for text in ("　品は三つです。", "　汁も付けます。")],
+    ),
+    "two breaks": Case(
+        [paragraph(TEXTS[0] + TEXTS[4])], lambda document: (*part("汁")(document), *part("品")(document)), [A, *_CUT]
     ),
     "a word": Case(
         [paragraph("品は", run("三", "<w:b/>"), run("つ", "<w:b/>"), "です。")],

@@ -31,6 +31,7 @@ from word_files import (
     table,
     with_parts,
 )
+from word_fixes import body_of, decide, looks, revisions
 
 PLACE = f"“{NEXT[:16]}…” under “ほうじ茶のいれ方”"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)
@@ -131,6 +132,42 @@ def test_reviewing_a_copy_again_repeats_no_comment(draft):
     merihari("annotate", draft, "--out", "copy.docx")
     merihari("annotate", "copy.docx", "--out", "again.docx")
     assert (comments("again.docx"), highlighted("again.docx")) == (comments("copy.docx"), highlighted("copy.docx"))
+
+
+SLIPS = "## 理由\n理由は三つあります。\n第一に、速く読めます。\n第二に、探しやすくなります。\n## 付録\n"
+
+
+def test_tracked_changes_come_when_asked_and_are_named_and_counted():
+    draft = from_markdown(WRONG + SLIPS, "draft.docx")
+    assert "tracked" not in merihari("annotate", draft, "--out", "plain.docx").stdout
+    assert not revisions(body_of(Path("plain.docx").read_bytes()))
+    result = merihari("annotate", draft, "--out", "copy.docx", "--track-changes")
+    assert "2 comments, 2 tracked changes and " in result.stdout
+    notes = [text.splitlines()[-1] for *_, text in comments("copy.docx")]
+    assert notes == [f"This suggestion is also a tracked change, in {places}." for places in ("2 places", "1 place")]
+    body, right = (
+        body_of(Path("copy.docx").read_bytes()),
+        from_markdown(RIGHT + SLIPS.replace("三つ", "二つ"), "a.docx"),
+    )
+    assert looks(decide(body, False)) == looks(body_of(draft.read_bytes()))
+    assert looks(decide(body, True)) == looks(body_of(right.read_bytes()))
+    assert parts_of("copy.docx")["word/settings.xml"] == parts_of(draft)["word/settings.xml"]
+
+
+def test_reviewing_again_repeats_no_tracked_change_and_adds_one_to_an_earlier_comment():
+    draft = from_markdown(WRONG + SLIPS, "draft.docx")
+    merihari("annotate", draft, "--out", "plain.docx")
+    for source, out in ((draft, "copy.docx"), ("copy.docx", "again.docx"), ("plain.docx", "later.docx")):
+        merihari("annotate", source, "--out", out, "--track-changes")
+    assert parts_of("again.docx") == parts_of("copy.docx")
+    assert [text for *_, text in comments("later.docx")] == [text for *_, text in comments("copy.docx")]
+    assert reports("later.docx")[0]["diagnostics"] == []
+
+
+def test_a_fix_that_cannot_be_tracked_is_not_counted():
+    draft = save(from_xml(control(paragraph(NEXT) + paragraph(FIRST))), "draft.docx")
+    assert "1 comment, 0 tracked changes" in merihari("annotate", draft, "--out", "a.docx", "--track-changes").stdout
+    assert "tracked" not in comments("a.docx")[0][2]
 
 
 def test_annotate_follows_settings_and_flags(draft):

@@ -125,6 +125,14 @@ def test_any_spans_leave_the_text_and_every_construct_as_they_were():
         assert all(each.getnext() is None for each in changes)
 
 
+def test_a_comment_that_ends_in_a_field_reaches_to_its_end(tmp_path):
+    draft = WordDraft(
+        opened(from_xml(paragraph("朝は", field(" TITLE ", "新米"), "と", field(" TITLE ", "麦"), "です。")))
+    )
+    (path := tmp_path / "copy.docx").write_bytes(draft.reviewed([Remark((1, 3), "指摘")], []))
+    assert comments(path) == [("Merihari", "は新米", "指摘")]
+
+
 def test_a_deleted_paragraph_mark_joins_two_paragraphs():
     joined = paragraph("朝は米を", properties=f'<w:rPr><w:del w:id="1" {CHANGE}/></w:rPr>')
     assert read(joined, paragraph("炊きます。"), TWO).shown(0) == "朝は米を炊きます。"

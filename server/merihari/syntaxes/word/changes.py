@@ -7,9 +7,10 @@ from merihari.syntaxes.word.package import Element
 
 
 class TextChange(NamedTuple):
-    """The text of the extent, which may be empty, gives way to other text in the same paragraph."""
+    """The text of a span, which may be empty, gives way to other text in the same paragraph."""
 
     extent: Span
+    span: Span
     text: str
     follows: bool = False  # new text that replaces nothing goes after the words before it, and not before the next
     properties: Element | None = None  # of such text: its neighbour's, as they were before any highlight
@@ -23,27 +24,20 @@ class StyleChange(NamedTuple):
 
 
 class Removal(NamedTuple):
-    """Whole paragraphs are deleted.
-
-    The last mark of a body or a cell, or before a table, cannot go. Then the mark of the paragraph above goes instead.
-    """
+    """Whole paragraphs are deleted."""
 
     extent: Span
     paragraphs: list[Element]
-    above: Element | None = None  # whose mark goes
-
-
-class Destination(NamedTuple):
-    paragraph: Element
-    follows: bool  # what is moved goes after it, and not before
-    ends_text: bool = False  # no paragraph comes next, so its mark must stay last
+    above: Element | None  # the paragraph whose mark goes in place of the last one's
 
 
 class Move(NamedTuple):
     extent: Span  # with all that it passes
     removal: Removal
-    destination: Destination
-    arriving: list[Element]  # the removal's paragraphs, with the empty ones on the side that needs them there
+    arriving: list[Element]  # the removal's paragraphs, with the empty ones on the side that needs them
+    beside: Element
+    follows: bool  # they go after that paragraph, and not before
+    above: Element | None  # the paragraph there whose mark is new, in place of the last one's
 
 
 Change: TypeAlias = TextChange | StyleChange | Removal | Move

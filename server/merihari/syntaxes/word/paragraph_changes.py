@@ -6,7 +6,7 @@ from contextlib import suppress
 from merihari.document.blocks import Kind
 from merihari.document.edits import Edit
 from merihari.document.prose import Span
-from merihari.syntaxes.word.changes import Destination, Move, Removal, UntrackableError, require
+from merihari.syntaxes.word.changes import Move, Removal, UntrackableError, require
 from merihari.syntaxes.word.package import Element, W
 from merihari.syntaxes.word.safety import Safety, is_paragraph, neighbour, parts_pages, siblings
 from merihari.syntaxes.word.transcript import Transcript
@@ -53,7 +53,7 @@ class ParagraphChanges:
         return range(0) if left.strip(_BLANK) else range(first, last + 1)
 
     def deletion(self, deleted: range) -> Removal:
-        return self._removal(deleted, self._is_spaced_above(deleted))[0]
+        return self._removal(deleted, self._is_spaced_above(deleted), is_moved=False)[0]
 
     def _swap(self, first: range, second: range) -> Move:
         """Either may move past the other. A comment is on the first as a rule, and is best left where it is."""
@@ -64,15 +64,18 @@ class ParagraphChanges:
 
     def _move(self, moved: range, before: int, *, follows: bool, is_spaced_above: bool) -> Move:
         require(not moved.start <= before <= moved.stop)
-        removal, spacing = self._removal(moved, is_spaced_above)
-        destination = self._destination(before, follows)
-        require(destination.paragraph.getparent() is removal.paragraphs[0].getparent())
+        removal, spacing = self._removal(moved, is_spaced_above, is_moved=True)
+        beside, follows = self._destination(before, follows)
+        require(beside.getparent() is removal.paragraphs[0].getparent())
         text = [each for each in removal.paragraphs if each not in spacing]
-        require(not destination.ends_text or _layout(destination.paragraph) == _layout(text[-1]))
+        arriving = [*spacing, *text] if follows else [*text, *spacing]
+        beyond = self._paragraph_beside(beside, before=not follows)
+        require(beside not in removal.paragraphs and beyond not in removal.paragraphs)
+        above, below = (beside, beyond) if follows else (beyond, beside)
         extent = self._extent(range(min(moved.start, before), max(moved.stop, before)))
-        return Move(extent, removal, destination, [*spacing, *text] if destination.follows else [*text, *spacing])
+        return Move(extent, removal, arriving, beside, follows, _lender(above, arriving, below, is_moved=True))
 
-    def _removal(self, removed: range, is_spaced_above: bool) -> tuple[Removal, list[Element]]:
+    def _removal(self, removed: range, is_spaced_above: bool, *, is_moved: bool) -> tuple[Removal, list[Element]]:
         """And the empty paragraphs that go too, so that those which stay are spaced as they were."""
         first, last = self._ends(removed)
         spacing = list(self._empty_beside(first if is_spaced_above else last, before=is_spaced_above))
@@ -81,13 +84,11 @@ class ParagraphChanges:
         elements = list(siblings(first, last))
         require(all(map(self._safety.can_carry, elements)))
         above, below = self._paragraph_beside(first, before=True), self._paragraph_beside(last, before=False)
-        if below is None:
-            # Word gives joined paragraphs the layout of the last, and LibreOffice that of the first.
-            require(above is not None and not parts_pages(above) and _layout(above) == _layout(last))
-        removal = Removal(self._extent(removed), list(filter(is_paragraph, elements)), above if below is None else None)
-        return removal, [each for each in removal.paragraphs if each in spacing]
+        paragraphs = list(filter(is_paragraph, elements))
+        removal = Removal(self._extent(removed), paragraphs, _lender(above, paragraphs, below, is_moved=is_moved))
+        return removal, [each for each in paragraphs if each in spacing]
 
-    def _destination(self, before: int, follows: bool) -> Destination:
+    def _destination(self, before: int, follows: bool) -> tuple[Element, bool]:
         """A table or a picture has no text to stand beside, so the other side of the same gap is tried too."""
         for is_after in (follows, not follows):
             index = before - is_after
@@ -95,8 +96,7 @@ class ParagraphChanges:
                 require(0 <= index < len(self._entries))
                 paragraph = self._edge(index, is_last=is_after)
                 require(self._safety.can_adjoin(paragraph) and not parts_pages(paragraph))
-                beyond = self._paragraph_beside(paragraph, before=not is_after)
-                return Destination(paragraph, is_after, ends_text=is_after and beyond is None)
+                return paragraph, is_after
         raise UntrackableError
 
     def _ends(self, entries: range) -> tuple[Element, Element]:
@@ -133,7 +133,7 @@ class ParagraphChanges:
 
     def _empty_beside(self, paragraph: Element, *, before: bool) -> Iterator[Element]:
         found = neighbour(paragraph, before=before)
-        while found is not None and is_paragraph(found) and not found.text.strip() and self._safety.can_carry(found):
+        while found is not None and _is_spacing(found) and self._safety.can_carry(found):
             yield found
             found = neighbour(found, before=before)
 
@@ -145,6 +145,28 @@ class ParagraphChanges:
         return anchors[above].end if above >= 0 else 0, anchors[below].start if below < len(anchors) else len(
             transcript.text
         )
+
+
+def _lender(
+    above: Element | None, paragraphs: list[Element], below: Element | None, *, is_moved: bool
+) -> Element | None:
+    """None if the paragraphs can come or go with their own marks. Else the one above, which lends its mark.
+
+    The last mark of a body or a cell, or before a table, must stay. And LibreOffice may hand their layout on to the
+    paragraph below: if that is empty, or if it knows them for a move, as it does when they have a space.
+    """
+    if below is not None:
+        may_pass_on = not below.text or (is_moved and any(" " in each.text for each in paragraphs))
+        if not may_pass_on or all(_layout(each) == _layout(below) for each in paragraphs):
+            return None
+    # Word gives joined paragraphs the layout of the last, and LibreOffice that of the first.
+    require(above is not None and not parts_pages(above) and _layout(above) == _layout(paragraphs[-1]))
+    return above
+
+
+def _is_spacing(element: Element) -> bool:
+    """With a border, an empty paragraph is a rule."""
+    return is_paragraph(element) and not element.text.strip() and element.find(f"{W}pPr/{W}pBdr") is None
 
 
 def _layout(paragraph: Element) -> list[tuple[str, dict[str, str]]]:

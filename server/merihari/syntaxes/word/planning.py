@@ -11,11 +11,11 @@ from merihari.document.prose import Span
 from merihari.patterns import lazy_regex
 from merihari.syntaxes.word.changes import Change, StyleChange, TextChange, UntrackableError, require
 from merihari.syntaxes.word.elements import value_of
-from merihari.syntaxes.word.notation import without_marks
+from merihari.syntaxes.word.notation import TOGGLES, without_marks
 from merihari.syntaxes.word.package import Element, W, WordFile
 from merihari.syntaxes.word.paragraph_changes import ParagraphChanges
 from merihari.syntaxes.word.safety import Safety, has_revisions, is_pinned
-from merihari.syntaxes.word.signature import AUTHOR
+from merihari.syntaxes.word.signature import is_our_paragraph
 from merihari.syntaxes.word.styles import Styles
 from merihari.syntaxes.word.transcript import Anchor, Entry, Transcript
 
@@ -56,8 +56,8 @@ def _pending_moves(word_file: WordFile, transcript: Transcript) -> list[Span]:
     for element in word_file.body.iter(f"{W}t", f"{W}del", f"{W}ins"):
         if element in starts:
             offset = starts[element] + len(element.text)
-        elif element.get(f"{W}author") == AUTHOR and element.getparent().find(f"{W}r") is None:
-            text = "".join(each.text or "" for each in element.iter(f"{W}t", f"{W}delText"))
+        elif is_our_paragraph(element):
+            text = "".join(each.text or "" for each in element.getparent().iter(f"{W}t", f"{W}delText"))
             places.setdefault(text, {})[element.tag] = offset
     return sorted((min(each.values()), max(each.values())) for text, each in places.items() if text and len(each) == 2)
 
@@ -113,22 +113,33 @@ class _Planner:
         require(entry.kind is Kind.PARAGRAPH and above and below and _is_text(edit.text))
         paragraph = below[0].paragraph
         require(above[-1].paragraph is paragraph and not is_pinned(paragraph))
-        require(self._can_write_beside(below[0]))
+        require(below[0].start <= self._extent(edit)[1] and self._can_write_beside(below[0]))
         if edit.start < edit.end:
             self._require_deletable(edit)
-        return TextChange((edit.start, edit.end), edit.text, False, _properties(below[0]), starts_paragraph=True)
+        return TextChange(
+            self._extent(edit), (edit.start, edit.end), edit.text, False, _properties(below[0]), starts_paragraph=True
+        )
 
     def _text_change(self, edit: Edit) -> TextChange:
         require(_is_text(edit.text))
         if edit.start < edit.end:
             self._require_deletable(edit)
-            return TextChange((edit.start, edit.end), edit.text)
+            return TextChange(self._extent(edit), (edit.start, edit.end), edit.text)
         for follows, anchor in self._anchors_beside(edit.start):
             if self._can_write_beside(anchor) and self._is_as_typed(
                 anchor, (edit.start - follows, edit.start + 1 - follows)
             ):
-                return TextChange((edit.start, edit.end), edit.text, follows, _properties(anchor))
+                return TextChange(self._extent(edit), (edit.start, edit.end), edit.text, follows, _properties(anchor))
         raise UntrackableError
+
+    def _extent(self, edit: Edit) -> Span:
+        """With the toggles around it, which are nothing in the file."""
+        text, start, end = self._transcript.text, edit.start, edit.end
+        while text.endswith(TOGGLES, 0, start):
+            start -= 1
+        while text.startswith(TOGGLES, end):
+            end += 1
+        return start, end
 
     def _anchors_beside(self, offset: int) -> Iterator[tuple[bool, Anchor]]:
         """With no toggle between, so that new text is as bold as the transcript has it."""

@@ -18,7 +18,7 @@ from merihari.syntaxes.word.paragraphs import comment_text
 from merihari.syntaxes.word.planning import plan
 from merihari.syntaxes.word.revisions import Reviser
 from merihari.syntaxes.word.safety import is_sealed
-from merihari.syntaxes.word.signature import AUTHOR, signature
+from merihari.syntaxes.word.signature import AUTHOR, is_our_paragraph, our_comments, signature
 from merihari.syntaxes.word.splitting import split_runs
 from merihari.syntaxes.word.transcript import Anchor, Transcript, transcribe
 
@@ -46,7 +46,7 @@ class WordDraft:
         numbers = _unused({int(number) for number in taken if number.isdecimal()})
         plans = self._plans(remarks)
         changes = list(chain.from_iterable(plans))
-        edited = (change.extent for change in changes if isinstance(change, TextChange))
+        edited = (change.span for change in changes if isinstance(change, TextChange))
         edges = {edge for span in (*highlights, *(each.span for each in remarks), *edited) for edge in span}
         split_runs(self._transcript, edges, numbers)
         for span in highlights:
@@ -66,8 +66,7 @@ class WordDraft:
                 _highlight(run)
 
     def _add_comments(self, remarks: Sequence[Remark], plans: list[list[Change]], numbers: Iterator[str]) -> None:
-        ours = self._file.comments.iterfind(f"*[@{W}author='{AUTHOR}']")
-        earlier = {each.get(f"{W}id"): each for each in ours}
+        earlier = {each.get(f"{W}id"): each for each in our_comments(self._file)}
         for (span, text, _), changes in zip(remarks, plans, strict=True):
             anchors = self._transcript.within(span)
             if anchors and not any(map(_is_in_sealed_paragraph, (anchors[0], anchors[-1]))):
@@ -122,6 +121,17 @@ def _child_of_paragraph(node: Element) -> Element:
     return next(each for each in (node, *node.iterancestors()) if each.getparent().tag == f"{W}p")
 
 
+def _end_of_fields(element: Element) -> Element:
+    """Itself, or the run that ends the fields around it. LibreOffice shows a comment inside one as the field's text."""
+    end, depth = element, 0
+    for run in element.itersiblings(f"{W}r"):
+        for mark in run.iterchildren(f"{W}fldChar"):
+            depth += {"begin": 1, "end": -1}.get(mark.get(f"{W}fldCharType"), 0)
+            if depth < 0:
+                end, depth = run, 0
+    return end
+
+
 def _nearest_place(word_file: WordFile, transcript: Transcript, offset: int) -> Element:
     """For a comment whose words cannot hold it, or are in no run, as a list's number is."""
     at = transcript.first_after(offset)
@@ -148,9 +158,14 @@ def _comment(word_file: WordFile, first: Element, last: Element, text: str, numb
     word_file.comments.append(comment)
     reference = OxmlElement("w:r")
     reference.append(OxmlElement("w:commentReference", identity))
-    first.addprevious(OxmlElement("w:commentRangeStart", identity))
-    last.addnext(reference)
-    last.addnext(OxmlElement("w:commentRangeEnd", identity))
+    if last.tag == f"{W}ins" and is_our_paragraph(
+        last
+    ):  # it must go if the move is rejected, or it would hold the paragraph open
+        last.append(reference)
+    else:
+        first.addprevious(OxmlElement("w:commentRangeStart", identity))
+        (last := _end_of_fields(last)).addnext(reference)
+        last.addnext(OxmlElement("w:commentRangeEnd", identity))
     return comment
 
 

@@ -7,7 +7,7 @@ from docx.oxml.parser import OxmlElement
 
 from merihari.syntaxes.word.changes import Change, Move, Removal, StyleChange, TextChange
 from merihari.syntaxes.word.package import Element, W, WordFile
-from merihari.syntaxes.word.signature import signature
+from merihari.syntaxes.word.signature import our_comments, signature
 from merihari.syntaxes.word.splitting import KEEP_SPACES, own_run
 from merihari.syntaxes.word.transcript import Transcript
 
@@ -23,10 +23,9 @@ class Reviser:
         self._file, self._transcript, self._numbers = word_file, transcript, numbers
 
     def track(self, changes: Sequence[Change]) -> None:
-        removals = [each.removal if isinstance(each, Move) else each for each in changes]
-        self._drop_comment_ranges([at for each in removals if isinstance(each, Removal) for at in each.paragraphs])
-        # Text first: a break makes a new paragraph, which must not copy a mark that a move has changed.
-        for change in sorted(changes, key=lambda change: not isinstance(change, TextChange)):
+        self._drop_comment_ranges({mark.get(f"{W}id") for change in changes for mark in _ranges_in_the_way(change)})
+        # Text first, and from the top: a break copies its paragraph's mark, which must be as the writer left it.
+        for change in sorted(changes, key=lambda change: (not isinstance(change, TextChange), change.extent)):
             if isinstance(change, TextChange):
                 self._change_text(change)
             elif isinstance(change, StyleChange):
@@ -36,12 +35,9 @@ class Reviser:
             else:
                 self._move(change)
 
-    def _drop_comment_ranges(self, paragraphs: list[Element]) -> None:
-        """Each comment stays, at the end of its words.
-
-        LibreOffice keeps a comment with a range when its paragraph goes, and the next paragraph then loses its style.
-        """
-        numbers = {mark.get(f"{W}id") for paragraph in paragraphs for mark in paragraph.iter(*_COMMENT_RANGE)}
+    def _drop_comment_ranges(self, numbers: set[str]) -> None:
+        """Each comment stays, at the end of its words."""
+        numbers &= {comment.get(f"{W}id") for comment in our_comments(self._file)}
         for mark in list(self._file.body.iter(*_COMMENT_RANGE)):
             if mark.get(f"{W}id") in numbers:
                 mark.getparent().remove(mark)
@@ -50,8 +46,8 @@ class Reviser:
         return OxmlElement(f"w:{kind}", signature(next(self._numbers)))
 
     def _change_text(self, change: TextChange) -> None:
-        transcript, (start, end) = self._transcript, change.extent
-        anchors = transcript.within(change.extent) if start < end else []
+        transcript, (start, end) = self._transcript, change.span
+        anchors = transcript.within(change.span) if start < end else []
         runs = [own_run(anchor.nodes[0], self._numbers) for anchor in anchors]
         self._wrap(runs, "del")
         if runs and not change.starts_paragraph:
@@ -92,14 +88,15 @@ class Reviser:
         revision.append(earlier)
 
     def _move(self, move: Move) -> None:
-        beside, follows, ends_text = move.destination
         copies = list(map(_copy, move.arriving))
         self._copy_comments(copies)
-        for copy in reversed(copies) if follows else copies:
-            (beside.addnext if follows else beside.addprevious)(copy)
+        for copy in reversed(copies) if move.follows else copies:
+            (move.beside.addnext if move.follows else move.beside.addprevious)(copy)
+        if move.above is not None:  # rejected, it ends in the last copy's mark
+            copies[-1].get_or_add_pPr()[:] = map(deepcopy, move.above.get_or_add_pPr())
         # Not `moveFrom` and `moveTo`: with those, LibreOffice leaves empty paragraphs behind, and crashes in a cell.
         self._track_paragraphs(move.removal.paragraphs, move.removal.above, "del")
-        self._track_paragraphs(copies, beside if ends_text else None, "ins")
+        self._track_paragraphs(copies, move.above, "ins")
 
     def _track_paragraphs(self, paragraphs: list[Element], above: Element | None, kind: str) -> None:
         """With a paragraph `above`, its mark comes or goes in place of the last one's."""
@@ -134,6 +131,22 @@ class Reviser:
             comment.set(f"{W}id", next(self._numbers))
             reference.set(f"{W}id", comment.get(f"{W}id"))
             self._file.comments.append(comment)
+
+
+def _ranges_in_the_way(change: Change) -> list[Element]:
+    """The edges of comments that LibreOffice cannot bear in a tracked paragraph.
+
+    It keeps such a comment when its paragraph goes, and the next paragraph then loses its style.
+    And it cuts a change of style in two where one lies between words.
+    """
+    if isinstance(change, TextChange):
+        return []
+    if isinstance(change, StyleChange):
+        parts = list(change.paragraph.iter(f"{W}t", *_COMMENT_RANGE))
+        words = [index for index, each in enumerate(parts) if each.tag == f"{W}t"] or [0]
+        return [each for each in parts[words[0] : words[-1]] if each.tag in _COMMENT_RANGE]
+    removal = change.removal if isinstance(change, Move) else change
+    return [mark for paragraph in removal.paragraphs for mark in paragraph.iter(*_COMMENT_RANGE)]
 
 
 def _copy(element: Element) -> Element:

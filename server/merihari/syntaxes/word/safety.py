@@ -5,7 +5,7 @@ from functools import cached_property
 
 from merihari.syntaxes.word.elements import OFF, value_of
 from merihari.syntaxes.word.package import Element, W, WordFile
-from merihari.syntaxes.word.signature import AUTHOR
+from merihari.syntaxes.word.signature import our_comments
 
 
 def _tags(names: str) -> frozenset[str]:
@@ -21,7 +21,7 @@ _CONTAINERS = _tags("document body tbl tr tc")  # in a content control, LibreOff
 _TEXT = _tags("rPr t tab br cr noBreakHyphen softHyphen lastRenderedPageBreak")
 _BOOKMARKS = _tags("bookmarkStart bookmarkEnd")
 _COMMENT_MARKS = _tags("commentRangeStart commentRangeEnd commentReference")
-_MARKERS = _tags("proofErr moveFromRangeEnd moveToRangeEnd") | _BOOKMARKS | _COMMENT_MARKS
+_MARKERS = _tags("proofErr") | _BOOKMARKS | _COMMENT_MARKS
 _WORDS_OWN_BOOKMARKS = ("_GoBack", "_Hlk")  # where the writer last typed, and what they once copied
 
 
@@ -134,7 +134,7 @@ class Safety:
 
     @cached_property
     def _our_comments(self) -> set[str]:
-        return {each.get(f"{W}id") for each in self._file.comments.iterfind(f"*[@{W}author='{AUTHOR}']")}
+        return {each.get(f"{W}id") for each in our_comments(self._file)}
 
 
 def siblings(first: Element, last: Element) -> Iterator[Element]:
