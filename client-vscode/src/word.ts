@@ -6,7 +6,7 @@ import { commands, env, l10n, type LogOutputChannel, Uri, window, workspace } fr
 
 import { inform, SHOW_LOG, warn } from "./notices";
 import type { Server } from "./server";
-import { serverSettings } from "./settings";
+import { SECTION, serverSettings } from "./settings";
 import { runTask } from "./task";
 
 export async function reviewWord(server: Server, log: LogOutputChannel, clicked?: Uri): Promise<void> {
@@ -21,7 +21,9 @@ export async function reviewWord(server: Server, log: LogOutputChannel, clicked?
   if (replaces && !(await window.showWarningMessage(question, { modal: true }, l10n.t("Replace")))) {
     return;
   }
-  const parameters = ["annotate", draft.fsPath, "--out", copy.fsPath, ...flagsFor(draft), ...(replaces ? ["--force"] : [])];
+  const tracks = workspace.getConfiguration(SECTION, draft).get<boolean>("word.trackChanges", true);
+  const flags = [...flagsFor(draft), ...(tracks ? ["--track-changes"] : []), ...(replaces ? ["--force"] : [])];
+  const parameters = ["annotate", draft.fsPath, "--out", copy.fsPath, ...flags];
   const printed = await runTask(server, log, l10n.t("Merihari is reading {0}…", base), parameters);
   if (!printed) {
     return;
