@@ -4,6 +4,7 @@ import io
 import random
 import re
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import docx
@@ -35,8 +36,19 @@ def from_markdown(text, path):
     return save(word_file, path)
 
 
-def from_xml(*elements):
+@cache
+def _template():
+    """python-docx's own, without the styles of tables, which take most of the time to open and save it."""
     word_file = docx.Document()
+    for each in word_file.styles.element.xpath("w:latentStyles | w:style[@w:type='table'][not(@w:default)]"):
+        each.getparent().remove(each)
+    word_file.part.drop_rel(next(key for key, link in word_file.part.rels.items() if "WithEffects" in link.reltype))
+    word_file.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def from_xml(*elements):
+    word_file = docx.Document(io.BytesIO(_template()))
     # The whole part, since moving an element into it would drop the prefixes that only `Requires` names.
     body = f"<w:body>{''.join(elements)}<w:sectPr/></w:body>"
     word_file.part._element = parse_xml(f"<w:document {_NAMESPACES}>{body}</w:document>")
