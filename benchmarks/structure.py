@@ -1,19 +1,25 @@
 """The rules other than order, on published Markdown and text, and on drafts."""
 
+import json
 import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import TextIO
 
 import click
+import numpy as np
 from markdown_it import MarkdownIt
+from sklearn.linear_model import LogisticRegression
 
-from manuscripts import manuscripts_in, opened
+from manuscripts import manuscripts_in, opened, read_manuscript
 from merihari.analysis import Setup
+from merihari.discourse.turns import break_features, break_scores
 from merihari.document.blocks import Kind
 from merihari.document.edits import apply
+from merihari.document.words import Words, tokenize
 from merihari.settings import OrderSettings, Settings
 from outside import is_prose, top_level_blocks
 from reporting import each_option, folder_argument, report
@@ -40,13 +46,62 @@ def rates(folder: Path, lists_each: bool) -> None:
         version = opened(path, setup=WITHOUT_ORDER)
         codes = [finding.code for finding in version.findings()]
         found.update(codes)
-        documents.update({*codes, *("the five of structure" for code in codes if "bold" not in code)})
+        documents.update({*codes, *("those of structure" for code in codes if "bold" not in code)})
         paragraphs += sum(block.kind is Kind.PARAGRAPH for block in version.document().blocks)
         for finding in version.findings() if lists_each else ():
             print(f"{path}:{version.document().line_at(finding.span[0])} {finding.code} {finding.message}")
     print(f"{len(paths)} documents, {paragraphs} paragraphs")
     for code, count in sorted(documents.items()):
         print(f"{code:24}in {count} documents", f"{found[code]} findings" * (code in found))
+
+
+@main.command()
+@click.argument("labels", type=click.File(encoding="utf-8"))
+@click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+def remarks(labels: TextIO, folders: tuple[Path, ...]) -> None:
+    """Count an editor's remarks, from benchmarks/labels, that the rule of their kind makes at the same block.
+
+    Each document is in one of FOLDERS.
+    """
+    tallies = defaultdict(Counter)
+    for entry in (entry for entry in map(json.loads, labels) if entry["remarks"]):
+        path = next(folder / entry["path"] for folder in folders if (folder / entry["path"]).exists())
+        version = opened(path, setup=WITHOUT_ORDER)
+        document = version.document()
+        found = {(each.code, block) for each in version.findings() for block in each.blocks}
+        for remark in entry["remarks"]:
+            blocks = (document.block_at(document.line_starts[line] - 1) for line in remark["lines"])
+            is_met, is_sure = any((remark["rule"], block) in found for block in blocks), remark["sure"]
+            tallies[remark["rule"]].update(
+                remarks=1, met=int(is_met), sure=int(is_sure), sure_met=int(is_met and is_sure)
+            )
+    report(tallies)
+
+
+@main.command()
+@folder_argument
+@click.option("--fit", is_flag=True, help="Print the weights that suit this text best.")
+def breaks(folder: Path, fit: bool) -> None:
+    """Join neighbouring paragraphs of Markdown and LaTeX, and count the best breaks that part them where they were."""
+    joined = [each for path in manuscripts_in(folder) if path.suffix != ".txt" for each in joined_paragraphs(path)]
+    restored = sum(bool(is_right[break_scores(words).argmax()]) for words, is_right in joined)
+    print(f"{restored} of {len(joined)} restored; {sum(1 / len(each) for _, each in joined):.0f} by chance")
+    if fit:
+        features = np.vstack([break_features(words) for words, _ in joined])
+        model = LogisticRegression(max_iter=1000).fit(features, np.concatenate([each for _, each in joined]))
+        print(model.coef_[0].round(1).tolist())
+
+
+def joined_paragraphs(path: Path) -> Iterator[tuple[Words, np.ndarray]]:
+    """Those of five sentences or more, with whether each sentence but the first began a paragraph."""
+    document = read_manuscript(path)
+    for index in document.pairs():
+        one, other = (document.blocks[at].prose[0] for at in (index, index + 1))
+        if min(len(one.text), len(other.text)) >= 70 and len(one.text + other.text) >= 280:
+            words = tokenize(one.text + other.text, one.atoms + other.atoms)
+            is_right = words.starts[words.sentences[1:-1]] == len(one.text)
+            if len(is_right) >= 4 and is_right.any():
+                yield words, is_right
 
 
 def slips(text: str, chance: random.Random) -> Iterator[tuple[str, str]]:

@@ -27,28 +27,33 @@ BOOKS = {
         **chapters("\\chapter{{{}}}", ".tex", "ch/"),
     },
     "typst": {
-        "main.typ": '#include "ch/z.typ"\n// #include "old.typ"\n#include "/ch/y.typ"\n#body[\n#include("ch/x.typ")\n]\n',
+        "main.typ": '#include "ch/z.typ"\n// #include "old.typ"\n#include "/ch/y.typ"\n'
+        '#body[\n#include("ch/x.typ")\n]\n',
         **chapters("= {}", ".typ", "ch/"),
     },
     "asciidoc": {
-        "main.adoc": ":dir: ch\n\ninclude::{dir}/z.adoc[]\n\n//include::old.adoc[]\n\ninclude::ch/y.adoc[leveloffset=+1]\n\n"
+        "main.adoc": ":dir: ch\n\ninclude::{dir}/z.adoc[]\n\n//include::old.adoc[]\n\n"
+        "include::ch/y.adoc[leveloffset=+1]\n\n"
         "----\ninclude::sample.adoc[]\n----\n\ninclude::ch/x.adoc[]\n",
         **chapters("== {}", ".adoc", "ch/"),
     },
     "sphinx": {
-        "index.rst": ".. toctree::\n   :maxdepth: 2\n\n   ch/z\n   申し込み <ch/y>\n   https://example.com/\n   /ch/x.rst\n\n"
+        "index.rst": ".. toctree::\n   :maxdepth: 2\n\n   ch/z\n   申し込み <ch/y>\n"
+        "   https://example.com/\n   /ch/x.rst\n\n"
         "..\n   .. toctree::\n\n      old\n",
         **chapters("{}\n==========", ".rst", "ch/"),
     },
     "myst": {"index.md": "```{toctree}\n:hidden:\n\nch/z\nch/y\nch/x\n```\n", **chapters("# {}", ".md", "ch/")},
     "review": {
-        "catalog.yml": "POSTDEF:\n  - x.re\nPREDEF:\n  - z.re\nCHAPS:\n  - 第一部:\n    - y.re\n# - old.re\nAPPENDIX:\n",
+        "catalog.yml": "POSTDEF:\n  - x.re\nPREDEF:\n  - z.re\nCHAPS:\n  - 第一部:\n    - y.re\n"
+        "# - old.re\nAPPENDIX:\n",
         "config.yml": "contentdir: ch\n",
         **chapters("= {}", ".re", "ch/"),
     },
     "mdbook": {
         "book.toml": '[book]\nsrc = "ch"\n',
-        "ch/SUMMARY.md": "[案内](z.md)\n\n- [申し込み](./y.md)\n  - [カード](x.md#top)\n- [未定]()\n<!-- - [旧](old.md) -->\n",
+        "ch/SUMMARY.md": "[案内](z.md)\n\n- [申し込み](./y.md)\n  - [カード](x.md#top)\n"
+        "- [未定]()\n<!-- - [旧](old.md) -->\n",
         **chapters("# {}", ".md", "ch/"),
     },
     "quarto": {

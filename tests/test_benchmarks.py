@@ -57,10 +57,12 @@ CASES = {
     "emphasis.py sample": Case("corpus --count 2", [r"^1 \[.+\] .*⟦.+⟧", r"^2 \[.+\] .*⟦.+⟧"]),
     "emphasis.py steadiness": Case("corpus --articles 1", [rf"{SHARE} of [1-9]\d+ keystrokes in 1 articles"]),
     "emphasis.py learning": Case("authors/cook", [r"^cook +16 documents", r"^mean gain \+(0\.[1-9]|1)"]),
-    "structure.py rates": Case("slips --each", [r"^7 documents", *(rf"^{code} +in 1 documents" for code in SLIPS)]),
+    "structure.py rates": Case("slips --each", [r"^10 documents", *(rf"^{code} +in 1 documents" for code in SLIPS)]),
     "structure.py planted": Case("corpus/notes", [r"^numbering +1 of 1", r"^repeated-paragraph +1 of 1"]),
     "structure.py bold": Case("slips", ["^1 of 1 spans mended; visible words changed in 0 documents"]),
-    "structure.py drafts": Case("slips", ['"drafts": 7, "caught": 7, "other_findings": 0']),
+    "structure.py drafts": Case("slips", ['"drafts": 10, "caught": 10, "other_findings": 0']),
+    "structure.py remarks": Case("remarks.jsonl slips", ['"remarks": 2, "met": 1, "sure": 1, "sure_met": 1']),
+    "structure.py breaks": Case("corpus/notes --fit", ["^1 of 1 restored", r"^\[-?\d\.\d, "]),
     "formats.py prose": Case(
         "marked-up", [r"^rst: files 1, faults 0, body characters (\d+), read \1$", r"^latex: .*faults 0"], ("pandoc",)
     ),
@@ -70,7 +72,7 @@ CASES = {
     "formats.py reader": Case("corpus --most 3", [r"^markdown: files 3, faults 0, words [1-9].*pairs [1-9]"]),
     "formats.py saving": Case("corpus/notes", [r"^markdown: .*faults 0", "^plain: files 1, faults 0, copies 9"]),
     "formats.py emphasis": Case("corpus/notes", [r"faults 0, .*made bold [1-9]", r"faults 0, .*aozora notation [1-9]"]),
-    "formats.py speed": Case("marked-up slips", [r"^rst: 1 files, [\d.]+ ms", r"^markdown: 7 files, [\d.]+ ms, 1.00"]),
+    "formats.py speed": Case("marked-up slips", [r"^rst: 1 files, [\d.]+ ms", r"^markdown: 10 files, [\d.]+ ms, 1.00"]),
     "word.py": Case(
         "word",
         [r"^copies +2\n +with other text +0\n +with another part changed +0", r"planted +([1-9]\d*)\n +shown +\1$"],
@@ -79,6 +81,7 @@ CASES = {
     "speed.py editing": Case("corpus --quick", [rf"Keystroke to all .* {RATIO_ROW}", r"closed \| \d+ MB"]),
     "speed.py check": Case("corpus --quick", [rf"2,000 characters {RATIO_ROW}", r"textlint, \d"], ("npm",)),
     "speed.py outline": Case("corpus --quick", [rf"`outline`, .* {RATIO_ROW}", rf"fresh outline, .* {RATIO_ROW}"]),
+    "speed.py book": Case("corpus --quick", [rf"chapters of .* {RATIO_ROW}", rf"with the pause {RATIO_ROW}"]),
     "speed.py growth": Case("corpus --quick", [rf"{what} {RATIO_ROW}" for what in ("findings", "dismissals")]),
     "speed.py hostile": Case("corpus --quick", [r"sentence \| analysed", r"binary file \| exit 2: not text"]),
     "speed.py endurance": Case("corpus --quick", [r"^\| 0 \| \d+ MB", r"^\| 20 \| \d+ MB"]),
@@ -98,6 +101,8 @@ def write_inputs(folder):
         write(folder / f"authors/cook/{number:02}.md", post(number))
     for code, (text, *_) in SLIPS.items():
         write(folder / f"slips/{code}-01.md", text)
+    remarks = [{"rule": "numbering", "lines": [line], "sure": line == 5} for line in (5, 7)]
+    write(folder / "remarks.jsonl", json.dumps({"path": "numbering-01.md", "remarks": remarks}))
     plums = IN_ORDER.replace(PHRASE, f"**{PHRASE}**").replace("重ねます。", "重ねます。\n\n- 梅\n- 氷砂糖")
     for number in range(3):
         write(folder / f"plums/cook/{number}.md", plums)

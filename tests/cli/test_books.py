@@ -113,7 +113,7 @@ def test_exclude_leaves_a_chapter_out():
          "repeated-paragraph"),
         (f"\\chapter{{朝}}\n{OPENING}\n\\section{{昼}}\n{CLOSING}\n\\chapter{{夜}}\n{BETWEEN}",
          f"\\subsection{{夢}}\n{LATE}", "section-shape"),
-        ("\\begin{figure}\\caption{朝}\\label{fig:a}\\end{figure}", "図\\ref{fig:a}と図\\ref{fig:b}を見ます。",
+        ("\\begin{figure}\\caption{朝}\\label{fig:asa}\\end{figure}", "図\\ref{fig:asa}と図\\ref{fig:yoru}を見ます。",
          "figure-reference"),
     ],
 )  # fmt: skip
@@ -122,7 +122,7 @@ def test_a_rule_sees_across_chapters(first, second, code):
 
 
 def test_a_label_may_be_in_a_file_that_was_not_read():
-    cites = "図\\ref{fig:b}を見ます。"
+    cites = "図\\ref{fig:yoru}を見ます。"
     assert found_in(checked(thesis("\\input{a}\n\\input{gone}", a=cites))) == []
     assert found_in(checked(thesis("\\input{a}", "\\input{glyphtounicode}\n", a=cites))) == [
         ("a.tex", "figure-reference")

@@ -55,6 +55,6 @@ async def test_a_section_is_not_called_empty_while_it_is_typed(editor):
     await tab.diagnostics(0)
     await asyncio.sleep(0.1)
     assert not tab.published[-1].diagnostics
-    tab.edit((len(tab.text), len(tab.text), f"\n{BETWEEN}\n"))
+    tab.edit((len(tab.text) - 1, len(tab.text) - 1, BETWEEN))
     (diagnostic,) = await tab.diagnostics(1)
     assert tab.shown(diagnostic.range) == "## 昼"

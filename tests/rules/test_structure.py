@@ -56,6 +56,8 @@ def test_it_works_in_every_syntax(code, syntax):
         ("promised-count", ("## 案", "案は三つあります。", "### 改築", "直します。", "### 移転", "## 結び")),
         ("numbering", ("①米をとぎます。", "②水に浸します。", "④火にかけます。", CLOSING)),
         ("numbering", ("## 手順1 洗う", "洗います。", "## 手順1 干す", "干します。", "## 手順3 しまう", CLOSING)),
+        ("numbering", ("## ア　準備", OPENING, "## ウ　報告", CLOSING)),
+        ("figure-reference", ("件数を表1に、外観を図1に示します。", CLOSING)),
         ("repeated-paragraph", (REPEATED, BETWEEN, REWORDED, CLOSING)),
         ("stray-reference", (DEFINITION, *FILLER, "申し込みには、後述する利用者番号が要ります。", CLOSING)),
         ("paragraph-break", (WALK + OVEN.replace("ところで", "さて"),)),
@@ -64,7 +66,7 @@ def test_it_works_in_every_syntax(code, syntax):
         ("promised-count", ("課題は二つあります。" + "".join(STEPS),)),
         ("promised-count", ("課題は四つあります。", *STEPS, CLOSING)),
         ("repeated-paragraph", (REPEATED, DEFINITION + BETWEEN, CLOSING, OPENING, REPEATED)),
-        ("stray-reference", (OPENING, "発話を数えます。", "前述の発話窓ごとに調べます。", "発話窓とは、前後の発話をまとめたものです。")),
+        ("stray-reference", ("発話を見ます。", "前述の発話窓ごとに数えます。", "発話窓とは、発話の束です。")),
     ],
 )  # fmt: skip
 def test_it_speaks(code, blocks):

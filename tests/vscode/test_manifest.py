@@ -44,7 +44,7 @@ def test_every_message_has_a_japanese_one_with_the_same_blanks():
 
 
 def test_the_settings_are_the_servers_and_every_rule_has_one():
-    assert set(SETTINGS) == {*KEYS, *READER, "server.path"} > {f"rules.{code}" for code in RULES}
+    assert set(SETTINGS) == {*KEYS, *READER, "server.path", "word.trackChanges"} > {f"rules.{code}" for code in RULES}
 
 
 @pytest.mark.parametrize("key", READER)

@@ -2,6 +2,7 @@
 
 _KANJI = "〇一二三四五六七八九"
 _SPELT = ("ひと", "ふた", "みっ", "よっ", "いつ", "むっ", "なな")
+LETTERS = "アイウエオカキクケコサシスセソ"  # as official documents number their headings
 _FIRST_CIRCLED = "①❶⑴"  # each is followed by the rest, to ten at least
 _AS_DIGITS = str.maketrans(f"{_KANJI}元", "01234567891")
 _WIDE = str.maketrans("0123456789", "０１２３４５６７８９")
@@ -17,6 +18,8 @@ def value(numeral: str) -> int:
         return int(numeral)
     if numeral in _SPELT:
         return _SPELT.index(numeral) + 1
+    if numeral in tuple(LETTERS):
+        return LETTERS.index(numeral) + 1
     if first := _first_circled(numeral):
         return ord(numeral) - ord(first) + 1
     rest, total = numeral.translate(_AS_DIGITS), 0
@@ -32,6 +35,8 @@ def spelt_like(numeral: str, number: int) -> str:
     if numeral.isdecimal():
         digits = str(number).zfill(len(numeral) if int(numeral[0]) == 0 else 0)
         return digits if numeral.isascii() else digits.translate(_WIDE)
+    if numeral in tuple(LETTERS) and 0 < number <= len(LETTERS):
+        return LETTERS[number - 1]
     if numeral in _SPELT and 0 < number <= len(_SPELT):
         return _SPELT[number - 1]
     if first := _first_circled(numeral):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from merihari.discourse.lexicon import Phrase, pattern
-from merihari.discourse.numerals import CIRCLED, DIGITS, NUMERAL, value
+from merihari.discourse.numerals import CIRCLED, DIGITS, LETTERS, NUMERAL, value
 from merihari.discourse.phrases import is_whole, word_at
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block, per_document
 from merihari.document.excerpts import Excerpt
@@ -44,6 +44,8 @@ _AS_LABEL = tuple(
     )
 )
 _AS_HEADING = lazy_regex(rf"{_BULLET}(?P<label>(?:[0-9０-９]{{1,2}}[-.．]){{0,3}}{_N}[章節]?)(?=[ 　]|$)")
+_AS_LETTER = lazy_regex(rf"(?P<label>[（(](?P<number>[{LETTERS}])[）)])")
+_AS_BARE_LETTER = lazy_regex(rf"(?P<label>(?P<number>[{LETTERS}]))(?=[ 　.．])")
 _MAY_COUNT = lazy_regex(f"第 ?{NUMERAL}|{NUMERAL} ?[つ点番個][目め]")
 # These have an order, but a gap among them is no slip: 二人目, 手順2では.
 _COUNTED = lazy_regex(
@@ -141,7 +143,7 @@ def _found_in(text: str, atoms: tuple[str, ...], is_heading: bool) -> list[_Foun
                 found.append(_found(match, WORDS, match["tail"]))
     if found and found[0].label[0] == 0:
         return found
-    patterns = (*_AS_LABEL, _AS_HEADING) if is_heading else _AS_LABEL
+    patterns = (*_AS_LABEL, _AS_HEADING, _AS_LETTER, _AS_BARE_LETTER) if is_heading else _AS_LABEL
     match = next(filter(None, (each.match(text) for each in patterns)), None)
     if match and not _is_mention(text, atoms, match.end()):
         found.insert(0, _found(match, _series(match), ""))
@@ -151,7 +153,7 @@ def _found_in(text: str, atoms: tuple[str, ...], is_heading: bool) -> list[_Foun
 def _series(match: re.Match[str]) -> str:
     text, numeral = match.string, match["number"]
     before, after = text[match.start("label") : match.start("number")], text[match.end("number") : match.end()]
-    style = "①" if re.match(CIRCLED, numeral) else "1" if numeral.isdecimal() else "一"
+    style = "①" if re.match(CIRCLED, numeral) else "1" if numeral.isdecimal() else "ア" if numeral in LETTERS else "一"
     return f"{before}{style}{after}".lower().translate(str.maketrans("（）．：。", "().:.", " "))
 
 

@@ -28,7 +28,7 @@ _LEANS_BACK = lazy_regex(
 _TOPIC = lazy_regex("[^、。]{1,25}?(?:は|について|として)、")
 
 # A logistic regression on published paragraphs that were joined. `benchmarks/structure.py breaks --fit` prints them.
-_WEIGHTS = np.array([2.5, 1.4, 0.8, 0.4, -1.3, -0.5, -0.3, 0.5, 2.5, -0.3, 0.4, -1.8, -1.1, 1.1])
+_WEIGHTS = np.array([2.3, 1.2, 0.7, 0.6, -1.2, -0.4, -0.3, 0.6, 2.5, -0.2, 0.5, -1.9, -1.2, 1.4])
 
 
 def break_scores(words: Words) -> NDArray[np.float64]:

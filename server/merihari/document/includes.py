@@ -10,7 +10,7 @@ from merihari.document.silence import silenced_passages
 @per_document
 def includes(document: Document) -> list[Include]:
     found = list(document.syntax.includes(document, readable(document.source)))
-    return list(_that_count(document, found)) if found else []
+    return list(_that_count(document, found)) if found and document.blocks else []
 
 
 def _that_count(document: Document, found: list[Include]) -> Iterator[Include]:
@@ -19,7 +19,10 @@ def _that_count(document: Document, found: list[Include]) -> Iterator[Include]:
     silenced = {index for passage in silenced_passages(document) for index in passage.blocks}
     for include in found:
         start, index = include.span[0], document.block_at(include.span[0])
-        hiders = [low for low, high in hidden if low < start < high]
-        is_quoted = index < 0 or document.blocks[index].kind is Kind.CODE
-        if not is_quoted and not any(document.source.startswith(comments, low) for low in hiders):
+        block, hiders = document.blocks[index], [low for low, high in hidden if low < start < high]
+        if block.kind is Kind.CODE:
+            # A directive may be fenced as code is.
+            if document.source[block.start : start].lstrip("`:").startswith(document.syntax.include_words):
+                yield include._replace(may_be_hidden=index in silenced)
+        elif not any(document.source.startswith(comments, low) for low in hiders):
             yield include._replace(may_be_hidden=bool(hiders) or index in silenced)

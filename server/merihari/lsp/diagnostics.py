@@ -84,7 +84,7 @@ def _not_checked(lines: Lines, span: Span, reason: str) -> types.Diagnostic:
 
 
 def without_unwritten(document: Document, found: Sequence[Finding], last_edit: int | None) -> tuple[Finding, ...]:
-    """A section is empty until the writer has typed it, and they know that for as long as they stay there."""
+    """A section or a table is missing until the writer has typed it, as they know for as long as they stay there."""
     at = None if last_edit is None else document.block_at(last_edit)
     return tuple(each for each in found if not (each.waits_for_writer and at in each.blocks))
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from merihari.discourse.numerals import spelt_like
-from merihari.document.blocks import Document, Kind
+from merihari.document.blocks import Document, Kind, per_document
 from merihari.document.edits import Edit
 from merihari.document.hidden import is_in_comment
 from merihari.document.prose import Span
@@ -29,6 +29,8 @@ CODE = "figure-reference"
 
 _FEWEST_CITED, _LEAST_SHARE_CITED = 3, 0.75
 _MOST_ABSENT = 10  # with more, the figures are somewhere that is not read
+
+_ONLY_TEXT = frozenset({Kind.PARAGRAPH, Kind.HEADING, Kind.MATTER})
 
 _PREFIX = lazy_regex(r"[A-Za-z]++[:-](?=.)")
 _POINTS_AT_IT = lazy_regex(
@@ -108,7 +110,9 @@ def _absent_numbers(document: Document) -> Iterator[Finding]:
             continue
         own = [each for each in captions if each.number.kind == kind]
         # A caption may be drawn in its picture, and a chapter cites those of others.
-        if (kind, prefix) in series and own[0].value == 1 and len(own) >= _exhibits(document, kind):
+        is_known = (kind, prefix) in series and own[0].value == 1 and len(own) >= _exhibits(document, kind)
+        # With no figure at all they may be kept apart, so that is said once.
+        if is_known or (not (captions or said or prefix) and kind != "図表" and _has_only_text(document)):
             said.add(key)
             yield _absent_number(document, citation, own)
 
@@ -123,7 +127,13 @@ def _absent_number(document: Document, citation: Typed, captions: Sequence[Typed
         title = _(_CHANGE).format(right=_words(document, near[0].span))
         fixes.append(Fix(title, (_renumbered(document, citation, near[0].value),), on_request=True))
     message = _("The text cites “{number}”, but there is none.").format(number=_words(document, citation.span))
-    return _finding(document, citation.block, citation.span, message, related, fixes)
+    return _finding(document, citation.block, citation.span, message, related, fixes)._replace(waits_for_writer=True)
+
+
+@per_document
+def _has_only_text(document: Document) -> bool:
+    """Nothing in it could be a figure, in any notation."""
+    return all(block.kind in _ONLY_TEXT for block in document.blocks)
 
 
 def _exhibits(document: Document, kind: str) -> int:

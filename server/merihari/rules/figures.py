@@ -73,7 +73,7 @@ def _typed(document: Document) -> list[Typed]:
 
 
 def _is_one_exhibit(document: Document, first: int, last: int) -> bool:
-    return last - first <= 2 and sum(block.kind in EXHIBITS for block in document.blocks[first : last + 1]) <= 1
+    return last - first <= 1 and sum(block.kind in EXHIBITS for block in document.blocks[first : last + 1]) == 1
 
 
 def named(document: Document, role: str) -> list[Named]:

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise, takewhile
 from merihari.document.blocks import Block, Document, Kind, nonempty, per_block
 from merihari.document.edits import Edit
 from merihari.document.enclosures import enclosures
+from merihari.document.outline import title_heading
 from merihari.document.prose import Mark
 from merihari.messages import _, ngettext, translatable
 from merihari.patterns import lazy_regex
@@ -100,7 +101,7 @@ def _nested_closing(document: Document, sections: Sequence[int]) -> Iterator[Fin
     index = next((at for at in reversed(sections) if not _BACK_MATTER.match(titles[at])), None)
     if index is None or not _CLOSING.fullmatch(titles[index]) or (parent := above[index]) not in sections:
         return
-    topics = [at for at in sections if above[at] == above[parent] and titles[at] != document.title]
+    topics = [at for at in sections if above[at] == above[parent] and at != title_heading(document)]
     is_the_only_one = not any(_ANY_SUMMARY.search(titles[at]) for at in sections if at < index)
     if parent in topics[1:] and is_the_only_one and not any(_is_in_a_box(document, at) for at in (index, parent)):
         message = _("“{heading}” closes the whole text, but stands under “{parent}”.")
@@ -110,7 +111,7 @@ def _nested_closing(document: Document, sections: Sequence[int]) -> Iterator[Fin
 
 def _too_deep(document: Document, found: Sequence[int], message: str, by: int) -> Finding:
     edits = [_relevelled(document, at, by) for index in found for at in _with_subheadings(document, index)]
-    title = ngettext("Promote the heading", "Promote the {count} headings", len(found)).format(count=len(found))
+    title = ngettext("Promote the heading", "Promote the headings", len(found))
     return _finding(document, found[0], message)._replace(
         related=(Related(document.blocks[parents(document)[found[0]]].span, _("The heading above it")),),
         fixes=(Fix(title, tuple(filter(None, edits))),) if all(edits) else (),
@@ -136,7 +137,8 @@ RULE = Rule(
     CODE,
     translatable("A section is empty or at the wrong level"),
     translatable(
-        "A heading has nothing under it, a level of heading is skipped, or a final まとめ or おわりに sits under a topic."
+        "A heading has nothing under it, a level of heading is skipped, "
+        "or a final まとめ or おわりに sits under a topic."
     ),
     _check,
     concerns=(),

@@ -27,6 +27,7 @@ class Word(Syntax):
     is_text = False
     comments = (("<!--", "-->"),)
     emphasis = lazy_regex(f"{BOLD}([^{BOLD}]*+){BOLD}")
+    level_signs = lazy_regex(rf"(?<![^\n])(?P<signs>#{{1,{UNSTYLED_LEVEL - 1}}}+)(?= )")
     containers = ((OPENS, CLOSES),)
     verbatim = lazy_regex(f"{VERBATIM}[^{VERBATIM}]*+{VERBATIM}")
 
