@@ -3,6 +3,7 @@
 import json
 import subprocess
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -129,6 +130,22 @@ def test_a_label_may_be_in_a_file_that_was_not_read():
     ]
     Path("main.tex").unlink()
     assert found_in(checked("a.tex")) == []
+
+
+def test_review_cites_a_figure_of_another_chapter():
+    more = {"ch/z.re": "= 案内\n\n//image[map][地図]{\n//}\n", "ch/y.re": "@<img>{z|map}と@<img>{z|plan}を見ます。\n"}
+    (file,) = [each for each in checked(write_book(HERE, BOOKS["review"] | more))["files"] if each["diagnostics"]]
+    assert [each["message"] for each in file["diagnostics"]] == ["Nothing has the label “z|plan”."]
+
+
+def test_a_name_is_found_as_macos_spells_it():
+    assert len(checked(thesis("\\input{サーベイ}", **{normalize("NFD", "サーベイ"): OPENING}))["files"]) == 2
+
+
+def test_a_table_in_another_section_is_not_what_a_reference_means():
+    table = "\\begin{table}\\caption{冊数}\\end{table}"
+    main = thesis("\\input{a}\n\\input{b}", a=draft(OPENING, table, "\\section{申し込み}", EARLY), b=LATE)
+    assert found_in(checked(main)) == [("a.tex", "stray-reference")]
 
 
 def test_a_heading_whose_text_is_included_is_not_empty():

@@ -150,3 +150,15 @@ def test_answers_are_kept_privately_for_a_month(server):
         os.utime(path, (0, 0))
     read(server)
     assert len(server.questions) == 2
+
+
+def test_a_books_chapters_are_sent_but_none_that_is_excluded_conditional_or_outside(server):
+    for name in ("book/excluded", "book/conditional", "book/commented", "outside"):
+        write(f"{name}.tex", f"{SECRET}の配合です。")
+    write("book/merihari.toml", 'exclude = ["excluded.tex"]')
+    write("book/chapter.tex", draft(*STEPS))
+    includes = "\\input{chapter}", "\\input{excluded}", "% \\input{commented}", "\\input{../outside}"
+    check(server, write("book/main.tex", draft(*includes, "\\ifdraft\\input{conditional}\\fi")))
+    assert all(step in sent(server) for step in STEPS) and SECRET not in sent(server)
+    (question,) = [each.question for each in server.requests if STEPS[0] in each.question]
+    assert "unkept-promise" not in question  # another chapter may keep it

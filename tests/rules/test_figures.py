@@ -71,6 +71,22 @@ def test_a_reference_that_is_not_broken(more):
     assert said(labelled("latex", NAMES, more), "latex") == []
 
 
+def test_the_writers_own_macro_may_cite_what_is_absent():
+    assert len(said(labelled("latex", NAMES, "\\figref{fig:x}の通りです。"), "latex")) == 1
+
+
+def test_an_appendix_or_a_next_step_hides_no_uncited_figure():
+    figure = "\\begin{figure}\\caption{絵}\\label{fig:z}\\end{figure}"
+    source = labelled("latex", "bcd").replace(CLOSING, "次に、窓を開けます。") + draft("", "\\appendix", figure)
+    (finding,) = said(source, "latex")
+    assert source[slice(*finding.span)] == "fig:a"
+
+
+def test_a_typst_label_may_have_a_middle_dot():
+    source = labelled("typst", NAMES, "= 意義 <sec:意義・目的>", "理由は @sec:意義・目的 の通りです。")
+    assert said(source, "typst") == []
+
+
 def test_a_label_that_is_commented_out_is_absent():
     assert len(said(labelled("latex", NAMES, "図\\ref{fig:x}の通りです。", "% \\label{fig:x}"), "latex")) == 1
 

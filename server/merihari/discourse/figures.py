@@ -29,7 +29,8 @@ _OF_ANOTHER_WORK = lazy_regex(
     r"|ページ|[章節巻]|[0-9]頁|pp?\. ?[0-9]+|[\]}』」)）]|[A-Za-z0-9])"
     r"[ ]?(?:の|中の|内の|における|にある|より|、|，|,)[ ]?\Z|[\]』][ ]?\Z"
 )
-_LONGEST_RANGE = 30
+_LONGEST_RANGE = 30  # figures
+_LONGEST_SERIES = 40  # characters
 
 
 class TypedNumber(NamedTuple):
@@ -69,7 +70,7 @@ def typed_numbers(document: Document, block: Block) -> list[TypedNumber]:
         )
         found.append(typed)
         position = match.end()
-        while not typed.is_caption and (more := _MORE.match(text, position)):
+        while not typed.is_caption and (more := _MORE.match(text, position, match.end() + _LONGEST_SERIES)):
             first, last, position = last + 1 if more["range"] else int(more["last"]), int(more["last"]), more.end()
             if last - first < _LONGEST_RANGE:
                 # A number in a series may count something else, so it only ever shows a figure to be cited.

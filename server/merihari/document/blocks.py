@@ -326,7 +326,7 @@ class Syntax(ABC):
     work_opening: ClassVar[re.Pattern[str] | None] = None  # a chapter seldom has it
     # Its groups: `label`; `cites`, or `cites_each` for several; `may_cite`; and `caption`, which the renderer numbers.
     labelling: ClassVar[re.Pattern[str] | None] = None
-    labels_are_local: ClassVar[bool] = False  # to their file
+    labels_are_local: ClassVar[bool] = False  # to their file, unless a citation names it, as in chapter|label
     level_signs: ClassVar[re.Pattern[str] | None] = None  # its group `signs` has one for each level of a heading
 
     @abstractmethod

@@ -15,14 +15,16 @@ def includes(document: Document) -> list[Include]:
 
 def _that_count(document: Document, found: list[Include]) -> Iterator[Include]:
     comments = tuple(opener for opener, _closer in document.syntax.comments)
-    hidden = list(hidden_spans(document, with_markup=False))
+    is_hidden, is_comment = bytearray(len(document.source)), bytearray(len(document.source))
+    for low, high in hidden_spans(document, with_markup=False):
+        marked = is_comment if document.source.startswith(comments, low) else is_hidden
+        marked[low + 1 : high] = b"\1" * (high - low - 1)
     silenced = {index for passage in silenced_passages(document) for index in passage.blocks}
     for include in found:
         start, index = include.span[0], document.block_at(include.span[0])
-        block, hiders = document.blocks[index], [low for low, high in hidden if low < start < high]
-        if block.kind is Kind.CODE:
+        if (block := document.blocks[index]).kind is Kind.CODE:
             # A directive may be fenced as code is.
             if document.source[block.start : start].lstrip("`:").startswith(document.syntax.include_words):
                 yield include._replace(may_be_hidden=index in silenced)
-        elif not any(document.source.startswith(comments, low) for low in hiders):
-            yield include._replace(may_be_hidden=bool(hiders) or index in silenced)
+        elif not is_comment[start]:
+            yield include._replace(may_be_hidden=bool(is_hidden[start]) or index in silenced)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from merihari.discourse.numerals import spelt_like
 from merihari.document.blocks import Document, Kind, per_document
@@ -28,13 +29,14 @@ from merihari.rules.rule import Context, Rule
 CODE = "figure-reference"
 
 _FEWEST_CITED, _LEAST_SHARE_CITED = 3, 0.75
+_MOST_SHOWN = 50
 _MOST_ABSENT = 10  # with more, the figures are somewhere that is not read
 
-_ONLY_TEXT = frozenset({Kind.PARAGRAPH, Kind.HEADING, Kind.MATTER})
+_ONLY_TEXT = frozenset({Kind.PARAGRAPH, Kind.HEADING, Kind.MATTER})  # none can be a figure, in any notation
 
 _PREFIX = lazy_regex(r"[A-Za-z]++[:-](?=.)")
 _POINTS_AT_IT = lazy_regex(
-    r"(?:[次下上左右]|以下|下記|上記|つぎ|こ)(?:の|に示す|に示した)?[^。、]{0,4}[図表]|(?:以下|次|下)(?:に|の(?:よう|とおり|通り))"
+    r"(?:[次下上左右]|以下|下記|上記|つぎ|こ)(?:の|に示す|に示した)?[^。、]{0,4}[図表]|(?:以下|次|下)(?:に[^。、]{0,12}(?:示|挙|あげ|まとめ)|の(?:よう|とおり|通り))"
 )
 _APPENDIX = lazy_regex("付録|附録|補遺|(?i:appendix)")
 _CONTINUED = lazy_regex("続き|つづき|再掲|その[2-9２-９]|[(（][a-z2-9２-９][)）]")
@@ -45,9 +47,9 @@ _CHANGE = translatable("Change it to “{right}”")
 def _check(context: Context) -> Iterator[Finding]:
     document = context.document
     misnumbered = list(_misnumbered(document))
-    absent = [*_absent_labels(document), *([] if misnumbered else _absent_numbers(document))]
-    yield from misnumbered
-    yield from absent if len(absent) <= _MOST_ABSENT else ()
+    numbers = [] if misnumbered else list(islice(_absent_numbers(document), _MOST_ABSENT + 1))
+    absent = [*islice(_absent_labels(document), _MOST_SHOWN), *(numbers if len(numbers) <= _MOST_ABSENT else ())]
+    yield from (*misnumbered, *absent)
     # One slip gives one finding, and a wrong number or label leaves its figure uncited.
     explained = {document.block_at(each.span[0]) for finding in absent for each in finding.related}
     if not misnumbered:
@@ -55,14 +57,17 @@ def _check(context: Context) -> Iterator[Finding]:
 
 
 def _absent_labels(document: Document) -> Iterator[Finding]:
-    defined, citations = {each.key for each in named(document, "label")}, named(document, "cites")
-    places = {each.span[0] for each in citations}
-    absent = [each for each in citations if each.key not in defined and (each.key[1] or document.is_whole())]
-    for citation in absent if len({each.key for each in absent}) <= _MOST_ABSENT else ():
-        if is_in_comment(document, citation.span[0]) or _is_named_otherwise(document, citation.name, places):
+    defined, citations = {key for each in named(document, "label") for key in each.keys}, named(document, "cites")
+    is_whole, places = document.is_whole(), {each.span[0] for each in citations}
+    absent = [each for each in citations if each.key not in defined and (each.key[1] or is_whole)]
+    names = {each.name for each in absent}
+    if not names or len(names) > _MOST_ABSENT:
+        return
+    titles = {_letters(document.shown(index)) for index in document.levels}  # some tools make a label of each
+    names = {name for name in names if _letters(name) not in titles and not _is_named_otherwise(document, name, places)}
+    for citation in absent:
+        if citation.name not in names or is_in_comment(document, citation.span[0]):
             continue
-        if _letters(citation.name) in {_letters(document.shown(index)) for index in document.levels}:
-            continue  # some tools make a label of each heading
         meant = _meant_label(document, citation)
         yield _finding(
             document,
@@ -102,7 +107,7 @@ def _meant_label(document: Document, citation: Named) -> Named | None:
 def _absent_numbers(document: Document) -> Iterator[Finding]:
     captions = typed_captions(document)
     there = {(*each.number.series, each.value) for each in captions}
-    series, said = {each.number.series for each in captions}, set()
+    series, said = {each.number.series for each in captions}, set[object]()
     for citation in typed_citations(document):
         kind, prefix = citation.number.series
         key = kind, prefix, citation.value
@@ -112,7 +117,9 @@ def _absent_numbers(document: Document) -> Iterator[Finding]:
         # A caption may be drawn in its picture, and a chapter cites those of others.
         is_known = (kind, prefix) in series and own[0].value == 1 and len(own) >= _exhibits(document, kind)
         # With no figure at all they may be kept apart, so that is said once.
-        if is_known or (not (captions or said or prefix) and kind != "図表" and _has_only_text(document)):
+        if is_known or (
+            not (captions or said or prefix) and kind != "図表" and _ONLY_TEXT.issuperset(_kinds(document))
+        ):
             said.add(key)
             yield _absent_number(document, citation, own)
 
@@ -130,14 +137,13 @@ def _absent_number(document: Document, citation: Typed, captions: Sequence[Typed
     return _finding(document, citation.block, citation.span, message, related, fixes)._replace(waits_for_writer=True)
 
 
-@per_document
-def _has_only_text(document: Document) -> bool:
-    """Nothing in it could be a figure, in any notation."""
-    return all(block.kind in _ONLY_TEXT for block in document.blocks)
-
-
 def _exhibits(document: Document, kind: str) -> int:
-    return sum(block.kind in EXHIBITS and EXHIBITS[block.kind] in kind for block in document.blocks)
+    return sum(_kinds(document)[each] for each, name in EXHIBITS.items() if name in kind)
+
+
+@per_document
+def _kinds(document: Document) -> Counter[Kind]:
+    return Counter(block.kind for block in document.blocks)
 
 
 def _misnumbered(document: Document) -> Iterator[Finding]:
@@ -196,7 +202,7 @@ def _renumbered(document: Document, typed: Typed, value: int) -> Edit:
 
 
 def _uncited(document: Document) -> Iterator[Finding]:
-    every = figures(document)
+    every = [each for each in figures(document) if each.is_cited or not _is_in_an_appendix(document, each)]
     totals, cited = Counter(each.kind for each in every), Counter(each.kind for each in every if each.is_cited)
     labels = {each.span: each.name for each in named(document, "label")}
     for figure in every:
@@ -215,25 +221,28 @@ def _uncited(document: Document) -> Iterator[Finding]:
 
 
 def _needs_no_citation(document: Document, figure: Figure) -> bool:
-    """The words beside it point at it, or it is in an appendix or a comment."""
+    """The words beside it point at it, or it is in a comment."""
     beside = (
         block for block in document.blocks[max(figure.block - 2, 0) : figure.block + 3] if block.kind is Kind.PARAGRAPH
     )
     if is_in_comment(document, figure.span[0]) or any(_POINTS_AT_IT.search(block.prose[0].text) for block in beside):
         return True
     # A writer who types the numbers of assigned captions may count them otherwise.
-    near = (
-        each
-        for each in typed_citations(document)
-        if each.number.kind == figure.kind and abs(each.block - figure.block) <= 2
-    )
-    if not typed_captions(document) and any(near):
-        return True
+    near = (each for each in typed_citations(document) if abs(each.block - figure.block) <= 2)
+    return not typed_captions(document) and any(each.number.kind == figure.kind for each in near)
+
+
+def _is_in_an_appendix(document: Document, figure: Figure) -> bool:
     section = parents(document)[figure.block]
     while section >= 0 and not _APPENDIX.search(document.shown(section)):
         section = parents(document)[section]
-    edges = (block for block in document.blocks[: figure.block] if block.kind is Kind.EDGE)
-    return section >= 0 or any(_APPENDIX.search(document.source, *block.span) for block in edges)
+    return section >= 0 or figure.block > _appendix_start(document)
+
+
+@per_document
+def _appendix_start(document: Document) -> int:
+    edges = (pair for pair in enumerate(document.blocks) if pair[1].kind is Kind.EDGE)
+    return next((at for at, edge in edges if _APPENDIX.search(document.source, *edge.span)), len(document.blocks))
 
 
 def _words(document: Document, span: Span) -> str:

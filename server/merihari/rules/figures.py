@@ -34,6 +34,11 @@ class Named(NamedTuple):
     name: str
     key: tuple[str, object]  # with its file, where a name holds only there
 
+    @property
+    def keys(self) -> tuple[tuple[str, object], ...]:
+        """Those by which a label may be cited, from its own file or another."""
+        return self.key, (self.key[0], None)
+
 
 class Figure(NamedTuple):
     block: int
@@ -84,7 +89,8 @@ def named(document: Document, role: str) -> list[Named]:
 def _named(document: Document) -> dict[str, list[Named]]:
     def placed(index: int, label: Label) -> Named:
         file, base = document.origin(index)[0], document.blocks[index].start
-        key = "".join(label.name.lower().split()), file if file.syntax.labels_are_local else None
+        other_file, _bar, name = label.name.rpartition("|") if file.syntax.labels_are_local else ("", "", label.name)
+        key = "".join(name.lower().split()), file if file.syntax.labels_are_local and not other_file else None
         return Named(index, (base + label.span[0], base + label.span[1]), label.name, key)
 
     found: dict[str, list[Named]] = {}
@@ -121,13 +127,14 @@ def _labelled(document: Document, typed: set[tuple[str, str, int]]) -> Iterator[
         is_typed = kind in by_chapter or any((kind, "", number) in typed for number in numbers)
         has_label = len(own) > captions[index]
         if has_label or document.is_whole():  # or else a file that is not read may hold its label
-            yield Figure(index, own[0].span, kind, is_typed or any(each.key in cited for each in own))
+            yield Figure(index, own[0].span, kind, is_typed or any(not cited.isdisjoint(each.keys) for each in own))
 
 
 def _in_ranges(document: Document) -> set[tuple[str, object]]:
     """The labels that lie between two that are cited as the ends of a range."""
-    keys, citations, found = [each.key for each in named(document, "label")], named(document, "cites"), set()
-    for first, last in pairwise(citations):
-        if _TO.fullmatch(document.source, first.span[1], last.span[0]) and first.key in keys and last.key in keys:
-            found.update(keys[keys.index(first.key) : keys.index(last.key)])
+    keys = [each.key for each in named(document, "label")]
+    places, found = {key: at for at, key in enumerate(keys)}, set()
+    for first, last in pairwise(named(document, "cites")):
+        if first.key in places and last.key in places and _TO.fullmatch(document.source, first.span[1], last.span[0]):
+            found.update(keys[places[first.key] : places[last.key]])
     return found

@@ -19,6 +19,7 @@ from merihari.rules.rule import Context, Rule
 CODE = "section-shape"
 
 _MOST_EMPTY = 1 / 4  # of a file's sections. With more, the draft is still a plan
+_FEWEST_ALIKE = 2  # chapters that show where a summary goes
 _MOST_SKIPS = 2  # sections that skip the same level
 
 _NUMBER = r"[\W\d]*+(?:第?[\d一二三四五六七八九十]++[章節]\W*+)?"
@@ -37,6 +38,7 @@ def _check(context: Context) -> Iterator[Finding]:
     sections, pages = [index for index, _title in nonempty(_titles(document))], document.page_starts()
     yield from _empty(document, sections)
     yield from _skipped(document, sections)
+    yield from _odd_summaries(document, sections)
     for start, stop in pairwise([0, *pages, len(document.blocks)]):
         yield from _nested_closing(document, sections[bisect_left(sections, start) : bisect_left(sections, stop)])
 
@@ -107,6 +109,25 @@ def _nested_closing(document: Document, sections: Sequence[int]) -> Iterator[Fin
         message = _("“{heading}” closes the whole text, but stands under “{parent}”.")
         message = message.format(heading=document.written(index), parent=document.written(parent))
         yield _too_deep(document, [index], message, document.levels[parent] - document.levels[index])
+
+
+def _odd_summaries(document: Document, sections: Sequence[int]) -> Iterator[Finding]:
+    """The summary that each chapter has is a level deeper in one."""
+    levels, by_title = document.levels, defaultdict(list)
+    for index, following in zip(sections, [*sections[1:], None], strict=False):
+        if _ANY_SUMMARY.search(title := _titles(document)[index]):
+            by_title[title].append((index, 0 if following is None else levels[following]))
+    for same in by_title.values():
+        usual = min(levels[index] for index, _next in same)
+        deeper = [pair for pair in same if levels[pair[0]] > usual]
+        if len(deeper) == 1 and len(same) > _FEWEST_ALIKE and deeper[0][1] < usual:
+            index = deeper[0][0]
+            if levels.get(parent := parents(document)[index], 0) >= usual and not _is_in_a_box(document, index):
+                message = _(
+                    "“{heading}” stands under “{parent}”, but in the other chapters it is a section of its own."
+                )
+                message = message.format(heading=document.written(index), parent=document.written(parent))
+                yield _too_deep(document, [index], message, usual - levels[index])
 
 
 def _too_deep(document: Document, found: Sequence[int], message: str, by: int) -> Finding:

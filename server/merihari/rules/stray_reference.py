@@ -112,7 +112,8 @@ def _may_point_elsewhere(document: Document, excerpt: Excerpt, reference: Refere
     if reference.points_back:
         if not any(document.blocks[at].kind is Kind.PARAGRAPH for at in range(excerpt.block - 1, -1, -1)):
             return True  # a text that opens so carries on from another
-        if any(block.kind in _FIGURES for block in document.blocks[max(excerpt.block - _IN_SIGHT, 0) : excerpt.block]):
+        in_sight = document.blocks[max(excerpt.block - _IN_SIGHT, parents(document)[excerpt.block], 0) : excerpt.block]
+        if any(block.kind in _FIGURES for block in in_sight):
             return True
         beside = document.blocks[max(excerpt.block - 1, 0) : excerpt.block]
     else:

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 ReadBeside = Callable[[str], str]  # the text of a file in the same folder, or nothing
 
 _LINK = lazy_regex(
-    r"<!--[\s\S]*?-->|^[ \t]*+(?:[-*+][ ]++)?\[.*\]\(<?(?P<target>[^()<>#:\n]++)(?:#[^()\n]*+)?>?\)[ \t]*+$",
+    r"<!--[\s\S]*?(?:-->|\Z)"
+    r"|^[ \t]*+(?:[-*+][ ]++)?\[.{0,500}\]\(<?(?P<target>[^()<>#:\n]++)(?:#[^()\n]*+)?>?\)[ \t]*+$",
     re.MULTILINE,
 )
 _QUARTO_SUFFIXES = (".qmd", ".md", ".rmd", ".ipynb")

@@ -5,8 +5,9 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
 
-from merihari.document.blocks import MAX_CHARACTERS, Include, Syntax, readable
+from merihari.document.blocks import MAX_CHARACTERS, Document, Include, Syntax
 from merihari.document.includes import includes
 from merihari.errors import MerihariError
 from merihari.messages import _, translatable
@@ -100,13 +101,14 @@ class _Walk:
             return Entry(path, real, None)
         source, named = self._named_by(path, real, syntax)
         self._characters += len(source)
+        lines = Document(source, syntax, (), "")
         for include in named:
             for file, why in self._files(path, include):
                 child = None if why else self._child(file, include, path, syntax, (*above, real))
                 if isinstance(child, Entry):
                     children.append(child)
                 elif reason := why or child:
-                    self._skip(path, source, include, reason)
+                    self._skip(path, lines.line_at(include.span[0]), include, reason)
         return Entry(path, real, None if is_list else syntax, tuple(children))
 
     def _named_by(self, path: Path, real: Path, syntax: Syntax) -> tuple[str, Sequence[Include]]:
@@ -135,7 +137,11 @@ class _Walk:
         places = [(self._folder, name) for name in include.from_main] + [
             (parent.parent, name) for name in include.from_here
         ]
-        paths = [folder / name for folder, name in places if "\0" not in name]
+        # macOS stores が as か and a mark, and finds it either way.
+        spellings = (
+            (folder, each) for folder, name in places for each in dict.fromkeys((name, normalize("NFD", name)))
+        )
+        paths = [folder / name for folder, name in spellings if "\0" not in name]
         inside = [path for path in paths if _real(path).is_relative_to(self._project)]
         if include.is_pattern and inside:
             found = (folder / each for folder, name in places for each in glob.glob(name, root_dir=folder))  # noqa: PTH207
@@ -170,11 +176,10 @@ class _Walk:
             may_be_hidden=include.may_be_hidden,
         )
 
-    def _skip(self, parent: Path, source: str, include: Include, why: str) -> None:
+    def _skip(self, parent: Path, line: int, include: Include, why: str) -> None:
         self.lacks_files |= why != _CYCLE and not (include.is_optional and why == _MISSING)
         if not include.is_optional or why == _OUTSIDE:
             reason = _(why).format(name=include.name, limit=_MAX_BOOK_CHARACTERS)
-            line = readable(source).count("\n", 0, include.span[0]) + 1
             self.skipped.setdefault(why if why == _TOO_LONG else reason, Skipped(parent, include.span, line, reason))
 
 

@@ -32,7 +32,7 @@ _LIST_EDGE = lazy_regex(r"\\(begin|end)\{(itemize|enumerate|description)\}")
 _ITEM = lazy_regex(r"^(\s*+)\\item\b")
 _EXCLUDED = lazy_regex(r"\\exclude(?:comment|version)\{([^{}]++)\}")
 _CLASS = lazy_regex(
-    r"^\ufeff?[ \t]*+\\document(?:class|style)\s*+(?:\[[^\]]*+\])?+\s*+\{(?!subfiles|standalone)", re.MULTILINE
+    r"^\ufeff?[ \t]*+\\document(?:class|style)\s*+(?:\[[^\]]*+\])?\s*+\{(?!subfiles|standalone)", re.MULTILINE
 )
 _TITLE = lazy_regex(r"^[ \t]*+\\j?title(?:\[[^\]\n]*+\])?[ ]*+(?=\{)", re.MULTILINE)
 
@@ -57,7 +57,9 @@ class Latex(ScannedSyntax):
     labelling = lazy_regex(
         rf"{COMMENT}|{VERBATIM}|\\(?:(?:label|ref|eqref|pageref|[cCv]ref|autoref) *+\{{[^{{}}]*[\\#]"
         r"|label *+\{(?P<label>[^{}]{1,200}+)\}|(?:eq|page|auto|v)?ref\*? *+\{(?P<cites>[^{}]{1,200}+)\}"
-        r"|[cC]ref\*?\{(?P<cites_each>[^{}]{1,200}+)\}|[A-Za-z]*[rR]ef\{(?P<may_cite>[^{}]{1,200}+)\}"
+        r"|[cC]ref\*?\{(?P<cites_each>[^{}]{1,200}+)\}"
+        # The writer's own macro may add a prefix such as fig:, unless the name has one.
+        r"|[A-Za-z]*[rR]ef\{(?:(?P<cites2>[A-Za-z]++:[^{}#\\,]{1,200}+)|(?P<may_cite>[^{}]{1,200}+))\}"
         r"|(?P<caption>caption)(?=[ ]*+[\[{])|[^A-Za-z])"
     )
 

@@ -22,7 +22,7 @@ def includes(document: Document, text: str) -> Iterator[Include]:
     body = blocks[0].end if has_preamble else 0
     end = blocks[-1].start if document.end_of_text() < len(blocks) and blocks[-1].start >= body else len(text)
     while command := _INCLUDE.search(text, position, end):
-        position = (command["skipped"] and reach(text, command.start())) or command.end()
+        position = (reach(text, command.start()) or end) if command["skipped"] else command.end()
         if name := (command["name"] or command["bare"] or "").strip(' "'):
             name = f"{command['folder'].rstrip('/')}/{name}" if command["folder"] else name
             names = () if "\\" in name or "#" in name else (name,) if name.endswith(".tex") else (f"{name}.tex", name)

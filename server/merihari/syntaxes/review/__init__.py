@@ -40,7 +40,7 @@ class Review(ScannedSyntax):
     hiding = _HIDING
     main_files = ("catalog.yml",)
     labelling = lazy_regex(
-        rf"^#@.*+|@<(?:{blocks.CODE})>{blocks.ARGUMENT}|@<(?:img|imgref|table|list|eq)>\{{(?P<cites>[^|{{}}\n]++)\}}"
+        rf"^#@.*+|@<(?:{blocks.CODE})>{blocks.ARGUMENT}|@<(?:img|imgref|table|list|eq)>\{{(?P<cites>[^{{}}\n]++)\}}"
         r"|^//(?:image|graph|table|imgtable|list|listnum|texequation|program|terminal|output)\[(?P<label>[^\]\n?]++)\]",
         re.MULTILINE,
     )

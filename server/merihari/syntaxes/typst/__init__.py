@@ -18,7 +18,7 @@ _LEVEL = lazy_regex(r"(=++)|#heading(?:\([^()]*?(?:level|depth): *+(\d))?")
 _TITLE = lazy_regex(r'(?:(?<![\w-])title: *+|#title)(?:"([^"\n]*+)"|(?=\[))')
 _COMMENT = lazy_regex(rf'(?P<kept>"[^"\n]*+"|{nesting.URL})|{nesting.LINE_COMMENT}|/\*[\s\S]*?\*/')
 _INCLUDE = lazy_regex(
-    rf"{nesting.RAW}|{nesting.URL}|{nesting.LINE_COMMENT}|/\*[\s\S]*?\*/|\\."
+    rf"{nesting.RAW}|{nesting.URL}|{nesting.LINE_COMMENT}|/\*[\s\S]*?(?:\*/|\Z)|\\."
     r'|(?:#|(?<=[:=({,])\s*+)(?P<include>include(?:[ (]*+"(?P<name>[^"\n]++)"(?![ ]*+\+)|[ (]++(?P<code>[^\n]++)))'
 )
 _IN_A_WORD = lazy_regex(IN_A_WORD * 2)
@@ -37,11 +37,11 @@ class Typst(ScannedSyntax):
     main_files = ("*.typ",)
     # Without a prefix, @name may be a work in the bibliography.
     labelling = lazy_regex(
-        rf"{nesting.RAW}|{nesting.URL}|{nesting.LINE_COMMENT}|\\.|ref\(<(?P<may_cite>[\w:.-]++)>|<(?P<label>[\w:.-]++)>"
-        r"|@(?:(?P<cites>(?:fig|img|tab|tbl|table|sec|chap|eq)[:-][\w:.-]*\w)|(?P<may_cite2>[\w:.-]*\w))"
+        rf"{nesting.RAW}|{nesting.URL}|{nesting.LINE_COMMENT}|\\.|ref\(<(?P<may_cite>[\w・:.-]++)>|<(?P<label>[\w・:.-]++)>"
+        r"|@(?:(?P<cites>(?:fig|img|tab|tbl|table|sec|chap|eq)[:-][\w・:.-]*\w)|(?P<may_cite2>[\w・:.-]*\w))"
     )
     level_signs = lazy_regex(r"(?<![^\s\ufeff])(?P<signs>=++)(?=\s)")
-    work_opening = lazy_regex(r"#set (?:document|page)\(|#show: *+(?:\w++ *+=> *+)?[\w.-]++\([^()]*?\btitle\b")
+    work_opening = lazy_regex(r"#(?:set |show:|outline\()")
     closed = lazy_regex(rf"(?>{nesting.FLAT}|\n)*+")
     can_be_bold = lazy_regex(r"(?![-+=] |\d++\. )(?>[^\\#$`*_@<>\[\]/]++|/(?![/ ])|`[^`]++`|\$[^\s$][^$]*+\$)++(?<!/)")
 

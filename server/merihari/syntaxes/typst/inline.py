@@ -10,7 +10,7 @@ from merihari.syntaxes.typst.nesting import LINE_COMMENT, MATH, RAW, URL, group_
 _HAN = "一-鿿㐀-䶿\uf900-\ufaff\U00020000-\U000323af々〇〡-〩〻"
 _KANA = "ぁ-ゖゝ-ゟァ-ヺヽ-ヿㇰ-ㇿｦ-ｯｱ-ﾝ\U0001b000-\U0001b16f"
 IN_A_WORD = rf"[^\W_{_HAN}{_KANA}]"  # between two of these, * and _ are only text
-LABEL = r"<[\w:.-]++>"
+LABEL = r"<[\w・:.-]++>"
 
 # These show their content.
 _WRAPPERS = {
@@ -28,7 +28,7 @@ _NAME = lazy_regex(r"#([\w.-]*+)")
 
 def _delimited(sign: str, role: str) -> str:
     edge = rf"(?:(?<!{IN_A_WORD}){sign}|{sign}(?!{IN_A_WORD}))"
-    return rf"{edge}(?P<{role}>(?>{RAW}|{MATH}|{URL}|\\.|@[\w:.-]++|(?!{edge})[\s\S]){{0,2000}}+){edge}"
+    return rf"{edge}(?P<{role}>(?>{RAW}|{MATH}|{URL}|\\.|@[\w・:.-]++|(?!{edge})[\s\S]){{0,2000}}+){edge}"
 
 
 class _WithCalls(Tokens):
@@ -68,7 +68,7 @@ def call(source: str, start: int, end: int) -> tuple[str, tuple[int, int] | None
 INLINE = _WithCalls(
     lazy_regex(
         r"(?=[\\#$`/*_@<~h])(?:"
-        rf"(?P<comment>{LINE_COMMENT}\n?)|(?P<code>{RAW}|{MATH}|{URL}|@\w(?:[\w:.-]*[\w-])?(?:\[[^\[\]]*+\])?)"
+        rf"(?P<comment>{LINE_COMMENT}\n?)|(?P<code>{RAW}|{MATH}|{URL}|@\w(?:[\w・:.-]*[\w-])?(?:\[[^\[\]]*+\])?)"
         rf"|(?P<opens>#|/\*)|(?P<hidden>{LABEL})|(?P<space>~|\\(?=\s|\Z))"
         rf"|(?P<unknown>\\u\{{\w*+\}})|\\(?P<escaped>.)|{_delimited('[*]', 'bold')}|{_delimited('_', 'styled')}"
         rf"|(?P<broken>[$`]|(?<!{IN_A_WORD})[*_]|[*_](?!{IN_A_WORD})))"

@@ -65,7 +65,7 @@ def _heading_and_opening(document: Document, offset: int) -> tuple[str, str]:
     index = max(document.block_at(offset), 0)
     block, above = document.blocks[index], _headings_above(document)[index]
     run = next((run for run in block.prose if block.start + run.ends[-1] > offset), None)
-    heading = "" if above is None else _shortened(document.written(above), _HEADING)
+    heading = "" if above is None or block.kind is Kind.HEADING else _shortened(document.written(above), _HEADING)
     return heading, _shortened(run.written() if run else document.written(index), _OPENING)
 
 
