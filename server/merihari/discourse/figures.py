@@ -16,7 +16,7 @@ _NUMBERED = lazy_regex(
 _ENDS_A_WORD = lazy_regex("(?<![記掲示照際時合果量在後次回下上左右])[一-鿿ァ-ー]\\Z")  # as 発表 and 地図 do
 _ONLY_MARKUP = lazy_regex(r"(?:[\s!-~■□▲△▼●○◆◇【［＜〈《\u2060-\u206f])*+")
 _IN_A_SENTENCE = lazy_regex(
-    r"[\s*_}\u2060-\u206f]*+(?:[(（][a-zａ-ｚ][)）])?\s*+(?:[にのはをがでともやへ、，,〜～・)）]|から|より|参照|および|及び)"
+    r"[\s*_}\u2060-\u206f]*+(?:[(（][a-zａ-ｚ][)）])?\s*+(?:[にのはをがでともやへ、，,〜～・)）]|--|から|より|参照|および|及び)"
 )
 _TITLE_FOLLOWS = lazy_regex(r"[\s*_}:：.．】］\]＞〉》<「\u2060-\u206f]|\Z")
 _SENTENCE_END = lazy_regex(r"[ぁ-ゖ][。．]")
@@ -85,6 +85,4 @@ def _is_caption(match: re.Match[str]) -> bool:
     opens = _ONLY_MARKUP.fullmatch(text, line, start) and text[start - 1 : start] != "("
     if not opens or not _TITLE_FOLLOWS.match(text, end):
         return False
-    return not _IN_A_SENTENCE.match(text, end) or (
-        text[end] in " 　" and not _SENTENCE_END.search(text, end, end + 200)
-    )
+    return not _IN_A_SENTENCE.match(text, end) or (text[end] == "　" and not _SENTENCE_END.search(text, end, end + 200))

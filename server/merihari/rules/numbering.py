@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from merihari.discourse.lexicon import any_of
-from merihari.discourse.numerals import DIGITS, spelt_like
+from merihari.discourse.numerals import DIGITS, LETTERS, spelt_like
 from merihari.discourse.ordinals import WORDS, Ordinal, ordinals
 from merihari.document.blocks import Document, Kind
 from merihari.messages import _, translatable
@@ -76,7 +76,10 @@ def _restarts(document: Document, previous: Ordinal, each: Ordinal) -> bool:
     if parents(document)[previous.block] != parents(document)[each.block]:
         return True
     if each.number == previous.number == 1:
-        return not is_heading and each.block - previous.block > _NEAR
+        if is_heading:  # a heading between them may be their parent in all but its level
+            level = document.levels[each.block]
+            return any(document.levels.get(at) == level for at in range(previous.block + 1, each.block))
+        return each.block - previous.block > _NEAR
     return each.number <= 1
 
 
@@ -143,6 +146,8 @@ def _is_there(document: Document, previous: Ordinal, wrong: Ordinal) -> bool:
     if wrong.series == WORDS:
         return _is_named(between, due) or bool(_UNNUMBERED_POINT.search(between))
     label = re.escape(_label_for(wrong, due).rstrip(".。、:："))
+    if wrong.label.text[0] in LETTERS:  # and not in brackets or in a word
+        label = f"(?<![ァ-ー（(]){label}(?![ァ-ー])"
     if not wrong.numeral.text.isdecimal() or wrong.label.start < wrong.numeral.start:
         is_heading = document.blocks[wrong.block].kind is Kind.HEADING
         return bool(re.search(rf"{'^.{0,12}' * is_heading}{label}(?![{DIGITS}])", between, re.MULTILINE))

@@ -67,7 +67,8 @@ def _only_on_the_other_side(document: Document, excerpt: Excerpt, reference: Ref
     """The block that brings the term in, if the side that the words point to has nothing like it."""
     own, text = excerpt.prose.text, running_text(document)
     term, parts = own[slice(*reference.term)], [part for part in reference.parts if not _GENERIC.fullmatch(part)]
-    parts = parts or ([term] if len(reference.parts) > 1 else [])
+    # 処理券 is a thing of its own, but 作業内容 is as general as its parts.
+    parts = parts or ([term] if len(reference.parts) > 1 and len(reference.parts[-1]) == 1 else [])
     if len(term) < _SHORTEST_TERM or not parts:
         return None
     start, end = text.starts[excerpt.block : excerpt.block + 2]
@@ -77,6 +78,9 @@ def _only_on_the_other_side(document: Document, excerpt: Excerpt, reference: Ref
     else:
         rest, meant, other = own[max(excerpt.end, reference.term[1]) :], (end, len(text.whole)), (0, start)
         near = text.whole[end : end + _REACH]
+    runs = document.blocks[excerpt.block].prose
+    at = runs.index(excerpt.prose)
+    rest += "".join(run.text for run in (runs[:at] if reference.points_back else runs[at + 1 :]))
     if term in rest or term in near or next(text.positions_of(term, *meant), None) is not None:
         return None
     if not (uses := list(islice(text.positions_of(term, *other), _MOST_USES))):
@@ -93,7 +97,7 @@ def _only_on_the_other_side(document: Document, excerpt: Excerpt, reference: Ref
         if any(each.term == term for _prose, each in definitions(document)[target]):
             return target
         kind = document.blocks[target].kind
-        if all(echoes) or abs(use - start) > _REACH or kind is Kind.LINK:
+        if all(echoes) or abs(use - start) > _REACH or kind in _SHOWS_THINGS:
             continue
         if kind is Kind.HEADING and 2 * len(term) > len(document.shown(target)):
             return target
