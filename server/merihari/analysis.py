@@ -111,6 +111,7 @@ class Version:
         self._document: Document | None = None
         self._earlier: Earlier | None = None
         self._order: OrderReport | None = None
+        self._own: Sequence[Finding] | None = None
         self._found: Sequence[Finding] = ()  # dismissed or not
         self._findings: tuple[Finding, ...] | None = None
 
@@ -143,9 +144,12 @@ class Version:
             return self
         version = self.with_reading(self.reading)
         version.book, version.path_in_book = book, path
-        if chapter and book and not (self._document or self._earlier):
-            version._document = chapter.document
-            self.caches.make_room_for(self.source)
+        return version
+
+    def with_own_findings(self, found: Sequence[Finding]) -> "Version":
+        """As `own_findings` gave them for the same text and setup, perhaps in another process."""
+        version = self.with_reading(self.reading)
+        version._own = found
         return version
 
     async def read_closely(self, reader: "Reader", selection: Span | None, progress: "Progress") -> Reading:
@@ -200,8 +204,7 @@ class Version:
         return _undismissed(self._find(lambda: order, checkpoint), self.setup)
 
     def _find(self, order: Callable[[], OrderReport], checkpoint: Checkpoint) -> list[Finding]:
-        document, settings = self.document(), self.setup.settings
-        context = Context(document, settings, checkpoint, self.reading, order, self.setup.emphasis_model)
+        document, settings, context = self.document(), self.setup.settings, self._context(order, checkpoint)
         silenced = {code: silenced_blocks(document, code) for code in RULES if code not in settings.rules_off}
         every = (each for code in silenced for each in self._check(RULES[code], context))
         found = best_explanations(each for each in every if _is_in_one_flow(document, each))
@@ -211,7 +214,19 @@ class Version:
         context.checkpoint()
         if self.book and rule.reads_whole_book:
             return findings_in_chapter(self.book, self.path_in_book, rule, context)
+        if self._own is not None and not rule.reads_whole_book:
+            return (each for each in self._own if each.code == rule.code)
         return rule.check(context)
+
+    @_with_caches
+    def own_findings(self) -> tuple[Finding, ...]:
+        """Those of the rules that never look beyond a file, before any is silenced, dismissed or explained away."""
+        context = self._context(partial(self._revised_order, never_cancelled), never_cancelled)
+        rules = (rule for rule in RULES.values() if rule.code not in self.setup.settings.rules_off)
+        return tuple(each for rule in rules if not rule.reads_whole_book for each in rule.check(context))
+
+    def _context(self, order: Callable[[], OrderReport], checkpoint: Checkpoint) -> Context:
+        return Context(self.document(), self.setup.settings, checkpoint, self.reading, order, self.setup.emphasis_model)
 
     def is_unaffected_by(self, setup: Setup) -> bool:
         """Whether its results are known, and would be the same under `setup`."""
@@ -268,9 +283,8 @@ class Version:
         return Points(self.document(), self.setup.emphasis_model(), self.highlights())
 
     @_with_caches
-    def rows(self, skim: bool = False) -> list[tuple[int, Point]]:
-        """Its outline, or its skim. Each row has a number that puts it in order among those of other chapters."""
-        rows = self.points().skim() if skim else self.points().outline()
+    def placed(self, rows: Sequence[Point]) -> list[tuple[int, Point]]:
+        """Its rows as part of its book's outline, each with a number that orders it among those of other chapters."""
         if not self.book:
             return list(enumerate(rows))
         return in_book(self.book, self.book.chapters[self.path_in_book].document, rows)

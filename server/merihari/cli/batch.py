@@ -26,19 +26,23 @@ class _Failure(NamedTuple):
 
 
 class Batch(Generic[Result]):
-    """`work` is sent to other processes, so it is a module's function or a `partial` of one."""
+    """`work` is sent to other processes, so it is a module's function or a `partial` of one.
+
+    `finish` is done here to each result, while they go on. It suits work that the chapters of a book share.
+    """
 
     def __init__(
         self,
         work: Callable[[Source], Result],
         sources: Sequence[Source],
         *,
+        finish: Callable[[Result], Result] = lambda result: result,
         progress: bool = False,
         parallel: bool = True,
     ) -> None:
         self._work, self._sources = partial(_attempt, work), sources
         self._progress = progress and len(sources) > 1 and sys.stderr.isatty()
-        self._parallel = parallel
+        self._parallel, self._finish = parallel, finish
         self.errors: list[str] = []
 
     def __iter__(self) -> Iterator[Result]:
@@ -46,11 +50,14 @@ class Batch(Generic[Result]):
             for done in range(len(self._sources)):
                 label = f"{done:,}/{len(self._sources):,}"
                 with progress_bar(done / len(self._sources), label) if self._progress else nullcontext():
-                    outcome = next(outcomes)
+                    outcome = self._finished(next(outcomes), self._sources[done])
                 if isinstance(outcome, _Failure):
                     self.fail(outcome.message)
                 else:
                     yield outcome
+
+    def _finished(self, outcome: Result | _Failure, source: Source) -> Result | _Failure:
+        return outcome if isinstance(outcome, _Failure) else _attempt(lambda _source: self._finish(outcome), source)
 
     def fail(self, message: str) -> None:
         """A bad model or settings file fails every document alike, and is reported once."""

@@ -1,15 +1,15 @@
 """`merihari outline`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 
-from merihari.analysis import Setup
+from merihari.analysis import Setup, Version
 from merihari.cli import options
 from merihari.cli.batch import Batch
 from merihari.cli.books import gather
@@ -17,6 +17,7 @@ from merihari.cli.formats.json import VERSION, emit_json
 from merihari.cli.sources import Source
 from merihari.cli.terminal import complain, describe, say, shown_path, visible
 from merihari.document.blocks import Document
+from merihari.document.coverage import Unread
 from merihari.emphasis.key_sentences import Piece
 from merihari.emphasis.points import Point
 from merihari.messages import escaped_for_markdown
@@ -29,15 +30,11 @@ _DEEPEST_MARKDOWN_HEADING = 6
 
 
 class _Outline(NamedTuple):
-    name: str
+    source: Source
     document: Document
-    rows: list[tuple[int, Point]]  # each with its rank in the book
-    warnings: list[str]
-    book: object  # the same for the chapters of one
-
-    @property
-    def points(self) -> list[Point]:
-        return [point for _rank, point in self.rows]
+    points: list[Point]
+    unread: Unread | None
+    ranks: Sequence[int] = ()  # of the points, in its book
 
 
 @click.command("outline")
@@ -64,7 +61,7 @@ def command(
     unreadable: list[OSError] = []
     overrides = options.overrides(None, None, True if amount else None, amount, models)
     sources, skipped, gaps = gather(paths, syntax, overrides, unreadable.append)
-    batch = Batch(partial(_outline, overrides, skim), sources, progress=True)
+    batch = Batch(partial(_outline, overrides, skim), sources, finish=_in_its_book, progress=True)
     for error in unreadable:
         batch.fail(describe(error))
     for name in skipped:
@@ -73,7 +70,7 @@ def command(
         complain(f"{source.name}: {reason}")
     outlines = _with_warnings(filter(None, batch))
     if style == "json":
-        files = [{"path": each.name, "outline": list(_entries(each, skim))} for each in outlines]
+        files = [{"path": each.source.name, "outline": list(_entries(each, skim))} for each in outlines]
         emit_json({"version": VERSION, "files": files})
     else:
         for number, each in enumerate(_in_reading_order(outlines)):
@@ -89,26 +86,31 @@ def _outline(overrides: Mapping[str, object], skim: bool, source: Source) -> _Ou
     if not source.is_stream() and is_excluded(source.path, settings):
         return None
     version = source.open(Setup(settings, dismissals.load_for(source.path)))[1]
-    missed = version.unread()
-    warnings = filter(None, (source.why_not_read(), missed and f"{source.name}: {missed.reason}"))
-    book = source.contents.main.real if source.contents and version.book else source.name
-    return _Outline(source.name, version.document(), version.rows(skim), list(warnings), book)
+    points = version.points()
+    return _Outline(source, version.document(), points.skim() if skim else points.outline(), version.unread())
+
+
+def _in_its_book(outline: _Outline | None) -> _Outline | None:
+    if not outline:
+        return None
+    version = outline.source.as_chapter(Version.of(outline.document))
+    placed, unread = version.placed(outline.points), outline.unread and version.unread()
+    return outline._replace(points=[row for _rank, row in placed], ranks=[rank for rank, _row in placed], unread=unread)
 
 
 def _in_reading_order(outlines: Iterable[_Outline]) -> Iterator[_Outline]:
     """A file that includes others comes in parts, before and after them."""
-    for _book, group in groupby(outlines, attrgetter("book")):
+    for _book, group in groupby(outlines, lambda each: each.source.contents or each.source):
         files = list(group)
-        rows = sorted(((row, at) for at, file in enumerate(files) for row in file.rows), key=lambda each: each[0][0])
-        if not rows:
-            yield files[0]
-        for at, own in groupby(rows, itemgetter(1)):
-            yield files[at]._replace(rows=[row for row, _at in own])
+        rows = ((*row, at) for at, file in enumerate(files) for row in zip(file.ranks, file.points, strict=True))
+        parts = groupby(sorted(rows, key=itemgetter(0)), itemgetter(2))
+        yield from [files[at]._replace(points=[row[1] for row in own]) for at, own in parts] or files[:1]
 
 
 def _with_warnings(outlines: Iterable[_Outline]) -> Iterator[_Outline]:
     for outline in outlines:
-        for warning in outline.warnings:
+        source, unread = outline.source, outline.unread
+        for warning in filter(None, (source.why_not_read(), unread and f"{source.name}: {unread.reason}")):
             complain(warning)
         yield outline
 
@@ -129,7 +131,7 @@ def _entries(outline: _Outline, skim: bool) -> Iterator[dict[str, object]]:
 
 def _text(outline: _Outline) -> Iterator[str]:
     document = outline.document
-    yield click.style(shown_path(outline.name), bold=True)
+    yield click.style(shown_path(outline.source.name), bold=True)
     for point in outline.points:
         line = document.line_at(point.key(document)[0]) if document.syntax.is_text else ""
         start = click.style(f"{line:6} |", dim=True) + " " + "  " * point.depth
@@ -150,7 +152,7 @@ def _coloured(pieces: Iterable[Piece]) -> str:
 
 def _markdown(outline: _Outline, is_named: bool) -> Iterator[str]:
     if is_named:
-        yield f"---\n\n{_escaped(outline.name)}\n"
+        yield f"---\n\n{_escaped(outline.source.name)}\n"
     follows_heading = True
     for point in outline.points:
         if point.level:

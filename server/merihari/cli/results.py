@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from merihari.analysis import Setup
+from merihari.analysis import Setup, Version
 from merihari.cli.batch import Batch
 from merihari.cli.books import gather
 from merihari.cli.sources import Source
@@ -50,6 +50,7 @@ class FileResult:
 
     source: Source
     saved: SavedText
+    setup: Setup
     document: Document
     verdicts: tuple[Verdict, ...]
     findings: tuple[Finding, ...]
@@ -97,14 +98,27 @@ def _check_file(options: CheckOptions, readings: "CloseReadings | None", source:
         with ThreadPoolExecutor(2) as cores:
             for part in [version.highlights] * options.highlights + version.order_parts():
                 cores.submit(part)  # it fills caches, and whatever it raises is raised again below
-    version, failure = readings.read(source, version) if readings else (version, None)
+    version, failure = readings.read(source, source.as_chapter(version)) if readings else (version, None)
     problems = tuple(filter(None, (problem, failure)))
     highlights = version.highlights() if options.highlights else ()
-    findings = tuple(finding._replace(fixes=()) if warning else finding for finding in version.findings())
+    findings = version.own_findings() if source.contents else version.findings()
     document, verdicts = version.document(), version.order().verdicts
-    outline = [row for _rank, row in version.rows()] if options.outline else ()
-    missed = version.unread()
-    return FileResult(source, saved, document, verdicts, findings, highlights, problems, warning, missed, outline)
+    outline = version.points().outline() if options.outline else ()
+    known = document, verdicts, findings, highlights, problems, warning, version.unread(), outline
+    return FileResult(source, saved, version.setup, *known)
+
+
+def _finished(result: FileResult | None) -> FileResult | None:
+    """With what a chapter's book adds."""
+    if result and result.source.contents:
+        version = result.source.as_chapter(Version.of(result.document, result.setup)).with_own_findings(result.findings)
+        outline = [row for _rank, row in version.placed(result.outline)] if result.outline else ()
+        result = replace(
+            result, findings=version.findings(), unread=result.unread and version.unread(), outline=outline
+        )
+    if result and result.warning:
+        result = replace(result, findings=tuple(finding._replace(fixes=()) for finding in result.findings))
+    return result
 
 
 class NotRead(NamedTuple):
@@ -139,7 +153,8 @@ class CheckRun:
 
             readings = CloseReadings(model)
         # A language model takes one document at a time, and shows its own progress.
-        self._batch = Batch(partial(_check_file, options, readings), sources, progress=not model, parallel=not model)
+        work = partial(_check_file, options, readings)
+        self._batch = Batch(work, sources, finish=_finished, progress=not model, parallel=not model)
         self.errors, self.fail = self._batch.errors, self._batch.fail
         for error in unreadable:
             self.fail(describe(error))

@@ -21,7 +21,7 @@ from merihari.workspace.shelf import Contents, Shelf
 
 STDIN = "-"
 
-_SHELF = Shelf()  # a process reads a book once, however many of its chapters it is given
+_SHELF = Shelf()  # a book is read once, however many of its chapters are checked
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,11 @@ class Source:
 
     def in_book(self, contents: Contents, path: Path) -> "Source":
         return replace(self, contents=contents, path_in_book=path)
+
+    def as_chapter(self, version: Version) -> Version:
+        book = _SHELF.book(self.contents) if self.contents else None
+        _SHELF.drop_unused()
+        return version.within(book, self.path_in_book)
 
     def name_for(self, path: Path) -> str:
         """Another file of its book, named in the same manner."""
@@ -92,9 +97,6 @@ class Source:
 
     def version_of(self, text: str, setup: Setup | None) -> Version:
         version = OpenDocument(text, self.syntax, setup).current
-        if self.contents:
-            version = version.within(_SHELF.book(self.contents), self.path_in_book)
-            _SHELF.drop_unused()
         try:
             if version.document().is_garbled:
                 raise MerihariError(
