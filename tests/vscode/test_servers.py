@@ -161,7 +161,7 @@ def test_a_server_that_never_answers_is_reported_and_restart_ends_it_behind_its_
 def test_a_warning_from_a_review_is_shown_as_one_and_stays_text(window, plain):
     write_script(plain.home / "shim", f'exec {plain.home}/own "$@"')
     window.review(write_word(plain.home / "cloned/[a](command:b).docx"))
-    window.notice("wrote 1 comment and 0 highlights")  # which says why there is no other
+    window.notice("wrote 1 comment, 0 tracked changes and 0 highlights")  # which says why there is no other
     notice = window.notice("[a] (command:b).docx: It has no Japanese prose")
     expect(notice.locator(".codicon-warning")).to_be_visible()
     window.photograph("review-warning")
