@@ -56,6 +56,7 @@ def test_it_works_in_every_syntax(code, syntax):
         ("promised-count", ("## 案", "案は三つあります。", "### 改築", "直します。", "### 移転", "## 結び")),
         ("numbering", ("①米をとぎます。", "②水に浸します。", "④火にかけます。", CLOSING)),
         ("numbering", ("## 手順1 洗う", "洗います。", "## 手順1 干す", "干します。", "## 手順3 しまう", CLOSING)),
+        ("repeated-paragraph", ("## 前", REPEATED + OPENING, BETWEEN, "## 後", DEFINITION, REWORDED + OPENING)),
         ("numbering", ("## ア　準備", "### （イ）サイト", OPENING, "## ウ　報告", CLOSING)),
         ("figure-reference", ("件数を表1に、外観を図1に示します。", CLOSING)),
         ("repeated-paragraph", (REPEATED, BETWEEN, REWORDED, CLOSING)),

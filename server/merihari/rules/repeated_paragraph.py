@@ -19,7 +19,7 @@ from merihari.rules.rule import Context, Rule
 CODE = "repeated-paragraph"
 
 _SHORTEST = 35  # characters
-_SHORTEST_IN_ANOTHER_SECTION = 70
+_SHORTEST_IN_ANOTHER_SECTION = 55
 _SHORTEST_FAR_OFF = 100
 _LONGEST_LEAD_IN = 80
 _FARTHEST_SECTIONS = 20  # blocks
