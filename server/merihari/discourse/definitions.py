@@ -13,7 +13,7 @@ from merihari.patterns import lazy_regex
 
 _ABBREVIATION = r"(?<![A-Za-z0-9._/+-])(?:[A-Z][a-z]?[A-Z]{1,5}+[0-9]?)(?![A-Za-z0-9._/+-])"
 _MAY_DEFINE = lazy_regex("とは|と[呼よ]|[A-Z0-9] ?[（(）)]|[（(]以下")
-_GLOSS_AFTER = lazy_regex(rf"(?P<term>{_ABBREVIATION}) ?(?P<gloss>[（(](?P<meaning>[^（()）。]{{3,70}})[）)])")
+_GLOSS_AFTER = lazy_regex(rf"(?P<term>{_ABBREVIATION}) ?[（(](?P<meaning>[^（()）。]{{3,70}})[）)]")
 _GLOSS_BEFORE = lazy_regex(
     rf" ?[（(](?:(?P<words>[A-Za-z][A-Za-z -]{{5,60}})[,、;；:：] ?|以下、? ?「?)?"
     rf"(?P<term>{_ABBREVIATION})」?(?:と(?:いう|略す|呼ぶ|する)。?)?[）)]"

@@ -140,6 +140,9 @@ class Document:
     def opens_a_work(self) -> bool:
         return bool(self.syntax.work_opening and self.syntax.work_opening.search(self.source))
 
+    def opens_comment(self, offset: int) -> bool:
+        return any(self.source.startswith(opener, offset) for opener, _closer in self.syntax.comments)
+
     def shown(self, index: int) -> str:
         """A block's prose, or its source if it has none."""
         block = self.blocks[index]
@@ -173,6 +176,7 @@ class Document:
         """The blocks at which every open section ends, since a page with levels of its own begins."""
         return ()
 
+    @cached_property
     def is_whole(self) -> bool:
         """Whether it is known to hold all that it may refer to by label."""
         return self.opens_a_work and not any(word in self.source for word in self.syntax.include_words)
@@ -262,6 +266,11 @@ class Include(NamedTuple):
     level_offset: int = 0
     is_optional: bool = False  # it may be one of the tool's own files, so its absence is no news
     may_be_hidden: bool = False  # it is conditional, or in a silenced passage
+
+    @classmethod
+    def of(cls, span: Span, name: str, paths: tuple[str, ...]) -> "Include":
+        """The paths start at the main file's folder if the name opens with a slash, and otherwise at this file's."""
+        return cls(span, name, paths, ()) if name.startswith("/") else cls(span, name, (), paths)
 
 
 class BrokenEmphasis(NamedTuple):

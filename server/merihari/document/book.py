@@ -21,6 +21,10 @@ class Chapter(NamedTuple):
     name: str  # from the main file's folder
     document: Document
 
+    def place(self, offset: int) -> str:
+        """As a message about another chapter names it."""
+        return _("{place} of {file}").format(place=self.document.syntax.place(self.document, offset), file=self.name)
+
 
 class Stretch(NamedTuple):
     """Some blocks of a chapter. A file that includes others has a stretch on each side of them."""
@@ -38,11 +42,11 @@ class Book(Document):
     stretches: Sequence[Stretch] = ()
     first_blocks: Sequence[int] = ()  # of each stretch, in the book
     shifts: Sequence[int] = ()  # from offsets in each stretch's file to those in the book
-    has_every_file: bool = False
+    is_whole: bool = False
     caches: Caches = field(default_factory=Caches)
 
     @classmethod
-    def of(cls, stretches: Sequence[Stretch], has_every_file: bool, caches: Caches) -> "Book":
+    def of(cls, stretches: Sequence[Stretch], is_whole: bool, caches: Caches) -> "Book":
         texts, first_blocks, shifts, length = [], [], [], 0
         blocks: list[Block] = []
         for chapter, own, *_rest in stretches:
@@ -56,7 +60,7 @@ class Book(Document):
             length += end - start + len(_SEAM)
         source, first = _SEAM.join(texts), stretches[0].chapter.document
         caches.make_room_for(source)
-        parts = stretches, first_blocks, shifts, has_every_file, caches
+        parts = stretches, first_blocks, shifts, is_whole, caches
         return cls(source, first.syntax, tuple(blocks), first.title, False, *parts)
 
     @cached_property
@@ -93,14 +97,10 @@ class Book(Document):
     def page_starts(self) -> Sequence[int]:
         return [first for first, stretch in zip(self.first_blocks, self.stretches, strict=True) if stretch.opens_page]
 
-    def is_whole(self) -> bool:
-        return self.has_every_file
-
     def place(self, offset: int, seen_from: int) -> str:
         chapter, (own, _end) = self.locate((offset, offset))
-        place = chapter.document.syntax.place(chapter.document, own)
         is_near = chapter.document is self.origin(seen_from)[0]
-        return place if is_near else _("{place} of {file}").format(place=place, file=chapter.name)
+        return chapter.document.syntax.place(chapter.document, own) if is_near else chapter.place(own)
 
     def _stretch_of(self, index: int) -> int:
         return bisect_right(self.first_blocks, index) - 1

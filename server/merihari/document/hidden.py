@@ -47,11 +47,11 @@ def is_in_comment(document: Document, offset: int) -> bool:
     """Or in markup that is hidden whole, as a passage that is switched off is."""
     index = document.block_at(offset)
     file, own = document.origin(index)
-    block, openers = file.blocks[own], tuple(opener for opener, _closer in file.syntax.comments)
+    block = file.blocks[own]
     offset += block.start - document.blocks[index].start
     is_markup = block.kind in (Kind.MARKUP, Kind.MATTER)
     return any(
-        start <= offset < end and (file.source.startswith(openers, start) or (is_markup and start == block.start))
+        start <= offset < end and (file.opens_comment(start) or (is_markup and start == block.start))
         for start, end in hidden_in(file, block)
     )
 

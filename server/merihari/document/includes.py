@@ -14,10 +14,9 @@ def includes(document: Document) -> list[Include]:
 
 
 def _that_count(document: Document, found: list[Include]) -> Iterator[Include]:
-    comments = tuple(opener for opener, _closer in document.syntax.comments)
     is_hidden, is_comment = bytearray(len(document.source)), bytearray(len(document.source))
     for low, high in hidden_spans(document, with_markup=False):
-        marked = is_comment if document.source.startswith(comments, low) else is_hidden
+        marked = is_comment if document.opens_comment(low) else is_hidden
         marked[low + 1 : high] = b"\1" * (high - low - 1)
     silenced = {index for passage in silenced_passages(document) for index in passage.blocks}
     for include in found:

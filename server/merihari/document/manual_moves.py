@@ -116,9 +116,8 @@ def _places(document: Document, moved: range, direction: int) -> Iterator[int]:
     """The blocks that it could stand before, nearest first. Nothing goes above the title, or past the back matter."""
     blocks = document.blocks
     if blocks[moved.start].kind is Kind.HEADING:
-        level = document.syntax.heading_level(document, blocks[moved.start])
         sections = (entry.blocks for entry in walk(outline(document)) if entry.is_section)
-        peers = [each for each in sections if document.syntax.heading_level(document, blocks[each.start]) == level]
+        peers = [each for each in sections if document.levels[each.start] == document.levels[moved.start]]
         above = [each.start for each in reversed(peers) if each.start < moved.start]
         yield from above if direction < 0 else (each.stop for each in peers if each.stop > moved.stop)
         return
@@ -132,12 +131,7 @@ def _places(document: Document, moved: range, direction: int) -> Iterator[int]:
 
 def _place_for_sections(document: Document, runs: Sequence[range], wanted: int) -> int:
     """The nearest at which they take over no paragraph or subsection: after what they were dropped in, or before."""
-    blocks = document.blocks
-    levels = {
-        index: document.syntax.heading_level(document, block)
-        for index, block in enumerate(blocks)
-        if block.kind is Kind.HEADING
-    }
+    levels = document.levels
     highest = [min(levels[index] for index in run if index in levels) for run in runs]
     if any(above < levels[run.start] for above, run in zip(highest, runs[1:], strict=False)):
         raise RefusedError(_(_MIXED_LEVELS))

@@ -59,8 +59,7 @@ def title_heading(document: Document) -> int | None:
     if first is None or blocks[first].kind is not Kind.HEADING:
         return None
     level = document.levels[first]
-    later = (index for index in range(first + 1, len(blocks)) if blocks[index].kind is Kind.HEADING)
-    peer = next((index for index in later if document.levels[index] <= level), None)
+    peer = next((index for index, own in document.levels.items() if index > first and own <= level), None)
     is_named = bool(document.title) and document.title in document.shown(first)
     is_stated = blocks[0].kind is Kind.MATTER and document.title in document.source[: blocks[0].end]
     return first if peer is None or (is_named and (is_stated or peer == first + 1)) else None

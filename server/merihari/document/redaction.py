@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from merihari.document.blocks import Document, Kind
+from merihari.document.blocks import Document, Kind, per_document
 from merihari.document.hidden import hidden_spans
 from merihari.document.prose import ATOM, Prose, Span
 
@@ -71,6 +71,12 @@ class Redaction:
             if at in ends and not self._is_hidden[base + at : base + ends[at]].any()
         )
         return replace(prose, text="".join(letters), atoms=tuple(kept), typed=typed)
+
+
+@per_document
+def redaction_of(document: Document) -> Redaction:
+    """Kept, since a book's report looks into a chapter for each finding that links to it."""
+    return Redaction(document)
 
 
 def without_invisible(text: str) -> str:

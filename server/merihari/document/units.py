@@ -102,8 +102,7 @@ def _paragraph_before(document: Document, index: int) -> int:
 def is_aside(document: Document, index: int) -> bool:
     """A footnote's text or a comment, which does not part a paragraph from the listing that it introduces."""
     kind, start, _, _ = document.blocks[index]
-    comments = (opener for opener, _ in document.syntax.comments)
-    return kind is Kind.NOTE or (kind is Kind.MARKUP and document.source.startswith(tuple(comments), start))
+    return kind is Kind.NOTE or (kind is Kind.MARKUP and document.opens_comment(start))
 
 
 def _units(document: Document, indices: range) -> Iterator[Unit]:

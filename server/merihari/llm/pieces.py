@@ -46,8 +46,7 @@ class Draft:
         self._withheld = _silenced_units(document)
         start, end = selection or (0, len(document.source))
         self._chosen = {at for at, block in enumerate(document.blocks) if block.start < end and start < block.end}
-        headings = (block for block in document.blocks if block.kind is Kind.HEADING)
-        self._levels = sorted({document.syntax.heading_level(document, block) for block in headings})
+        self._levels = sorted(set(document.levels.values()))
         self.pieces = list(self._pieces())
 
     def runs(self, piece: Piece) -> Iterator[tuple[int, Prose]]:
@@ -78,7 +77,7 @@ class Draft:
             lines += [line for attached in range(index + 1, stop) for line in self._lines(attached)]
             depth = 0
             if block.kind is Kind.HEADING and not is_omitted:
-                depth = self._levels.index(document.syntax.heading_level(document, block)) + 1
+                depth = self._levels.index(document.levels[index]) + 1
                 lines[0] = f"{'#' * depth} {lines[0]}"
             if not (is_omitted and was_omitted):
                 yield Piece(range(index, stop), "\n    ".join(lines), is_movable, depth)

@@ -58,8 +58,8 @@ def _check(context: Context) -> Iterator[Finding]:
 
 def _absent_labels(document: Document) -> Iterator[Finding]:
     defined, citations = {key for each in named(document, "label") for key in each.keys}, named(document, "cites")
-    is_whole, places = document.is_whole(), {each.span[0] for each in citations}
-    absent = [each for each in citations if each.key not in defined and (each.key[1] or is_whole)]
+    places = {each.span[0] for each in citations}
+    absent = [each for each in citations if each.key not in defined and (each.key[1] or document.is_whole)]
     names = {each.name for each in absent}
     if not names or len(names) > _MOST_ABSENT:
         return

@@ -126,7 +126,7 @@ def _labelled(document: Document, typed: set[tuple[str, str, int]]) -> Iterator[
         counts[kind] = numbers[-1]
         is_typed = kind in by_chapter or any((kind, "", number) in typed for number in numbers)
         has_label = len(own) > captions[index]
-        if has_label or document.is_whole():  # or else a file that is not read may hold its label
+        if has_label or document.is_whole:  # or else a file that is not read may hold its label
             yield Figure(index, own[0].span, kind, is_typed or any(not cited.isdisjoint(each.keys) for each in own))
 
 

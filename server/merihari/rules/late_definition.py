@@ -68,10 +68,8 @@ def _early_use(document: Document, defined: _Defined) -> Excerpt | None:
     if term in document.origin(defined.words.block)[0].title or term in document.title:
         return None
     # A term that has a section of its own, or an entry in a glossary, is explained there by design.
-    heading, is_listed = (
-        _heading_above(document, defined.words.block),
-        document.blocks[defined.words.block].kind is Kind.LIST,
-    )
+    heading = _heading_above(document, defined.words.block)
+    is_listed = document.blocks[defined.words.block].kind is Kind.LIST
     if not is_gloss and (is_listed or term in heading or _LOOKS_BACK.search(heading)):
         return None
     uses = []
@@ -94,7 +92,7 @@ def _comes_too_late(document: Document, uses: Sequence[Excerpt], defined: _Defin
     between = [block.kind for block in document.blocks[uses[0].block : defined.words.block + 1]]
     if between.count(Kind.PARAGRAPH) <= (_WITH_A_HEADING if Kind.HEADING in between else _PARAGRAPHS_APART):
         return False
-    is_once = defined.how.form != "gloss" and len({use.block for use in uses}) == 1
+    is_once = len({use.block for use in uses}) == 1
     return defined.how.form == "gloss" or between.count(Kind.HEADING) >= (_SECTIONS_FOR_ONE_USE if is_once else 1)
 
 
@@ -132,9 +130,8 @@ def _only_announces(document: Document, use: Excerpt, is_gloss: bool) -> bool:
 def _is_in_passing(use: Excerpt) -> bool:
     """As one example among others, or in a quotation."""
     text = use.prose.text
-    return bool(_IN_A_SERIES.match(text, use.end) or _IN_A_QUOTATION.match(text, use.end)) or text[
-        max(use.start - 1, 0) : use.start
-    ] in tuple("・/／や")
+    follows_another = text.endswith(tuple("・/／や"), 0, use.start)
+    return follows_another or bool(_IN_A_SERIES.match(text, use.end) or _IN_A_QUOTATION.match(text, use.end))
 
 
 def _heading_above(document: Document, index: int) -> str:
@@ -156,38 +153,33 @@ def _is_defined_again(document: Document, first: _Defined, second: _Defined) -> 
 
 
 def _late(document: Document, use: Excerpt, defined: _Defined) -> Finding:
-    span = defined.words.span(document)
     message = _("“{term}” is used here, but only explained later, at {place}.")
-    return Finding(
-        CODE,
-        use.span(document),
-        message.format(term=use.written, place=document.place(span[0], use.block)),
-        (use.block,),
-        (Fingerprint.of(CODE, defined.how.term),),
-        (Related(span, _("It is explained here")),),
-        tuple(_moved_gloss(document, use, defined)),
-    )
+    finding = _finding(document, use, defined.words, message, defined.how.term)
+    return finding._replace(fixes=_moved_gloss(document, use, defined))
 
 
-def _moved_gloss(document: Document, use: Excerpt, defined: _Defined) -> Sequence[Fix]:
+def _moved_gloss(document: Document, use: Excerpt, defined: _Defined) -> tuple[Fix, ...]:
     """Brackets cannot stand in the middle of a compound."""
     if not defined.how.whole or compound_around(words_of(use.prose), use.start, use.end) != (use.start, use.end):
-        return []
+        return ()
     gloss = Excerpt(defined.words.block, defined.words.prose, *defined.how.whole)
     here, there = use.replacement(document, gloss.text), gloss.replacement(document, use.text)
     title = _("Move “{gloss}” here").format(gloss=gloss.written)
-    return [Fix(title, (here, there), on_request=True)] if here and there else []
+    return (Fix(title, (here, there), on_request=True),) if here and there else ()
 
 
 def _twice(document: Document, first: Excerpt, second: Excerpt) -> Finding:
-    span = first.span(document)
-    message = _("“{term}” is already explained at {place}.")
+    return _finding(document, second, first, _("“{term}” is already explained at {place}."), second.sentence())
+
+
+def _finding(document: Document, term: Excerpt, explained: Excerpt, message: str, known_by: str) -> Finding:
+    span = explained.span(document)
     return Finding(
         CODE,
-        second.span(document),
-        message.format(term=second.written, place=document.place(span[0], second.block)),
-        (second.block,),
-        (Fingerprint.of(CODE, second.sentence()),),
+        term.span(document),
+        message.format(term=term.written, place=document.place(span[0], term.block)),
+        (term.block,),
+        (Fingerprint.of(CODE, known_by),),
         (Related(span, _("It is explained here")),),
     )
 

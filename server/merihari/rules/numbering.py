@@ -57,8 +57,7 @@ def _sequences(document: Document) -> list[list[Ordinal]]:
     sequences: list[list[Ordinal]] = []
     still_open: dict[object, list[list[Ordinal]]] = defaultdict(list)
     for each in ordinals(document):
-        block = document.blocks[each.block]
-        level = document.levels[each.block] if block.kind is Kind.HEADING else None
+        level = document.levels.get(each.block)
         nest = still_open[each.series, level]
         nest[:] = [sequence for sequence in nest[-_DEEPEST:] if level or each.block - sequence[-1].block <= _FARTHEST]
         continued = [depth for depth, sequence in enumerate(nest) if sequence[-1].number + 1 == each.number]

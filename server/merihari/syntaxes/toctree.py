@@ -18,6 +18,7 @@ def toctree_pages(text: str, start: int, end: int) -> Iterator[Include]:
         name = entry["titled"] or entry["bare"]
         if "://" not in name and name not in _GENERATED:
             names = tuple(name.lstrip("/") + suffix for suffix in _SUFFIXES)
-            from_main, from_here = (names, ()) if name.startswith("/") else ((), names)
             is_pattern = has_patterns and any(sign in name for sign in "*?[")
-            yield Include(entry.span(entry.lastindex or 0), name, from_main, from_here, True, is_pattern)
+            yield Include.of(entry.span(entry.lastindex or 0), name, names)._replace(
+                is_page=True, is_pattern=is_pattern
+            )

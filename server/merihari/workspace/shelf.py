@@ -109,7 +109,7 @@ class Shelf:
             return None
         # What seems to be the main file may be a chapter of one that was not found.
         is_whole = not lacks_files and (main.path not in chapters or chapters[main.path].document.opens_a_work)
-        if not kept or (kept.stretches, kept.has_every_file) != (stretches, is_whole):
+        if not kept or (kept.stretches, kept.is_whole) != (stretches, is_whole):
             caches = kept.caches if kept else Caches()
             caches.start_version()
             kept = self._books[main.real] = Book.of(stretches, is_whole, caches)

@@ -61,7 +61,7 @@ class Markdown(Syntax):
         """Quarto's shortcode, and MyST's toctree."""
         for found in _INCLUDE.finditer(text):
             if name := found["name"]:
-                yield Include(found.span(), name, *(((name[1:],), ()) if name.startswith("/") else ((), (name,))))
+                yield Include.of(found.span(), name, (name.removeprefix("/"),))
             else:
                 yield from toctree_pages(text, *found.span("body"))
 

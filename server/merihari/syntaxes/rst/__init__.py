@@ -61,8 +61,7 @@ class Rst(ScannedSyntax):
                 yield from toctree_pages(text, *directive.span("body"))
             elif name.endswith(self.suffixes):
                 names = () if directive["body"] else (name.lstrip("/"),)  # its options choose a part
-                from_main, from_here = (names, ()) if name.startswith("/") else ((), names)
-                yield Include(directive.span("name"), name, from_main, from_here, is_page=True)
+                yield Include.of(directive.span("name"), name, names)._replace(is_page=True)
 
     def ties(self, text: str, kind: Kind) -> Iterable[Tie]:
         """Code only quotes references, though a directive may run it."""

@@ -59,8 +59,7 @@ class Typst(ScannedSyntax):
     def includes(self, document: Document, text: str) -> Iterator[Include]:
         for found in _INCLUDE.finditer(text):
             if name := found["name"]:
-                paths = ((name[1:],), ()) if name.startswith("/") else ((), (name,))
-                yield Include(found.span("include"), name, *paths)
+                yield Include.of(found.span("include"), name, (name.removeprefix("/"),))
             elif found["code"] and found[0].startswith("#"):
                 yield Include(found.span("include"), found["code"].strip(), (), ())
 

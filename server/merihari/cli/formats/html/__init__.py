@@ -11,7 +11,7 @@ from merihari.cli.results import CheckRun, FileResult
 from merihari.cli.terminal import emit, visible
 from merihari.document.blocks import Kind
 from merihari.document.edits import Edit
-from merihari.document.redaction import Redaction, without_invisible
+from merihari.document.redaction import redaction_of, without_invisible
 from merihari.messages import _, language
 from merihari.rules import RULES
 from merihari.rules.finding import Finding, Fix
@@ -165,9 +165,9 @@ def _card(view: DocumentView, number: int, finding: Finding) -> Html:
 def _elsewhere(finding: Finding) -> Iterator[Html]:
     """The places in other chapters, each with its words."""
     for span, note, chapter in finding.related:
-        if chapter and not (redaction := Redaction(chapter.document)).is_hidden(span):
+        if chapter and not (redaction := redaction_of(chapter.document)).is_hidden(span):
             document = redaction.document
-            place = _("{place} of {file}").format(place=document.syntax.place(document, span[0]), file=chapter.name)
+            place = chapter._replace(document=document).place(span[0])
             words = _shortened(document.written(document.block_at(span[0])), _LONGEST_EDIT)
             yield tag("p.rule", visible(f"{note} ({place}): "), tag("q", words, lang="ja"))
 

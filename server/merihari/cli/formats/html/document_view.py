@@ -16,7 +16,7 @@ from merihari.cli.results import FileResult
 from merihari.document.blocks import Block, Document, Kind
 from merihari.document.coverage import passed_over
 from merihari.document.prose import ATOM, Mark, Prose, Span
-from merihari.document.redaction import Redaction, without_invisible
+from merihari.document.redaction import redaction_of, without_invisible
 from merihari.document.ruby import rubies
 from merihari.messages import _, translatable
 from merihari.rules import RULES
@@ -61,7 +61,7 @@ class DocumentView:
     """`anchor` starts the id of everything in this document's part of the page."""
 
     def __init__(self, result: FileResult, anchor: str) -> None:
-        self.redaction = Redaction(result.document)
+        self.redaction = redaction_of(result.document)
         self.result, self.document, self.anchor = result, self.redaction.document, anchor
         self._annotations = _Annotations(self._all_annotations())
         self._numbers: dict[int, list[int]] = {}
@@ -83,7 +83,7 @@ class DocumentView:
         spans = [finding.span, *(each.span for each in finding.related_here)]
         blocks = {*finding.blocks, *(self.document.block_at(start) for start, _end in spans)}
         is_private = any(map(self.redaction.is_hidden, spans)) or self.redaction.is_revealed_by(finding.message, blocks)
-        elsewhere = (Redaction(chapter.document).is_hidden(span) for span, _note, chapter in finding.related if chapter)
+        elsewhere = (redaction_of(other.document).is_hidden(span) for span, _note, other in finding.related if other)
         return _(RULES[finding.code].summary) if is_private or any(elsewhere) else finding.message
 
     def badges(self, blocks: range) -> Html:
@@ -111,7 +111,7 @@ class DocumentView:
             return tag("blockquote", _list_or_quote(self.document, block, show))
         element = "p"
         if block.kind is Kind.HEADING:
-            element = f"h{min(max(self.document.syntax.heading_level(self.document, block), 1) + 2, 6)}"
+            element = f"h{min(max(self.document.levels[index], 1) + 2, 6)}"
         return join(*(tag(element, show(prose)) for prose in block.prose))
 
     def words(self, index: int, span: Span) -> Html:
